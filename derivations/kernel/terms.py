@@ -1,0 +1,321 @@
+"""Terms and formulas: immutable trees that are never simplified as they are built.
+
+| op | data | args |
+|---|---|---|
+| num, var | fmpq, name | |
+| pi, oo, true, false | | |
+| add, mul | | two or more operands |
+| neg, div, pow | | operands |
+| call | a name in `functions.FUNCTIONS` | arguments |
+| apply | `Head` of an unknown function or indexed variable | arguments |
+| cases | | value, condition, value, condition, ...; undefined where no condition holds |
+| named | the term to display | the value that it stands for |
+| diff, antiderivative | bound name | body, the point at which it is taken |
+| integral, sum, product | bound name | body, lower, upper |
+| limit | bound name | body, point, side (-1, 0 for both, or 1) |
+| prob | | event, given; an event is a formula in which a bare variable may stand as an atom |
+| expect, variance, covariance | | operands |
+| = != < <= > >= | | left, right |
+| and, or, not, implies, iff | | formulas |
+| integer | | a term whose value is an integer |
+| exists | | a derivative, integral, sum, product or limit that has a finite value |
+| differentiable | (function name, order) | the point |
+| forall | bound name | formula |
+| argmin | bound name | objective, domain, the formula that describes its minimisers |
+| infimum | bound name | objective, domain, value, whether it is attained (true or false) |
+
+`prob`, `expect`, `variance` and `covariance` are translated away before the kernel judges a claim.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
+CONNECTIVES = ("and", "or", "not", "implies", "iff")
+FORMULA_OPS = frozenset(
+    (*RELATIONS, *CONNECTIVES, "true", "false", "integer", "exists", "differentiable", "forall")
+) | {"argmin", "infimum"}
+OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+CALCULUS_OPS = frozenset(("diff", "antiderivative", "integral", "sum", "product", "limit"))
+PROBABILITY_OPS = frozenset(("prob", "expect", "variance", "covariance"))
+# For each binder, how many leading arguments lie in the scope of its variable.
+SCOPES = {**dict.fromkeys(CALCULUS_OPS, 1), "forall": 1, "argmin": 3, "infimum": 2}
+
+_NOTHING: frozenset[str] = frozenset()
+
+
+class Head(NamedTuple):
+    """An unknown function. `orders` counts its derivatives in each argument, and is empty for none."""
+
+    name: str
+    orders: tuple[int, ...] = ()
+    indexed: bool = False
+
+
+class Term:
+    """A node. `free` holds its free variables, `ops` every op in it, and `size` counts nodes as a tree."""
+
+    __slots__ = ("_hash", "args", "data", "depth", "free", "op", "ops", "size")
+
+    def __init__(self, op: str, args: tuple[Term, ...] = (), data: Any = None) -> None:
+        self.op, self.args, self.data = op, args, data
+        free = frozenset((data,)) if op == "var" else _NOTHING
+        ops, size, depth = frozenset((op,)), 1, 0
+        scope = SCOPES.get(op, 0)
+        for index, arg in enumerate(args):
+            if arg.free:
+                free |= arg.free - {data} if index < scope else arg.free
+            ops |= arg.ops
+            size += arg.size
+            if arg.depth > depth:
+                depth = arg.depth
+        self.free: frozenset[str] = free
+        self.ops: frozenset[str] = ops
+        self.size: int = size
+        self.depth: int = depth + 1
+        self._hash = hash((op, args, (data.p, data.q) if op == "num" else data))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term)
+            and self._hash == other._hash
+            and self.op == other.op
+            and self.data == other.data
+            and self.args == other.args
+        )
+
+    def __repr__(self) -> str:
+        if self.op in ("num", "var"):
+            return str(self.data)
+        parts = ([] if self.data is None else [self.data]) + list(self.args)
+        return f"{self.op}({', '.join(map(str, parts))})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.op == "num":
+            return num, (int(self.data.p), int(self.data.q))
+        return Term, (self.op, self.args, self.data)
+
+    def __add__(self, other: Term | int) -> Term:
+        return Term("add", (self, _term(other)))
+
+    def __radd__(self, other: int) -> Term:
+        return num(other) + self
+
+    def __sub__(self, other: Term | int) -> Term:
+        return self + -_term(other)
+
+    def __rsub__(self, other: int) -> Term:
+        return num(other) - self
+
+    def __mul__(self, other: Term | int) -> Term:
+        return Term("mul", (self, _term(other)))
+
+    def __rmul__(self, other: int) -> Term:
+        return num(other) * self
+
+    def __truediv__(self, other: Term | int) -> Term:
+        return Term("div", (self, _term(other)))
+
+    def __rtruediv__(self, other: int) -> Term:
+        return num(other) / self
+
+    def __pow__(self, other: Term | int) -> Term:
+        return Term("pow", (self, _term(other)))
+
+    def __neg__(self) -> Term:
+        return Term("neg", (self,))
+
+    @property
+    def is_formula(self) -> bool:
+        return self.op in FORMULA_OPS
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        new = tuple(args)
+        return self if new == self.args else Term(self.op, new, self.data)
+
+
+def _term(value: Term | int) -> Term:
+    return value if isinstance(value, Term) else num(value)
+
+
+def num(value: int | fmpq, denominator: int = 1) -> Term:
+    return Term("num", (), fmpq(value) / denominator)
+
+
+def var(name: str) -> Term:
+    return Term("var", (), name)
+
+
+ZERO, ONE, TWO, HALF, MINUS_ONE = num(0), num(1), num(2), num(1, 2), num(-1)
+PI, INFINITY, TRUE, FALSE = Term("pi"), Term("oo"), Term("true"), Term("false")
+MINUS_INFINITY = -INFINITY
+UNDEFINED = Term("cases")
+
+
+def add(*terms: Term) -> Term:
+    return Term("add", terms) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def mul(*terms: Term) -> Term:
+    return Term("mul", terms) if len(terms) > 1 else terms[0] if terms else ONE
+
+
+def call(name: str, *args: Term) -> Term:
+    return Term("call", args, name)
+
+
+def apply(head: Head, *args: Term) -> Term:
+    return Term("apply", args, head)
+
+
+def cases(*branches: tuple[Term, Term]) -> Term:
+    """The value of the first (value, condition) pair whose condition holds."""
+    return Term("cases", tuple(part for branch in branches for part in branch))
+
+
+def branches(term: Term) -> list[tuple[Term, Term]]:
+    return list(zip(term.args[::2], term.args[1::2], strict=True))
+
+
+def indicator(condition: Term) -> Term:
+    return cases((ONE, condition), (ZERO, TRUE))
+
+
+def bind(op: str, name: str, *args: Term) -> Term:
+    return Term(op, args, name)
+
+
+def diff(body: Term, name: str) -> Term:
+    return bind("diff", name, body, var(name))
+
+
+def relation(left: Term | int, op: str, right: Term | int) -> Term:
+    return Term(op, (_term(left), _term(right)))
+
+
+def is_integer(term: Term) -> Term:
+    return Term("integer", (term,))
+
+
+def all_of(*formulas: Term) -> Term:
+    return Term("and", formulas) if len(formulas) > 1 else formulas[0] if formulas else TRUE
+
+
+def any_of(*formulas: Term) -> Term:
+    return Term("or", formulas) if len(formulas) > 1 else formulas[0] if formulas else FALSE
+
+
+def implies(premise: Term, conclusion: Term) -> Term:
+    return Term("implies", (premise, conclusion))
+
+
+def iff(left: Term, right: Term) -> Term:
+    return Term("iff", (left, right))
+
+
+def negate(formula: Term) -> Term:
+    """The negation, pushed inwards where that leaves it defined at the same points."""
+    if formula.op in OPPOSITE:
+        return Term(OPPOSITE[formula.op], formula.args)
+    if formula.op in ("and", "or"):
+        return Term("or" if formula.op == "and" else "and", tuple(map(negate, formula.args)))
+    if formula.op == "not":
+        return formula.args[0]
+    return {TRUE: FALSE, FALSE: TRUE}.get(formula) or Term("not", (formula,))
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    if formula.op == "and":
+        return [part for arg in formula.args for part in conjuncts(arg)]
+    return [] if formula.op == "true" else [formula]
+
+
+def subterms(term: Term, *, inside_binders: bool = True) -> Iterator[Term]:
+    """Each distinct subterm once, inner ones first."""
+    seen: set[Term] = set()
+
+    def visit(node: Term) -> Iterator[Term]:
+        if node not in seen:
+            seen.add(node)
+            for arg in node.args[0 if inside_binders else SCOPES.get(node.op, 0) :]:
+                yield from visit(arg)
+            yield node
+
+    return visit(term)
+
+
+def fresh_name(stem: str, taken: Iterable[str]) -> str:
+    used = set(taken)
+    while stem in used:
+        stem += "_"
+    return stem
+
+
+def rename_bound(binder: Term, taken: Iterable[str]) -> Term:
+    """The same binder, with a variable that is neither in `taken` nor free in the binder."""
+    name = fresh_name(binder.data, {*taken, *binder.free})
+    if name == binder.data:
+        return binder
+    scope = SCOPES[binder.op]
+    inside = (substitute(arg, {binder.data: var(name)}) for arg in binder.args[:scope])
+    return bind(binder.op, name, *inside, *binder.args[scope:])
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """Replace free variables, all at once, renaming bound ones that would capture."""
+    done: dict[Term, Term] = {}
+
+    def visit(node: Term) -> Term:
+        if node.free.isdisjoint(values):
+            return node
+        if node.op == "var":
+            return values[node.data]
+        if node not in done:
+            done[node] = _substitute_binder(node, values) if node.op in SCOPES else map_args(node, visit)
+        return done[node]
+
+    return visit(term)
+
+
+def _substitute_binder(binder: Term, values: Mapping[str, Term]) -> Term:
+    scope = SCOPES[binder.op]
+    inner = {name: value for name, value in values.items() if name != binder.data and name in binder.free}
+    incoming = {name for value in inner.values() for name in value.free}
+    if binder.data in incoming:
+        binder = rename_bound(binder, incoming)
+    return binder.with_args(
+        substitute(arg, inner if index < scope else values) for index, arg in enumerate(binder.args)
+    )
+
+
+def map_args(term: Term, change: Callable[[Term], Term]) -> Term:
+    return term.with_args(map(change, term.args))
+
+
+def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
+    """Apply `rule` to every node, inner ones first. The rule must not bring in variables that are bound."""
+    done: dict[Term, Term] = {}
+
+    def visit(node: Term) -> Term:
+        if node not in done:
+            done[node] = rule(map_args(node, visit))
+        return done[node]
+
+    return visit(term)
+
+
+def replace(term: Term, old: Term, new: Term) -> Term:
+    """Replace a subterm wherever it stands outside the scope of a binder."""
+    if term == old:
+        return new
+    if term.size <= old.size:
+        return term
+    scope = SCOPES.get(term.op, 0)
+    return term.with_args((*term.args[:scope], *(replace(arg, old, new) for arg in term.args[scope:])))
