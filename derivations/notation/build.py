@@ -1,0 +1,101 @@
+"""Constructions that every reader shares, so that one notion gives one term in all notations."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from itertools import pairwise
+
+from ..errors import InputError
+from ..kernel.functions import Function
+from ..kernel.terms import (
+    INFINITY,
+    MINUS_INFINITY,
+    PROBABILITY_OPS,
+    TRUE,
+    Term,
+    all_of,
+    any_of,
+    bind,
+    call,
+    diff,
+    num,
+    relation,
+    substitute,
+    subterms,
+)
+from .limits import MAX_DEPTH, TOO_DEEP, within_limits
+
+
+def known_call(function: Function, written: str, args: Sequence[Term]) -> Term:
+    if function.name == "log" and len(args) == 2 and written == "log":
+        return call("logb", *args)
+    if len(args) != function.arity and (function.arity is not None or len(args) < 2):
+        wanted = {None: "two or more arguments", 1: "one argument"}.get(function.arity)
+        raise InputError(f"{written} takes {wanted or f'{function.arity} arguments'}, not {len(args)}")
+    return call(function.name, *args)
+
+
+def no_such_function(name: str, known: Iterable[str]) -> InputError:
+    near = get_close_matches(name[:40], sorted(known), n=3)
+    suggestion = f" (did you mean {' or '.join(near)}?)" if near else ""
+    return InputError(
+        f"the function {name[:40]} is not known{suggestion}; write * for a product, and name an arbitrary "
+        "function by one letter, such as f, g1, phi or L_exp"
+    )
+
+
+def polygamma(order: Term, argument: Term) -> Term:
+    if order.op != "num" or order.data not in (0, 1):
+        raise InputError("polygamma is known for the orders 0 and 1 only")
+    return call("trigamma" if order.data else "digamma", argument)
+
+
+def derivative_order(order: Term) -> int:
+    if order.op != "num" or order.data.q != 1 or order.data < 1:
+        raise InputError("the order of a derivative must be a positive whole number, such as 2")
+    if order.data > MAX_DEPTH:
+        raise InputError(TOO_DEEP)
+    return int(order.data.p)
+
+
+def derivative(body: Term, name: str, order: int) -> Term:
+    for _ in range(order):
+        body = within_limits(diff(body, name))
+    return body
+
+
+def limit(body: Term, name: str, point: Term, side: int) -> Term:
+    """Infinity has only one side, so a limit there always gets side 0."""
+    return bind("limit", name, body, point, num(0 if point in (INFINITY, MINUS_INFINITY) else side))
+
+
+def evaluated_at(body: Term, values: Mapping[str, Term]) -> Term:
+    if not body.ops.isdisjoint(PROBABILITY_OPS) and any(
+        part.op in PROBABILITY_OPS and not part.free.isdisjoint(values) for part in subterms(body)
+    ):
+        raise InputError("cannot substitute into a probability or an expectation; write the value in place")
+    return within_limits(substitute(body, values))
+
+
+def equivalence(formulas: Sequence[Term]) -> Term:
+    return all_of(*(Term("iff", pair) for pair in pairwise(formulas)))
+
+
+def in_set(element: Term, members: Iterable[Term]) -> Term:
+    return any_of(*(relation(element, "=", member) for member in members))
+
+
+def in_reals(element: Term) -> Term:
+    if element.op not in ("var", "apply"):
+        raise InputError("only a variable can be declared real; state where the expression is defined")
+    return TRUE
+
+
+def in_interval(element: Term, lower: Term, upper: Term, lower_open: bool, upper_open: bool) -> Term:
+    if (lower == MINUS_INFINITY and not lower_open) or (upper == INFINITY and not upper_open):
+        raise InputError("variables are real, so an interval is open at infinity: write [0, oo)")
+    bounds = []
+    if lower != MINUS_INFINITY:
+        bounds.append(relation(lower, "<" if lower_open else "<=", element))
+    if upper != INFINITY:
+        bounds.append(relation(element, "<" if upper_open else "<=", upper))
+    return all_of(*bounds) if bounds else in_reals(element)

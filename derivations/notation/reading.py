@@ -1,0 +1,12 @@
+"""What a reader returns."""
+
+from typing import NamedTuple
+
+from ..kernel.terms import Term
+
+
+class Reading(NamedTuple):
+    """An expression or a formula, and what its sympy Symbols assume."""
+
+    term: Term
+    premises: tuple[Term, ...] = ()

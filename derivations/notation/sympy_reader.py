@@ -1,0 +1,333 @@
+"""sympy objects as terms, node by node and without any further evaluation."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import sympy
+from mpmath import libmp
+from sympy.core.function import AppliedUndef
+
+from ..errors import InputError
+from ..kernel import terms
+from ..kernel.functions import exp, sqrt
+from ..kernel.terms import PROBABILITY_OPS, TRUE, Head, Term, bind, cases, relation, var
+from . import build, numerals
+from .limits import (
+    MAX_DEPTH,
+    MAX_DIGITS,
+    MAX_FLOAT_DIGITS,
+    MAX_NAMES,
+    TOO_DEEP,
+    TOO_MANY_DIGITS,
+    TOO_MANY_NAMES,
+    within_limits,
+)
+from .names import KNOWN_FUNCTIONS, canonical_name, is_probability_name
+from .reading import Reading
+from .sympy_premises import premises, real_facts
+from .text_reader import read_text
+
+_CONSTANTS = {
+    type(sympy.pi): terms.PI,
+    type(sympy.E): exp(terms.ONE),
+    type(sympy.oo): terms.INFINITY,
+    type(-sympy.oo): terms.MINUS_INFINITY,
+    type(sympy.true): TRUE,
+    type(sympy.false): terms.FALSE,
+    type(sympy.EulerGamma): -terms.call("digamma", terms.ONE),
+    type(sympy.GoldenRatio): (1 + sqrt(terms.num(5))) / 2,
+}
+_RELATIONS = {sympy.Eq: "=", sympy.Ne: "!=", sympy.Lt: "<", sympy.Le: "<=", sympy.Gt: ">", sympy.Ge: ">="}
+_CONNECTIVES = {sympy.And: "and", sympy.Or: "or", sympy.Not: "not", sympy.Implies: "implies"}
+_RANGED = {sympy.Integral: "integral", sympy.Sum: "sum", sympy.Product: "product"}
+_FUNCTIONS = {
+    getattr(sympy, function.sympy): function for function in KNOWN_FUNCTIONS.values() if function.sympy
+}
+_SIDES = {"+": 1, "-": -1, "+-": 0}
+_NOT_REAL = (type(sympy.I), type(sympy.zoo), type(sympy.nan))
+
+
+def from_sympy(expr: Any) -> Reading:
+    """The term of a sympy object, and the premises of its free Symbols."""
+    try:
+        return _SympyReader(expr).read()
+    except RecursionError:
+        raise InputError(TOO_DEEP) from None
+
+
+def symbols_by_name(*exprs: Any) -> dict[str, Any]:
+    """The Symbols of sympy objects under the names that they have in terms, for `to_sympy`."""
+    symbols = (node for expr in exprs for node in _nodes(expr) if type(node) is sympy.Symbol)
+    return {_symbol_name(symbol.name): symbol for symbol in symbols}
+
+
+def _nodes(expr: Any) -> Iterator[Any]:
+    """Each node once, without recursion: the tree may be too deep, or share its branches."""
+    seen, pending = set(), [expr]
+    while pending:
+        node = pending.pop()
+        if id(node) not in seen and isinstance(node, sympy.Basic):
+            seen.add(id(node))
+            yield node
+            pending.extend(reversed(node.args))
+
+
+def _symbol_name(written: str) -> str:
+    """The name under which text refers to the same variable."""
+    try:
+        return canonical_name(written)
+    except InputError:
+        return written
+
+
+def _float(value: Any) -> Term:
+    _, _, exponent, bits = value._mpf_
+    if abs(exponent + bits) > 4 * MAX_DIGITS:
+        raise InputError(TOO_MANY_DIGITS)
+    literal = libmp.to_str(value._mpf_, MAX_FLOAT_DIGITS)
+    if libmp.from_str(literal, value._prec, libmp.round_nearest) != value._mpf_:
+        raise numerals.inexact(libmp.to_str(value._mpf_, 17))
+    return numerals.decimal(literal)
+
+
+class _SympyReader:
+    def __init__(self, root: Any) -> None:
+        self.root = root
+        self.done: dict[int, tuple[Any, Term]] = {}  # holding each node keeps its id from being reused
+        self.symbols: dict[Term, Any] = {}
+        self.dummies: dict[Any, str] = {}
+        self.taken = set(symbols_by_name(root))
+        self.shapes: dict[str, tuple[int, bool]] = {}
+        self.ranged_indices: set[str] = set()
+        self.nesting = 0
+
+    def read(self) -> Reading:
+        term = self.term(self.root)
+        if ranged := sorted(self.ranged_indices & term.free):
+            raise InputError(f"the free index {ranged[0]} has a range; use a Symbol and assume its bounds")
+        found = []
+        for subject, symbol in self.symbols.items():
+            facts = real_facts(symbol.name, symbol.assumptions0)
+            # A bound symbol ranges over what its binder says, whatever it assumes.
+            if subject.free <= term.free:
+                found += premises(subject, facts)
+            elif facts and subject.op != "var":
+                raise InputError(f"{symbol.name} depends on a bound variable, so it cannot have assumptions")
+        return Reading(term, tuple(found))
+
+    def term(self, node: Any) -> Term:
+        if id(node) not in self.done:
+            self.nesting += 1
+            if self.nesting > 2 * MAX_DEPTH:
+                raise InputError(TOO_DEEP)
+            self.done[id(node)] = node, within_limits(self.convert(node))
+            self.nesting -= 1
+        return self.done[id(node)][1]
+
+    def expression(self, node: Any) -> Term:
+        term = self.term(node)
+        if term.is_formula:
+            raise InputError("a condition stands where a value is needed; use a Piecewise for 0 or 1")
+        return term
+
+    def formula(self, node: Any) -> Term:
+        term = self.term(node)
+        if not term.is_formula:
+            raise InputError("a value stands where a condition is needed; write a relation, such as x > 0")
+        return term
+
+    def convert(self, node: Any) -> Term:
+        kind = type(node)
+        if kind in _CONSTANTS:
+            return _CONSTANTS[kind]
+        if isinstance(node, sympy.Rational):
+            return numerals.rational(int(node.p), int(node.q))
+        if kind in _RELATIONS:
+            return Term(_RELATIONS[kind], tuple(map(self.expression, node.args)))
+        if kind in _CONNECTIVES:
+            return Term(_CONNECTIVES[kind], tuple(map(self.formula, node.args)))
+        if kind in _FUNCTIONS:
+            return build.known_call(_FUNCTIONS[kind], kind.__name__, list(map(self.expression, node.args)))
+        if kind in _RANGED:
+            return self.ranged(_RANGED[kind], node)
+        if isinstance(node, AppliedUndef):
+            return self.unknown_function(node)
+        method = getattr(self, f"read_{kind.__name__}", None)
+        if method and kind is getattr(sympy, kind.__name__):
+            converted: Term = method(node)
+            return converted
+        if kind in _NOT_REAL:
+            raise InputError(f"sympy's {node} is not a real number; as text, a formula is kept as written")
+        raise InputError(f"sympy's {kind.__name__} is not supported; write it with real scalar functions")
+
+    def read_Float(self, node: Any) -> Term:
+        return _float(node)
+
+    def read_Symbol(self, node: Any) -> Term:
+        if not is_probability_name(node.name):
+            return self.register(var(_symbol_name(node.name)), node)
+        term = read_text(node.name)
+        if term.op not in PROBABILITY_OPS:
+            raise InputError(f"the Symbol {node.name} must be named after one probability or expectation")
+        return self.register(term, node)
+
+    def read_Dummy(self, node: Any) -> Term:
+        if node not in self.dummies:
+            self.dummies[node] = terms.fresh_name(_symbol_name(node.name), self.taken)
+            self.taken.add(self.dummies[node])
+        return self.register(var(self.dummies[node]), node)
+
+    def register(self, term: Term, symbol: Any) -> Term:
+        known = self.symbols.setdefault(term, symbol)
+        if known != symbol and (term.op == "var" or known.assumptions0 != symbol.assumptions0):
+            raise InputError(
+                f"two different Symbols are both called {symbol.name}; create it once, with one set of "
+                "assumptions"
+            )
+        if len(self.symbols) > MAX_NAMES:
+            raise InputError(TOO_MANY_NAMES)
+        return term
+
+    def bound_name(self, node: Any, *, continuous: bool = False) -> str:
+        term = self.term(node)
+        if term.op != "var":
+            raise InputError("only a plain Symbol can be differentiated by, summed over or integrated over")
+        if continuous and node.is_integer:
+            raise InputError(f"limits and integrals run over the reals, so {term.data} cannot be an integer")
+        return str(term.data)
+
+    def read_Idx(self, node: Any) -> Term:
+        term = self.expression(node.label)
+        if len(node.args) > 1:
+            self.ranged_indices |= term.free
+        return term
+
+    def read_UnevaluatedExpr(self, node: Any) -> Term:
+        return self.term(node.args[0])
+
+    def read_Add(self, node: Any) -> Term:
+        operands = list(map(self.expression, node.args))
+        operands = [
+            -terms.num(-term.data) if term.op == "num" and term.data < 0 else term for term in operands
+        ]
+        return terms.add(*sorted(operands, key=lambda term: term.op == "neg"))
+
+    def read_Mul(self, node: Any) -> Term:
+        """As sympy prints it: a sign, a numerator and a denominator."""
+        above, below, negative = [], [], False
+        for factor in map(self.expression, node.args):
+            if factor.op == "num":
+                negative ^= factor.data < 0
+                above.append(terms.num(abs(factor.data.p)))
+                below.append(terms.num(factor.data.q))
+            elif factor.op == "div" and factor.args[0] == terms.ONE:
+                below.append(factor.args[1])
+            else:
+                above.append(factor)
+        numerator, denominator = (terms.mul(*(f for f in part if f != terms.ONE)) for part in (above, below))
+        quotient = numerator if denominator == terms.ONE else numerator / denominator
+        return -quotient if negative else quotient
+
+    def read_Pow(self, node: Any) -> Term:
+        base, exponent = map(self.expression, node.args)
+        if node.args[0] is sympy.E:
+            return exp(exponent)
+        inverted = exponent.op == "num" and exponent.data < 0
+        if inverted:
+            exponent = terms.num(-exponent.data)
+        power = base if exponent == terms.ONE else sqrt(base) if exponent == terms.HALF else base**exponent
+        return 1 / power if inverted else power
+
+    def read_polygamma(self, node: Any) -> Term:
+        return build.polygamma(*map(self.expression, node.args))
+
+    def read_Piecewise(self, node: Any) -> Term:
+        return cases(*[(self.expression(piece.expr), self.formula(piece.cond)) for piece in node.args])
+
+    def read_Heaviside(self, node: Any) -> Term:
+        argument = self.expression(node.args[0])
+        pieces = [(terms.ONE, relation(argument, ">", 0)), (terms.ZERO, relation(argument, "<", 0))]
+        if node.args[1] is not sympy.nan:
+            pieces.append((self.expression(node.args[1]), TRUE))
+        return cases(*pieces)
+
+    def read_KroneckerDelta(self, node: Any) -> Term:
+        if len(node.args) != 2:
+            raise InputError("a KroneckerDelta with a range is not supported; leave the range out")
+        return terms.indicator(Term("=", tuple(map(self.expression, node.args))))
+
+    def read_Equivalent(self, node: Any) -> Term:
+        return build.equivalence(list(map(self.formula, node.args)))
+
+    def read_ITE(self, node: Any) -> Term:
+        condition, then, otherwise = map(self.formula, node.args)
+        return terms.any_of(terms.all_of(condition, then), terms.all_of(terms.negate(condition), otherwise))
+
+    def read_Contains(self, node: Any) -> Term:
+        element, container = self.expression(node.args[0]), node.args[1]
+        if container is sympy.Integers:
+            return terms.is_integer(element)
+        if container is sympy.Naturals or container is sympy.Naturals0:
+            least = int(container is sympy.Naturals)
+            return terms.all_of(terms.is_integer(element), relation(element, ">=", least))
+        if isinstance(container, sympy.FiniteSet):
+            return build.in_set(element, map(self.expression, container.args))
+        if isinstance(container, sympy.Interval):
+            lower, upper = self.expression(container.start), self.expression(container.end)
+            return build.in_interval(element, lower, upper, container.left_open, container.right_open)
+        raise InputError("Contains is supported for Integers, Naturals, a FiniteSet and an Interval")
+
+    def unknown_function(self, node: Any) -> Term:
+        name = _symbol_name(node.func.__name__)
+        if name in KNOWN_FUNCTIONS:
+            raise InputError(
+                f"the undefined Function {name} has the name of a known function; rename it, or give the "
+                "formula as text to use the known one"
+            )
+        return self.application(Head(name), node.args, dict(node.func.default_assumptions))
+
+    def read_Indexed(self, node: Any) -> Term:
+        if not isinstance(node.base, sympy.IndexedBase) or not node.base.label.is_Symbol:
+            raise InputError("only an IndexedBase with a plain name can be indexed")
+        head = Head(_symbol_name(node.base.name), indexed=True)
+        return self.application(head, node.indices, node.base.assumptions0)
+
+    def application(self, head: Head, args: Any, assumptions: dict[str, Any]) -> Term:
+        if real_facts(head.name, {fact: value for fact, value in assumptions.items() if value is not None}):
+            raise InputError(f"{head.name} cannot carry assumptions; state them for the values that are used")
+        shape = len(args), head.indexed
+        if not args or self.shapes.setdefault(head.name, shape) != shape:
+            raise InputError(f"{head.name} needs arguments, and the same number and kind of them throughout")
+        return terms.apply(head, *map(self.expression, args))
+
+    def read_Derivative(self, node: Any) -> Term:
+        body = self.expression(node.expr)
+        for variable, count in node.variable_count:
+            body = build.derivative(body, self.bound_name(variable), build.derivative_order(self.term(count)))
+        return body
+
+    def read_Subs(self, node: Any) -> Term:
+        names, points = map(self.bound_name, node.variables), map(self.expression, node.point)
+        values = dict(zip(names, points, strict=True))
+        # sympy substitutes one after the other, and only then is that the same as all at once.
+        if any(not point.free.isdisjoint(values.keys() - {name}) for name, point in values.items()):
+            raise InputError("in a Subs with several variables, no point may hold another of them; nest them")
+        return build.evaluated_at(self.expression(node.expr), values)
+
+    def ranged(self, op: str, node: Any) -> Term:
+        body = self.expression(node.function)
+        for variable, *bounds in node.limits:
+            name = self.bound_name(variable, continuous=op == "integral")
+            ends = list(map(self.expression, bounds))
+            if len(ends) == 2:
+                body = within_limits(bind(op, name, body, *ends))
+            elif op == "integral":
+                body = within_limits(bind("antiderivative", name, body, *(ends or [var(name)])))
+            else:
+                raise InputError(f"a {op} needs a lower and an upper bound")
+        return body
+
+    def read_Limit(self, node: Any) -> Term:
+        body, variable, point, side = node.args
+        name = self.bound_name(variable, continuous=True)
+        return build.limit(self.expression(body), name, self.expression(point), _SIDES[str(side)])

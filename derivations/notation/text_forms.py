@@ -1,0 +1,145 @@
+"""Plain-text calls whose arguments are not just values: sympy's spellings of binders, cases and logic.
+
+Each form starts after its opening bracket and stops before its closing one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from ..kernel.terms import Term, bind, cases, indicator, var
+from . import build
+from .limits import within_limits
+from .parser import RELATION
+
+if TYPE_CHECKING:
+    from .text_reader import TextReader
+
+_SIDES = {"+": 1, "-": -1, "+-": 0}
+
+
+def _binary(op: str, reader: TextReader) -> Term:
+    return Term(op, _pair(reader, reader.expression))
+
+
+def _pair(reader: TextReader, item: Callable[[], Term]) -> tuple[Term, Term]:
+    first = item()
+    reader.expect(",")
+    return first, item()
+
+
+def _junction(op: str, reader: TextReader) -> Term:
+    operands = list(_pair(reader, reader.formula))
+    while reader.accept(","):
+        operands.append(reader.formula())
+    return build.equivalence(operands) if op == "iff" else Term(op, tuple(operands))
+
+
+def _contains(reader: TextReader) -> Term:
+    element = reader.expression(RELATION)
+    reader.expect(",")
+    return reader.membership(element)
+
+
+def _piecewise(reader: TextReader) -> Term:
+    pieces: list[tuple[Term, Term]] = []
+    while not pieces or reader.accept(","):
+        if not reader.accept("("):
+            raise reader.unexpected("a pair (value, condition)")
+        value = reader.expression()
+        reader.expect(",")
+        pieces.append((value, reader.formula()))
+        reader.expect(")")
+    return cases(*pieces)
+
+
+def _derivative(reader: TextReader) -> Term:
+    body = reader.expression()
+    if reader.peek() != ",":
+        raise reader.unexpected("the variable, as in diff(f, x)")
+    while reader.accept(","):
+        paired = reader.accept("(")
+        name, order = reader.bound_name(), 1
+        if reader.peek() == "," and (paired or reader.peek(1)[:1].isdigit()):
+            reader.expect(",")
+            order = build.derivative_order(reader.expression())
+        if paired:
+            reader.expect(")")
+        body = build.derivative(body, name, order)
+    return body
+
+
+def _substitution(reader: TextReader) -> Term:
+    body = reader.expression()
+    reader.expect(",")
+    name = reader.bound_name()
+    reader.expect(",")
+    return build.evaluated_at(body, {name: reader.expression()})
+
+
+def _ranged(op: str, reader: TextReader) -> Term:
+    """As in sympy, the first range is the innermost."""
+    body = reader.expression()
+    if reader.peek() != ",":
+        raise reader.unexpected("a range, as in Sum(f, (k, 1, n))")
+    while reader.accept(","):
+        if reader.accept("("):
+            name = reader.bound_name()
+            reader.expect(",")
+            body = bind(op, name, body, *_pair(reader, reader.expression))
+            reader.expect(")")
+        elif op == "integral":
+            name = reader.bound_name()
+            body = bind("antiderivative", name, body, var(name))
+            if reader.peek() == "," and reader.peek(1) != "(":
+                raise reader.error("write bounds as Integral(f, (x, a, b)), and nest indefinite integrals")
+        else:
+            raise reader.unexpected("a range (k, lower, upper)")
+        within_limits(body)
+    return body
+
+
+def _limit(reader: TextReader) -> Term:
+    body = reader.expression()
+    reader.expect(",")
+    name = reader.bound_name()
+    reader.expect(",")
+    point, side = reader.expression(), "+-"
+    if reader.accept(","):
+        if reader.accept("dir"):
+            reader.expect("=")
+        side = reader.string()
+        if side not in _SIDES:
+            raise InputError("the side of a limit is '+', '-' or '+-'")
+    return build.limit(body, name, point, _SIDES[side])
+
+
+_RELATION_NAMES = {"Eq": "=", "Ne": "!=", "Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">="}
+
+# Inside a probability, these take events as the operators do.
+LOGICAL_FORMS: Mapping[str, Callable[[TextReader], Term]] = {
+    "And": partial(_junction, "and"),
+    "Or": partial(_junction, "or"),
+    "Not": lambda reader: Term("not", (reader.formula(),)),
+    "Implies": lambda reader: Term("implies", _pair(reader, reader.formula)),
+    "Equivalent": partial(_junction, "iff"),
+}
+FORMS: Mapping[str, Callable[[TextReader], Term]] = {
+    **LOGICAL_FORMS,
+    **{name: partial(_binary, op) for name, op in _RELATION_NAMES.items()},
+    "Contains": _contains,
+    "Rational": partial(_binary, "div"),
+    "polygamma": lambda reader: build.polygamma(*_pair(reader, reader.expression)),
+    "Piecewise": _piecewise,
+    "Indicator": lambda reader: indicator(reader.formula()),
+    "Symbol": lambda reader: var(reader.string()),
+    "Subs": _substitution,
+    **dict.fromkeys(("diff", "Derivative"), _derivative),
+    **dict.fromkeys(("Integral", "integrate"), partial(_ranged, "integral")),
+    **dict.fromkeys(("Sum", "summation"), partial(_ranged, "sum")),
+    **dict.fromkeys(("Product", "product"), partial(_ranged, "product")),
+    **dict.fromkeys(("limit", "Limit"), _limit),
+}

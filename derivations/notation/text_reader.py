@@ -1,0 +1,209 @@
+"""The reader of plain text: Python's arithmetic and sympy's function names, parsed and never evaluated."""
+
+from ..errors import InputError
+from ..kernel.terms import TRUE, Head, Term, apply, call, mul, var
+from . import build
+from .limits import MAX_NAMES, TOO_MANY_NAMES, within_limits
+from .names import CONSTANTS, GREEK, KEYWORDS, KNOWN_FUNCTIONS, is_unknown_function
+from .numerals import decimal
+from .parser import CLOSERS, OR, POWER, POWERS, PRODUCT, SIGN, Parser
+from .text_forms import FORMS, LOGICAL_FORMS
+from .text_tokens import token_span, tokenize
+
+_BEFORE_BAR = {**POWERS, "*": PRODUCT, "/": PRODUCT, "**": POWER}
+_ALL_POWERS = {**_BEFORE_BAR, "|": OR}
+_MOMENTS = {"E": "expect", "Var": "variance", "Cov": "covariance"}
+_HINTS = {
+    "|": "write an absolute value as abs(x)",
+    ",": "give one formula, or join several with 'and'",
+    "[": "group with round brackets",
+    "{": "group with round brackets",
+    "'": "write a derivative as diff(f, x) or f'(x)",
+    "!": "write a double factorial as a Product, and a negation as 'not'",
+    "%": "write a percentage as a decimal",
+    "√": "write a root as sqrt(x)",
+    "≈": "only exact relations can be checked",
+}
+
+
+def read_text(source: str) -> Term:
+    return TextReader(source).read()
+
+
+def _is_name(token: str) -> bool:
+    return (token[:1].isalpha() or token[:1] == "_") and token not in KEYWORDS and token != "not in"
+
+
+def _is_number(token: str) -> bool:
+    return "0" <= token[:1] <= "9" or (token[:1] == "." and token != ".")
+
+
+class TextReader(Parser):
+    def __init__(self, source: str) -> None:
+        super().__init__(source)
+        self.tokens = tokenize(source)
+        self.powers = _ALL_POWERS
+        self._variables: dict[str, Term] = {}
+        self._shapes: dict[str, tuple[int, bool]] = {}  # arity, and whether it is indexed
+        self._possible_factors: dict[str, int] = {}  # called names that may lack a `*`, and where
+
+    def read(self) -> Term:
+        term = super().read()
+        for name, index in self._possible_factors.items():
+            if name in self._variables:
+                raise self.error(
+                    f"{name} is used both as a variable and as a function; for a product write {name}*(...)",
+                    index,
+                )
+        return term
+
+    def span(self, index: int) -> tuple[int, int]:
+        return token_span(self.source, index)
+
+    def hint(self) -> str | None:
+        token, previous = self.peek(), self.tokens[self.at - 1]
+        starts_operand = _is_name(token) or _is_number(token) or token == "("
+        if starts_operand and previous in KNOWN_FUNCTIONS and previous not in GREEK:
+            return f"write the argument in brackets, {previous}(x)"
+        if starts_operand and (_is_name(previous) or _is_number(previous) or previous in (")", "]", "!")):
+            return "write a product with *, as in 2*x"
+        return _HINTS.get(token[:1])
+
+    def operand(self) -> Term:
+        start = self.at
+        token = self.tokens[start]
+        if token == "(":
+            self.at += 1
+            outer, self.powers = self.powers, _ALL_POWERS
+            term = self.parse()
+            self.expect(")")
+            self.powers = outer
+        elif token in ("-", "+"):
+            self.at += 1
+            term = self.expression(SIGN)
+            return -term if token == "-" else term
+        elif _is_number(token):
+            self.at += 1
+            term = decimal(token)
+        elif not _is_name(token):
+            raise self.unexpected("a number, a name or '('")
+        elif self.tokens[start + 1] in ("(", "["):
+            term = self._call()
+        else:
+            self.at += 1
+            term = self._variables.get(token) or CONSTANTS.get(token) or self._new_variable(token)
+        if self.tokens[self.at] == "!":
+            self.at += 1
+            return call("factorial", self.as_expression(term, start))
+        return term
+
+    def infix(self, left: Term, power: int) -> Term:
+        if power == PRODUCT:
+            factors = [left]
+            while (op := self.tokens[self.at]) in ("*", "/"):
+                self.at += 1
+                factor = self.expression(PRODUCT)
+                if op == "*":
+                    factors.append(factor)
+                else:
+                    factors = [within_limits(Term("div", (mul(*factors), factor)))]
+            return mul(*factors)
+        if power == POWER:
+            self.at += 1
+            return Term("pow", (left, self.expression(SIGN)))
+        return super().infix(left, power)
+
+    def bound_name(self) -> str:
+        start = self.at
+        term = self.operand()
+        if term.op != "var":
+            raise self.error("expected the name of a variable", start)
+        return str(term.data)
+
+    def string(self) -> str:
+        token = self.peek()
+        if len(token) < 3 or token[0] not in "'\"":
+            raise self.unexpected("a string in quotes")
+        self.at += 1
+        return token[1:-1]
+
+    def _new_variable(self, name: str) -> Term:
+        if name.endswith("'"):
+            raise InputError("a prime needs an argument, f'(x); call a second variable x_prime")
+        if len(self._variables) >= MAX_NAMES:
+            raise InputError(TOO_MANY_NAMES)
+        return self._variables.setdefault(name, var(name))
+
+    def _call(self) -> Term:
+        start = self.at
+        name, opener = self.tokens[start : start + 2]
+        self.at += 2
+        outer = self.powers, self.in_event
+        self.powers, self.in_event = _ALL_POWERS, self.in_event and name in LOGICAL_FORMS
+        if name == "P" or name in _MOMENTS:
+            term = self._statistic(name, opener, start)
+        elif opener == "(" and name in KNOWN_FUNCTIONS:
+            args = self.expressions()
+            self.expect(")")
+            if name in GREEK and len(args) == 1:
+                self._possible_factors.setdefault(name, start)
+            try:
+                term = build.known_call(KNOWN_FUNCTIONS[name], name, args)
+            except InputError as error:
+                raise self.error(error.message, start) from None
+        elif opener == "(" and name in FORMS:
+            term = FORMS[name](self)
+            self.expect(")")
+        else:
+            head = self._head(name, opener, start)
+            term = self._application(head, self.expressions(), start)
+            self.expect(CLOSERS[opener])
+        self.powers, self.in_event = outer
+        return within_limits(term)
+
+    def _statistic(self, name: str, opener: str, start: int) -> Term:
+        self.powers = _BEFORE_BAR
+        if name != "P":
+            if opener == "(":
+                self._possible_factors.setdefault(name, start)
+            return self.moment(_MOMENTS[name], CLOSERS[opener])
+        term = self.probability(CLOSERS[opener])
+        event, given = term.args
+        if event.op == "or" and given == TRUE and "|" in self.tokens[start : self.at]:
+            raise self.error("in extra brackets, '|' is ambiguous; write P(A|B) or P(A or B)", start)
+        return term
+
+    def _head(self, written: str, opener: str, start: int) -> Head:
+        name = written.rstrip("'")
+        primes = len(written) - len(name)
+        if opener == "[":
+            if primes or name in CONSTANTS or name in FORMS or name in KNOWN_FUNCTIONS.keys() - GREEK:
+                raise self.error(
+                    f"{written} cannot be indexed; use round brackets, or * for a product", start
+                )
+            return Head(name, indexed=True)
+        if written == "Function":
+            name = self.string()
+            self.expect(")")
+            self.expect("(")
+            return Head(name)
+        if primes and name in KNOWN_FUNCTIONS:
+            raise self.error(f"write the derivative of a known function as diff({name}(x), x)", start)
+        if not is_unknown_function(name):
+            raise self.error(build.no_such_function(name, {*KNOWN_FUNCTIONS, *FORMS}).message, start)
+        self._possible_factors.setdefault(name, start)
+        return Head(name, (primes,) if primes else ())
+
+    def _application(self, head: Head, args: list[Term], start: int) -> Term:
+        name, shape = head.name, (len(args), head.indexed)
+        if head.orders and len(args) > 1:
+            raise self.error(f"a prime needs a function of one argument; write diff({name}(x, y), x)", start)
+        if self._shapes.setdefault(name, shape) != shape:
+            raise self.error(
+                f"{name} is used with different numbers or kinds of arguments; for a product write "
+                f"{name}*(...)",
+                start,
+            )
+        if head.indexed and any(name in arg.free for arg in args):
+            raise self.error(f"{name} stands in its own index; for a product write {name}*(...)", start)
+        return apply(head, *args)
