@@ -1,1 +1,25 @@
-"""A symbolic derivation verifier."""
+"""A symbolic derivation verifier. Names load on first use, so that importing the package is quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import InputError
+
+if TYPE_CHECKING:
+    from .kernel.rulings import Status
+    from .verdict import Verdict, prove
+
+_HOMES = {"Status": "kernel.rulings", "Verdict": "verdict", "prove": "verdict"}
+
+__all__ = ["InputError", "Status", "Verdict", "prove"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = found = getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    return found
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

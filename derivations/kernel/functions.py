@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from .terms import (
@@ -57,6 +57,7 @@ class Function:
     # Defined, and equal to the function, throughout the domain. None for a call that has no such form.
     definition: Callable[..., Term | None] | None = None
     ball: Callable[..., Any] | None = None  # on Arb balls inside the domain
+    exact: bool = False  # `ball` also takes a rational, and gives one
     derivative: Callable[[Term], Term] | None = None
     # Open conditions under which it is analytic. None: the domain, which is then open.
     smooth: Callable[[Term], list[Term]] | None = None
@@ -65,7 +66,11 @@ class Function:
     range: Range = Range()  # noqa: RUF009 (a tuple)
     increasing: bool = False  # strictly, throughout its domain
     odd: bool = False
-    step: Callable[[Term], Term] | None = None  # f(u) - f(u + 1), throughout the domain
+    integer_valued: bool = False
+    # (a, b) such that f(u) = a*f(u + 1) + b throughout the domain; a is not 0 where u > 0.
+    recurrence: Callable[[Term], tuple[Term, Term]] | None = None
+    # (main, error) such that f(u) = main + O(error) as u tends to +oo.
+    at_infinity: Callable[[Term], tuple[Term, Term]] | None = None
     lemmas: tuple[Term, ...] = ()  # polynomial in U, V and pi, and true for every U that each one admits
 
 
@@ -146,6 +151,10 @@ def _negative_binomial(n: Term, k: Term) -> Term | None:
     return _binomial(n, k) if literal else None
 
 
+def _stirling(u: Term) -> Term:
+    return exp(u - (u - HALF) * log(u) - 1 / (12 * u)) / sqrt(2 * PI)
+
+
 def _when_positive(*facts: Term) -> Term:
     return implies(relation(U, ">", 0), all_of(*facts))
 
@@ -172,7 +181,8 @@ _PRIMITIVES = (
     ),
     Function(
         "abs", r"\left|#1\right|", "Abs", ("Abs",),
-        ball=abs, derivative=lambda u: u / absolute(u), smooth=_nonzero, range=Range(ZERO, attained=True),
+        ball=abs, exact=True, derivative=lambda u: u / absolute(u), smooth=_nonzero,
+        range=Range(ZERO, attained=True),
         lemmas=(any_of(relation(V, "=", U), relation(V, "=", -U)),),
     ),
     Function(
@@ -202,6 +212,7 @@ _PRIMITIVES = (
         "atan", r"\arctan", "atan", ("arctan",),
         ball=lambda u: u.atan(), derivative=lambda u: 1 / (1 + u**2), values={ZERO: ZERO, ONE: PI / 4},
         range=Range(-PI / 2, PI / 2), increasing=True, odd=True,
+        at_infinity=lambda u: (PI / 2 - call("atan", 1 / u), ZERO),
         lemmas=(_when_positive(relation(V, "<", U)), _when_negative(relation(V, ">", U))),
     ),
     Function(
@@ -215,29 +226,34 @@ _PRIMITIVES = (
         "erf", r"\operatorname{erf}", "erf",
         ball=lambda u: u.erf(), derivative=lambda u: 2 * exp(-(u**2)) / sqrt(PI), values={ZERO: ZERO},
         range=Range(MINUS_ONE, ONE), increasing=True, odd=True,
+        at_infinity=lambda u: (1 - exp(-(u**2)) / sqrt(PI) * (1 / u - HALF / u**3), exp(-(u**2)) / u**5),
     ),
     # 1/gamma has no poles, so its recurrence needs no side condition.
     Function(
         "rgamma", r"\operatorname{rgamma}",
         ball=lambda u: u.rgamma(), derivative=lambda u: -call("rgamma", u) * call("digamma", u),
         smooth=_off_the_poles, values={ONE: ONE, HALF: 1 / sqrt(PI)},
-        step=lambda u: (u - 1) * call("rgamma", u + 1), lemmas=(_when_positive(relation(V, ">", 0)),),
+        at_infinity=lambda u: (_stirling(u), _stirling(u) / u**3),
+        recurrence=lambda u: (u, ZERO), lemmas=(_when_positive(relation(V, ">", 0)),),
     ),
     Function(
         "digamma", r"\psi", "digamma",
         domain=_off_the_poles, ball=lambda u: u.digamma(), derivative=lambda u: call("trigamma", u),
-        values={HALF: -_EULER_GAMMA - 2 * log(num(2))}, step=lambda u: -1 / u,
+        values={HALF: -_EULER_GAMMA - 2 * log(num(2))}, recurrence=lambda u: (ONE, -1 / u),
+        at_infinity=lambda u: (log(u) - HALF / u - 1 / (12 * u**2), 1 / u**4),
     ),
     Function(
         "trigamma", r"\operatorname{trigamma}", "trigamma",
         domain=_off_the_poles, ball=lambda u: type(u)(2).zeta(u),
-        values={ONE: PI**2 / 6, HALF: PI**2 / 2}, step=lambda u: 1 / u**2,
+        values={ONE: PI**2 / 6, HALF: PI**2 / 2}, recurrence=lambda u: (ONE, 1 / u**2),
+        at_infinity=lambda u: (1 / u + HALF / u**2, 1 / u**3),
         lemmas=(_when_positive(relation(U * V, ">", 1)),),
     ),
     Function(
         "floor", r"\left\lfloor #1\right\rfloor", "floor",
         ball=lambda u: u.floor(), derivative=lambda _: ZERO, smooth=lambda u: [negate(is_integer(u))],
-        continuous=False, lemmas=(relation(V, "<=", U), relation(U, "<", V + 1)),
+        exact=True, continuous=False, integer_valued=True, at_infinity=lambda u: (u, ONE),
+        lemmas=(relation(V, "<=", U), relation(U, "<", V + 1)),
     ),
 )  # fmt: skip
 
@@ -301,6 +317,7 @@ FUNCTIONS: Mapping[str, Function] = {function.name: function for function in (*_
 INTERNAL = frozenset(("rgamma", "negative_binomial"))
 
 
+@lru_cache(maxsize=4096)
 def unfold(term: Term) -> Term | None:
     """The definition of a call, or None if it has none."""
     definition = FUNCTIONS[term.data].definition

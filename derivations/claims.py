@@ -1,0 +1,127 @@
+"""A claim with its assumptions: read, checked for sense, and put to the kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .errors import InputError
+from .kernel.definedness import is_infinite
+from .kernel.facts import Tactic
+from .kernel.rulings import Problem, Ruling
+from .kernel.session import Exhausted, NotShown, Session
+from .kernel.terms import RELATIONS, SCOPES, Term, all_of, bind, conjuncts, implies, subterms
+from .notation import read_formula, to_text
+from .probability import Model, Unsupported, translate
+from .search.decision import Contradiction, decide, prover_of
+
+
+class Claim(NamedTuple):
+    statement: Term
+    assumptions: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The kernel's ruling on a claim, or the reason why there is none."""
+
+    claim: Claim
+    ruling: Ruling | None = None
+    reason: str = ""
+    model: Model | None = None
+    problem: Problem | None = None
+
+
+def as_list(value: object, name: str) -> list[object]:
+    """One formula is taken as a list of one."""
+    if value is None:
+        return []
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    if isinstance(value, dict | bytes):
+        raise InputError(f"{name} must be a formula or a list of formulas, not a {type(value).__name__}")
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def read_assumptions(assume: object) -> tuple[Term, ...]:
+    readings = [read_formula(each) for each in as_list(assume, "assume")]
+    return tuple(dict.fromkeys(term for reading in readings for term in (reading.term, *reading.premises)))
+
+
+def read_claim(statement: object, assume: object) -> Claim:
+    reading = read_formula(statement)
+    return Claim(reading.term, tuple(dict.fromkeys((*read_assumptions(assume), *reading.premises))))
+
+
+def check_sense(term: Term) -> None:
+    """Raise InputError for infinity as a number."""
+    if "oo" in term.ops:
+        may_be_infinite = term.op in (*RELATIONS, "integral", "sum", "product", "limit", "infimum")
+        for place, arg in enumerate(term.args):
+            if not is_infinite(arg):
+                check_sense(arg)
+            elif not may_be_infinite or place < SCOPES.get(term.op, 0):
+                raise InputError(
+                    f"infinity is not a number in '{to_text(term)[:60]}': "
+                    "it may be a bound, the point of a limit, or one whole side of a relation"
+                )
+
+
+def _quantified(claim: Claim) -> list[Term]:
+    """An assumption such as p[k] >= 0 holds for every k, unless the claim itself has k free."""
+    parts = [part for assumption in claim.assumptions for part in conjuncts(assumption)]
+    if all("apply" not in part.ops for part in parts):
+        return parts
+    terms = [part for term in (claim.statement, *parts) for part in subterms(term)]
+    bound = {part.data for part in terms if part.op in SCOPES}
+    indices = {name for part in terms if part.op == "apply" and part.data.indexed for name in part.free}
+    sizes = {
+        name
+        for part in terms
+        if part.op in SCOPES
+        for arg in part.args[SCOPES[part.op] :]
+        for name in arg.free
+    }
+    general = (bound | indices) - sizes - claim.statement.free
+    found = []
+    for part in parts:
+        arguments = {name for each in subterms(part) if each.op == "apply" for name in each.free}
+        names = sorted(part.free & arguments & general)
+        limits = [other for other in parts if "apply" not in other.ops and other.free.intersection(names)]
+        part = implies(all_of(*limits), part) if limits else part
+        for name in names:
+            part = bind("forall", name, part)
+        found.append(part)
+    return found
+
+
+def judge(session: Session, claim: Claim, tactic: Tactic | None = None, *, quick: bool = False) -> Judgement:
+    """Spends one whole budget of the session."""
+    for term in (claim.statement, *claim.assumptions):
+        check_sense(term)
+    if any("antiderivative" in assumption.ops for assumption in claim.assumptions):
+        raise InputError("an assumption cannot contain an integral without bounds")
+    session.renew()
+    prover = prover_of(session)
+    try:
+        model = translate(claim.statement, _quantified(claim))
+        # sympy's searches are slow, so they are only asked once everything else has failed.
+        for prover.may_ask_sympy in (False, True):
+            prover.wanted_sympy = False
+            problem = Problem(session, model.claim, model.assumptions, model.concrete)
+            ruling, reason = decide(problem, tactic, quick=quick or prover.wanted_sympy)
+            if ruling or not prover.wanted_sympy:
+                break
+        return Judgement(claim, ruling, reason, model, problem)
+    except Contradiction:
+        listed = ", ".join(map(to_text, claim.assumptions))
+        raise InputError(f"the assumptions contradict each other: {listed[:300]}") from None
+    except (Unsupported, Exhausted) as cause:
+        return Judgement(claim, reason=str(cause))
+    except NotShown:
+        return Judgement(
+            claim, reason="; ".join(session.remarks) or "no rule applies to a claim of this form"
+        )
+    except (RecursionError, MemoryError):
+        return Judgement(claim, reason="the formula grew too deep or too large as it was worked on")

@@ -1,0 +1,203 @@
+"""A context: the set of points at which some premises are defined and true."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from flint import fmpq
+
+from . import folds, smt
+from .definedness import conditions
+from .evaluation import ANY_SIGN, NEGATIVE, NIL, POSITIVE
+from .normal_form import Choices, Normalizer
+from .propositions import Sign
+from .ring import RING_SIZES, Restart, Ring
+from .session import NotShown, Session, TooLarge
+from .terms import Term, conjuncts, fresh_name, relation, rename_bound, substitute, var
+
+Result = TypeVar("Result")
+_MOST_RESTARTS = 100
+_FOLDS = ("sum", "product")
+
+
+def context_of(session: Session, premises: Iterable[Term]) -> Context:
+    """The points at which every premise is defined and true."""
+    spelled_out = (
+        part
+        for premise in premises
+        for conjunct in conjuncts(premise)
+        for formula in (*conditions(conjunct), conjunct)
+        for part in conjuncts(formula)
+    )
+    key = tuple(dict.fromkeys(spelled_out))
+    if key not in session.contexts:
+        session.spend(len(key))
+        session.contexts[key] = Context(session, key)
+    return session.contexts[key]
+
+
+class Context:
+    def __init__(self, session: Session, premises: tuple[Term, ...]) -> None:
+        self.session, self.premises = session, premises
+        self.free: frozenset[str] = frozenset().union(*(premise.free for premise in premises))
+        self._choices = Choices()
+        self._size = 0
+        self._form: Normalizer | None = None
+
+    def assuming(self, *formulas: Term) -> Context:
+        if all(formula in self.premises for formula in formulas):
+            return self
+        return context_of(self.session, (*self.premises, *formulas))
+
+    def where_defined(self, term: Term) -> Context:
+        return self.assuming(*conditions(term))
+
+    def keeping(self, keep: Callable[[Term], bool]) -> Context:
+        """A context with fewer premises, and so with at least these points."""
+        return context_of(self.session, filter(keep, self.premises))
+
+    def without_folds(self) -> Context:
+        return self.keeping(lambda premise: premise.ops.isdisjoint(_FOLDS))
+
+    def fresh(self, stem: str, *terms: Term) -> str:
+        """A name that is free neither here nor in the terms."""
+        return fresh_name(stem, self.free.union(*(term.free for term in terms)))
+
+    def fresh_binder(self, binder: Term) -> Term:
+        return rename_bound(binder, self.free)
+
+    def entering(self, name: str, *formulas: Term) -> Context:
+        """The context inside a binder, whose variable `name` is fresh."""
+        return self.assuming(*formulas).instantiated([var(name)])
+
+    def instantiated(self, terms: list[Term]) -> Context:
+        """The same points, with each universal premise spelled out at those terms that are always defined."""
+        pending = [premise for premise in self.premises if premise.op == "forall"]
+        terms = [term for term in terms if not conditions(term)]
+        instances = []
+        for universal in pending:  # grows by the nested ones
+            for term in terms:
+                self.session.spend(universal.size)
+                instance = substitute(universal.args[0], {universal.data: term})
+                if instance.op == "implies" and self.without_folds().shows(instance.args[0]):
+                    instance = instance.args[1]
+                instances.append(instance)
+                if instance.op == "forall":
+                    pending.append(instance)
+        return self.assuming(*instances)
+
+    def run(self, work: Callable[[Normalizer], Result]) -> Result:
+        """Do some work on normal forms. It may be repeated, and no normal form may outlive it."""
+        for _ in range(_MOST_RESTARTS):
+            form, self._form = self._form, None  # so that an interrupted build is never reused
+            ring = form.ring if form else Ring(self.session, RING_SIZES[self._size])
+            try:
+                form = form or self._load(ring)
+                self._form = form
+                return work(form)
+            except Restart:
+                self._form = None
+                if len(ring.generators) == ring.size:
+                    if self._size + 1 == len(RING_SIZES):
+                        break
+                    self._size += 1
+        self.session.remark("the formula has too many different parts")
+        raise TooLarge
+
+    def _load(self, ring: Ring) -> Normalizer:
+        form = Normalizer(ring, self._choices, lambda term: folds.split(self, term))
+        # Simple premises first, since their signs help to normalise the others.
+        for premise in sorted(
+            self.premises, key=lambda p: (p.op != "integer", len(p.ops & _COMPLEX), p.size)
+        ):
+            try:
+                self._absorb(form, premise)
+            except NotShown:  # leaving a premise out only weakens what can be proved
+                continue
+        form.known.clear()
+        return form
+
+    def _absorb(self, form: Normalizer, premise: Term) -> None:
+        fact = form.proposition(premise)
+        if premise.op == "integer":
+            ratio = form.ratio(premise.args[0])
+            if ratio.bottom.is_one() and (generator := form.ring.as_generator(ratio.top)):
+                generator.integer = True
+                form.signs.forget()
+        elif premise.op == "=" and isinstance(fact, Sign):
+            self._solve(form, fact)
+        form.signs.assume(form.signs.simplified(fact) if premise.op in ("or", "implies") else fact)
+
+    def _solve(self, form: Normalizer, equation: Sign) -> None:
+        """If the equation is c*v + rest = 0 with c != 0, and v is in neither, put -rest/c for v from now on."""
+        ring, used = form.ring, form.ring.powers(equation.polynomial)
+        options = []
+        for generator, degree in used:
+            name = generator.term.data
+            if generator.kind != "var" or degree > 1:
+                continue
+            if any(other is not generator and name in other.term.free for other, _ in used):
+                continue
+            slope = equation.polynomial.derivative(generator.index)
+            if not form.signs.quick(slope) & NIL:
+                value = ring.fraction(slope * generator.polynomial - equation.polynomial, slope)
+                if not generator.integer or (value.bottom.is_one() and ring.is_integer(value.top)):
+                    options.append((name, value))
+        if options:
+            name, value = min(
+                reversed(options), key=lambda option: len(option[1].bottom) + option[1].bottom.total_degree()
+            )
+            self._choices.solved[name] = ring.term(value)
+            raise Restart
+
+    def entails(self, formula: Term, effort: int = 1) -> bool:
+        """Whether the formula was shown to be true wherever it is defined. Effort 0 does without z3."""
+        if formula in self.premises:
+            return True
+        try:
+            return self.run(lambda form: form.signs.entails(form.proposition(formula), effort))
+        except NotShown:
+            return False
+
+    def shows(self, formula: Term, effort: int = 1) -> bool:
+        """Whether the formula was shown to be defined and true."""
+        return all(self.entails(part, effort) for part in (*conditions(formula), formula))
+
+    def signs(self, term: Term) -> int:
+        """The signs that the term may have where it is defined."""
+        possible: int = self.run(lambda form: form.signs.quick_ratio(form.ratio(term)))
+        for sign, op in ((NEGATIVE, ">="), (POSITIVE, "<="), (NIL, "!=")):
+            if possible & sign and possible != sign and self.entails(relation(term, op, 0)):
+                possible &= ANY_SIGN - sign
+        return possible
+
+    def simplify(self, term: Term) -> Term:
+        """A term that is defined, and equal to this one, at each point of the context where this one is."""
+        return self.run(lambda form: form.ring.term(form.ratio(term)))
+
+    def constant(self, term: Term) -> fmpq | None:
+        return self.run(lambda form: form.ratio(term).constant)
+
+    def solved(self) -> dict[str, Term]:
+        """The variables that equations determine. Each value mentions only free or later ones."""
+        return (
+            self.run(lambda form: dict(form.choices.solved))
+            if any(p.op == "=" for p in self.premises)
+            else {}
+        )
+
+    def suggestion(self) -> dict[str, fmpq] | None:
+        """Values for some variables, at which z3 finds the premises plausible. Nothing rests on them."""
+
+        def ask(form: Normalizer) -> dict[str, fmpq] | None:
+            model = smt.check(form.signs, True, 2, with_model=True).model
+            if model is None:
+                return None
+            variables = (each for each in form.ring.generators.values() if each.kind == "var")
+            return {each.term.data: model[each.index] for each in variables if each.index in model}
+
+        return self.run(ask)
+
+
+_COMPLEX = frozenset(("call", "cases", "pow", "div", "or", "sum", "product"))

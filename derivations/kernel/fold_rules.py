@@ -1,0 +1,86 @@
+"""Rules for finite sums and products with symbolic bounds, and induction."""
+
+from __future__ import annotations
+
+from .context import Context
+from .definedness import index_range, is_finite_fold
+from .facts import Fact, Tactic, need, need_true
+from .session import NotShown
+from .terms import Term, bind, is_integer, num, relation, rename_bound, replace, substitute, var
+
+
+def by_splitting_range(context: Context, goal: Term, fold: Term, cut: Term, tactic: Tactic) -> Fact:
+    """A fold from a to b is that from a to m joined with that from m + 1 to b, for an integer a - 1 <= m <= b."""
+    inside = context.where_defined(goal)
+    if not is_finite_fold(fold):
+        raise NotShown
+    body, lower, upper = fold.args
+    for condition in (is_integer(cut), relation(lower - 1, "<=", cut), relation(cut, "<=", upper)):
+        need_true(inside, condition)
+    first, second = fold.with_args((body, lower, cut)), fold.with_args((body, cut + 1, upper))
+    joined = first + second if fold.op == "sum" else first * second
+    return Fact(
+        context.premises, goal, "split range", (fold, cut), (_rewritten(inside, goal, fold, joined, tactic),)
+    )
+
+
+def _rewritten(inside: Context, goal: Term, old: Term, new: Term, tactic: Tactic) -> Fact:
+    """`new` is defined and equal to `old` wherever that is defined, so the new goal is defined throughout."""
+    changed = replace(goal, old, new)
+    return need(inside.where_defined(changed), changed, tactic)
+
+
+def by_swapping(context: Context, goal: Term, outer: Term, tactic: Tactic) -> Fact:
+    """Two nested finite sums, or products, may change places if the inner bounds are constant integers."""
+    if not is_finite_fold(outer):
+        raise NotShown
+    inside = context.where_defined(goal)
+    renamed = rename_bound(outer, ())
+    inner = renamed.args[0]
+    if inner.op != outer.op or not is_finite_fold(inner):
+        raise NotShown
+    inner = rename_bound(inner, {renamed.data, *renamed.free})
+    for bound in inner.args[1:]:
+        if renamed.data in bound.free:
+            raise NotShown
+        need_true(inside, is_integer(bound))
+    swapped = bind(outer.op, inner.data, renamed.with_args((inner.args[0], *outer.args[1:])), *inner.args[1:])
+    return Fact(context.premises, goal, "swap", (outer,), (_rewritten(inside, goal, outer, swapped, tactic),))
+
+
+def termwise(context: Context, goal: Term, tactic: Tactic) -> Fact:
+    """Sums over one range compare as their terms do; 0 is the sum of zeros. A strict relation needs a term."""
+    if goal.op not in ("=", "<", "<=", ">", ">="):
+        raise NotShown
+    inside = context.where_defined(goal)
+    model = next((side for side in goal.args if side.op == "sum" and is_finite_fold(side)), None)
+    if model is None:
+        raise NotShown
+    name = inside.fresh(model.data, goal)
+    bodies = []
+    for side in goal.args:
+        if side == num(0):
+            bodies.append(side)
+        elif side.op == "sum" and side.args[1:] == model.args[1:]:
+            bodies.append(substitute(side.args[0], {side.data: var(name)}))
+        else:
+            raise NotShown
+    if goal.op in ("<", ">"):
+        need_true(inside, relation(model.args[1], "<=", model.args[2]))
+    each = Term(goal.op, tuple(bodies))
+    within = inside.entering(name, index_range(bind("sum", name, *model.args)))
+    return Fact(
+        context.premises, goal, "term by term", parts=(need(within.where_defined(each), each, tactic),)
+    )
+
+
+def by_induction(context: Context, goal: Term, name: str, first: int, tactic: Tactic) -> Fact:
+    """The goal is defined and true at n = first, and passes from each integer n >= first to n + 1."""
+    inside, n = context.where_defined(goal), var(name)
+    counted = (is_integer(n), relation(n, ">=", first))
+    for condition in counted:
+        need_true(inside, condition)
+    fixed = inside.keeping(lambda premise: name not in premise.free)
+    base = need_true(fixed, substitute(goal, {name: num(first)}), tactic)
+    step = need_true(fixed.assuming(*counted, goal), substitute(goal, {name: n + 1}), tactic)
+    return Fact(context.premises, goal, "induction", (n, num(first)), (base, step))

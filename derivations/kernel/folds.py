@@ -1,0 +1,138 @@
+"""Normal forms of finite sums and products: short ones are written out, and long ones split by linearity."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .definedness import index_range
+from .evaluation import NEGATIVE, POSITIVE
+from .functions import exp, log
+from .ring import Generator, Polynomial, Ratio
+from .terms import ONE, Term, bind, mul, num, relation, substitute, subterms, var
+
+if TYPE_CHECKING:
+    from .context import Context
+    from .normal_form import Normalizer
+
+LONGEST_WRITTEN_OUT = 200
+# Pairs of a term and an irreducible fold (or 1), whose products add up to a sum, or multiply to a product.
+Parts = list[tuple[Term, Term]]
+
+
+def fold(form: Normalizer, term: Term) -> Ratio:
+    ring, is_sum = form.ring, term.op == "sum"
+    body, lower, upper = term.args
+    count = (form.ratio(upper) - form.ratio(lower) + ring.number(1)).constant
+    total = ring.number(0 if is_sum else 1)
+    if count is not None and count <= LONGEST_WRITTEN_OUT:
+        for step in range(max(int(count.floor()), 0)):
+            item = form.ratio(substitute(body, {term.data: lower + step}))
+            total = total + item if is_sum else total * item
+        return total
+    # Only a range that is not empty shows that what is taken out of it is defined.
+    if not form.signs.entails(form.proposition(relation(lower, "<=", upper))):
+        if form.signs.entails(form.proposition(relation(lower, ">", upper))):
+            return total
+        return _irreducible(form, term)
+    for outside, inside in form.summands(term):
+        item = form.ratio(outside) * (ring.number(1) if inside == ONE else _irreducible(form, inside))
+        total = total + item if is_sum else total * item
+    return total
+
+
+def _irreducible(form: Normalizer, term: Term) -> Ratio:
+    """A generator that is the same for equal bounds and bodies, whatever the index is called."""
+    ring = form.ring
+    depth = _nesting(term.args[0])
+    name = f"#index{depth}"
+    while name in term.free:
+        name += "#"
+    body = form.ratio(substitute(term.args[0], {term.data: var(name)}))
+    lower, upper = map(form.ratio, term.args[1:])
+    key = (term.op, name, body.key, lower.key, upper.key)
+    return ring.find(key) or ring.adjoin(
+        key, Generator("fold", bind(term.op, name, *map(ring.term, (body, lower, upper))))
+    )
+
+
+def _nesting(term: Term) -> int:
+    if term.ops.isdisjoint(("sum", "product")):
+        return 0
+    return max(map(_nesting, term.args)) + (term.op in ("sum", "product"))
+
+
+def split(context: Context, term: Term) -> Parts:
+    """Take apart a sum or product whose range is not empty."""
+    term = _with_plain_indices(context.fresh_binder(term))
+    body, lower, upper = term.args
+    inside = context.without_folds().entering(term.data, index_range(term))
+    if term.op == "product":
+        return inside.run(lambda form: _split_product(form, term))
+    parts = inside.run(lambda form: _split_sum(form, form.ratio(body), term.data))
+    return [
+        (constant * (upper - lower + 1), ONE)
+        if piece == ONE
+        else (constant, term.with_args((piece, lower, upper)))
+        for constant, piece in parts
+    ]
+
+
+def _with_plain_indices(term: Term) -> Term:
+    """Shift the index so that the first x[k + c] becomes x[k]."""
+    index = var(term.data)
+    for part in subterms(term.args[0], inside_binders=False):
+        for arg in part.args if part.op == "apply" else ():
+            if arg == index:
+                return term
+            if arg.op == "add" and len(arg.args) == 2 and index in arg.args:
+                shift = arg.args[arg.args[0] == index]
+                whole = shift.args[0] if shift.op == "neg" else shift
+                if whole.op == "num" and whole.data.q == 1:
+                    body = substitute(term.args[0], {term.data: index - shift})
+                    return term.with_args((body, term.args[1] + shift, term.args[2] + shift))
+    return term
+
+
+def _varies(form: Normalizer, polynomial: Polynomial, name: str) -> bool:
+    return any(name in generator.term.free for generator, _ in form.ring.powers(polynomial))
+
+
+def _split_sum(form: Normalizer, body: Ratio, name: str) -> Parts:
+    ring = form.ring
+    constant, factors = ring.factors(body.bottom)
+    fixed, varying = ring.one * constant, ring.one
+    for factor, power in factors:
+        if _varies(form, factor, name):
+            varying *= factor**power
+        else:
+            fixed *= factor**power
+    coefficients: dict[Term, Ratio] = {}
+    for coefficient, piece in ring.pieces(ring.fraction(body.top, varying)):
+        inner = ring.one
+        for generator, power in ring.powers(piece.top):
+            if name in generator.term.free:
+                inner *= generator.polynomial**power
+        key = ring.term(Ratio(ring, inner, piece.bottom))
+        outer = ring.fraction(piece.top / inner * coefficient, fixed)
+        coefficients[key] = coefficients[key] + outer if key in coefficients else outer
+    return [(ring.term(outer), piece) for piece, outer in coefficients.items()]
+
+
+def _split_product(form: Normalizer, term: Term) -> Parts:
+    """A product of positive terms is exp of the sum of their logs. Other factors each keep a product."""
+    ring, (body, lower, upper) = form.ring, term.args
+    constant, factors = ring.factors_of(form.ratio(body))
+    fixed, parts = [num(constant)], []
+    for factor, power in factors:
+        if form.signs.quick(factor) == NEGATIVE:
+            factor, fixed = -factor, [*fixed, num((-1) ** abs(power))]
+        base = ring.polynomial_term(factor)
+        if not _varies(form, factor, term.data):
+            fixed.append(base**power)
+        elif form.signs.quick(factor) == POSITIVE:
+            parts.append((exp(power * bind("sum", term.data, log(base), lower, upper)), ONE))
+        elif power == 1:
+            parts.append((ONE, term.with_args((base, lower, upper))))
+        else:
+            parts.append((term.with_args((base, lower, upper)) ** power, ONE))
+    return [(mul(*fixed) ** (upper - lower + 1), ONE), *parts]

@@ -1,0 +1,156 @@
+"""Exact points, and what is certainly true at one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from .context import context_of
+from .definedness import conditions, smoothness
+from .derivative import derivative
+from .evaluation import PRECISIONS, Evaluator, Undefined, Unknown, Value, precision
+from .facts import holds
+from .quadrature import IntegratingEvaluator
+from .resolution import Resolver
+from .session import NotShown, Session
+from .terms import CALCULUS_OPS, RELATIONS, Term, add, all_of, cases, relation, rewrite, substitute
+
+Result = TypeVar("Result")
+
+
+class Lambda(NamedTuple):
+    """A concrete instance of an unknown function. Its body has no other free variable and no unknown function."""
+
+    parameters: tuple[str, ...]
+    body: Term
+
+
+@dataclass(frozen=True)
+class Point:
+    """Closed terms for the variables, and instances for the unknown functions."""
+
+    values: Mapping[str, Term]
+    functions: Mapping[str, Lambda] = field(default_factory=dict)
+
+    def is_concrete(self, session: Session) -> bool:
+        """Whether every value is a real number and every instance is a function on all the reals."""
+        if any(value.free or "apply" in value.ops for value in self.values.values()):
+            return False
+        if any(
+            "apply" in f.body.ops or not f.body.free <= set(f.parameters) for f in self.functions.values()
+        ):
+            return False
+        terms = (*self.values.values(), *(function.body for function in self.functions.values()))
+        needs = [condition for term in terms for condition in conditions(term)]
+        return not needs or holds(context_of(session, ()), *needs)
+
+    def with_functions(self, term: Term) -> Term:
+        return rewrite(term, self._instance) if self.functions and not term.ops.isdisjoint(_UNKNOWN) else term
+
+    def _instance(self, node: Term) -> Term:
+        if node.op not in _UNKNOWN or node.data[0] not in self.functions:
+            return node
+        parameters, body = self.functions[node.data[0]]
+        if len(parameters) != len(node.args):
+            raise NotShown
+        if (node.op == "differentiable" or node.data.orders) and smoothness(body, frozenset(parameters)):
+            raise NotShown
+        if node.op == "differentiable":  # true, wherever its arguments are defined
+            return relation(0 * add(*node.args), "=", 0)
+        for parameter, order in zip(parameters, node.data.orders, strict=False):
+            for _ in range(order):
+                body = derivative(body, parameter)
+        value = substitute(body, dict(zip(parameters, node.args, strict=True)))
+        needs = [condition for arg in node.args for condition in conditions(arg)]
+        return cases((value, all_of(*needs))) if needs else value  # a body may ignore an undefined argument
+
+    def closed(self, term: Term) -> Term:
+        return substitute(self.with_functions(term), self.values)
+
+
+_UNKNOWN = ("apply", "differentiable")
+
+
+class Inspector:
+    """Answers about one point. A careful one also resolves calculus there, and settles ties by proof."""
+
+    def __init__(self, session: Session, point: Point, *, careful: bool) -> None:
+        self.session, self.point, self.careful = session, point, careful
+        self._evaluators: dict[int, Evaluator] = {}
+
+    def _evaluator(self, bits: int) -> Evaluator:
+        if bits not in self._evaluators:
+            constants = Evaluator({}, self.session)
+            values = {name: constants.value(value) for name, value in self.point.values.items()}
+            self._evaluators[bits] = (IntegratingEvaluator if self.careful else Evaluator)(
+                values, self.session
+            )
+        return self._evaluators[bits]
+
+    def _prepared(self, term: Term) -> Term:
+        if self.careful and not term.ops.isdisjoint(CALCULUS_OPS):
+            return Resolver().resolve(context_of(self.session, ()), self.point.closed(term))
+        return self.point.with_functions(term)
+
+    def _ask(self, term: Term, question: Callable[[Evaluator, Term], Result]) -> Result:
+        """Raises Undefined, or Unknown once the highest precision has failed."""
+        try:
+            term = self._prepared(term)
+        except NotShown:
+            raise Unknown from None
+        for bits in PRECISIONS if self.careful else PRECISIONS[:2]:
+            self.session.spend(1 + term.size * (1 + bits // 1024) // 4)
+            with precision(bits), suppress(Unknown):
+                return question(self._evaluator(bits), term)
+        raise Unknown
+
+    def _by_proof(self, *formulas: Term) -> bool:
+        if not self.careful:
+            return False
+        try:
+            closed = [
+                Resolver().resolve(context_of(self.session, ()), self.point.closed(f)) for f in formulas
+            ]
+        except NotShown:
+            return False
+        return not any(f.free or "apply" in f.ops for f in closed) and holds(
+            context_of(self.session, ()), *closed
+        )
+
+    def is_true(self, formula: Term) -> bool | None:
+        """True if it is defined and true here, False if it is not, and None if neither was shown."""
+        try:
+            return self._ask(formula, Evaluator.truth)
+        except Undefined:
+            return False
+        except Unknown:
+            return self._by_proof(formula) or None
+
+    def is_defined(self, formula: Term) -> bool | None:
+        needs = conditions(formula)
+        if not needs:
+            return True
+        if formula.op not in RELATIONS:
+            return self.is_true(all_of(*needs))
+        try:
+            return all(self._ask(side, Evaluator.is_defined) for side in formula.args)
+        except Undefined:
+            return False
+        except Unknown:
+            return self._by_proof(*needs) or None
+
+    def value(self, term: Term, digits: int) -> Value | None:
+        """A rational, or a ball with that many correct digits if they can be had."""
+        found = None
+
+        def accurate(evaluator: Evaluator, prepared: Term) -> None:
+            nonlocal found
+            found = evaluator.value(prepared)
+            if hasattr(found, "rel_accuracy_bits") and found.rel_accuracy_bits() < digits * 10 / 3 + 4:
+                raise Unknown
+
+        with suppress(Undefined, Unknown):
+            self._ask(term, accurate)
+        return found

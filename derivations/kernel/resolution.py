@@ -1,0 +1,233 @@
+"""Replaces derivatives, limits, integrals and sums by their values, where the rules can find those.
+
+The result has the same value, and is defined at the same points, throughout the context. What cannot be
+resolved stays as it is.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from .context import Context
+from .definedness import conditions, index_range, is_infinite, literal, smoothness
+from .derivative import derivative, partial
+from .evaluation import Undefined
+from .expansions import Undetermined
+from .folds import LONGEST_WRITTEN_OUT
+from .integrals import integral, suspect_points
+from .limits import OutsideDomain, limit
+from .series import closed_sum
+from .session import NotShown
+from .terms import (
+    CALCULUS_OPS,
+    FALSE,
+    INFINITY,
+    MINUS_INFINITY,
+    MINUS_ONE,
+    ONE,
+    RELATIONS,
+    SCOPES,
+    TRUE,
+    UNDEFINED,
+    ZERO,
+    Term,
+    all_of,
+    bind,
+    cases,
+    map_args,
+    negate,
+    relation,
+    substitute,
+    subterms,
+    var,
+)
+
+_MOST_SPLITS = 5
+_SHARE_PER_NODE = 0.3
+Leaf = Callable[[Term], Term]
+
+
+def _finite(value: Term) -> Term:
+    return UNDEFINED if is_infinite(value) else value
+
+
+def _rank(value: Term) -> Term:
+    return {INFINITY: ONE, MINUS_INFINITY: MINUS_ONE, UNDEFINED: UNDEFINED}.get(value, ZERO)
+
+
+def _guarded(value: Term, needs: list[Term] | tuple[Term, ...]) -> Term:
+    return cases((value, all_of(*needs))) if needs else value
+
+
+class Resolver:
+    """`found` lists each node that was replaced, with its value."""
+
+    def __init__(self) -> None:
+        self.found: list[Term] = []
+
+    def resolve(self, context: Context, term: Term) -> Term:
+        if term.op in RELATIONS and any(map(is_infinite, term.args)):
+            return term.with_args(self._rank_of(context, side) for side in term.args)
+        if term.ops.isdisjoint(CALCULUS_OPS):
+            return term if "oo" not in term.ops else map_args(term, lambda arg: self.resolve(context, arg))
+        if term.op not in SCOPES:
+            return map_args(term, lambda arg: self.resolve(context, arg))
+        node = self._resolve_parts(context, term)
+        value = self._value(context, node, _finite, node)
+        if value == node:
+            return node if node != context.fresh_binder(term) else term
+        self.found.append(relation(term, "=", value))
+        return value
+
+    def _resolve_parts(self, context: Context, term: Term) -> Term:
+        """The binder with a fresh variable, and everything within it resolved."""
+        node, scope = context.fresh_binder(term), SCOPES[term.op]
+        node = node.with_args(
+            (*node.args[:scope], *(self.resolve(context, arg) for arg in node.args[scope:]))
+        )
+        inside = context
+        if node.op in ("sum", "product") and not node.args[0].ops.isdisjoint(CALCULUS_OPS):
+            inside = context.entering(node.data, index_range(node))
+        return node.with_args((*(self.resolve(inside, arg) for arg in node.args[:scope]), *node.args[scope:]))
+
+    def _rank_of(self, context: Context, side: Term) -> Term:
+        """1 for +oo, -1 for -oo, and 0 for a finite value."""
+        if is_infinite(side):
+            return _rank(side)
+        if side.op == "neg":
+            return -self._rank_of(context, side.args[0])
+        if side.op in ("limit", "integral", "sum"):
+            return self._value(context, self._resolve_parts(context, side), _rank, None)
+        if not side.ops.isdisjoint(CALCULUS_OPS):
+            context.session.remark("only a whole limit, integral or series can be compared with infinity")
+            raise NotShown
+        return _guarded(ZERO, conditions(side))
+
+    def _value(self, context: Context, node: Term, leaf: Leaf, fallback: Term | None) -> Term:
+        (body, *rest), name = node.args, node.data
+        compute: Callable[[Context], Term]
+        if node.op == "diff":
+            return _derivative(context, node)
+        if node.op == "limit":
+            compute = lambda part: limit(part, body, name, rest[0], int(literal(rest[1]) or 0))
+        elif node.op == "integral":
+            compute = lambda part: integral(part, body, name, *rest)
+        elif node.op == "sum" and _wants_closed_form(context, node, fallback is None):
+            compute = lambda part: closed_sum(part, node)
+        elif fallback is None:
+            raise NotShown
+        else:
+            return fallback
+        value = None
+        with context.session.share(_SHARE_PER_NODE):
+            value = _by_cases(context, compute, leaf, fallback, _MOST_SPLITS)
+        if value is None and fallback is None:
+            raise NotShown
+        return value or node
+
+
+def _wants_closed_form(context: Context, node: Term, always: bool) -> bool:
+    if always or any(map(is_infinite, node.args[1:])):
+        return True
+    count = context.constant(node.args[2] - node.args[1])
+    return "apply" not in node.args[0].ops and (count is None or count >= LONGEST_WRITTEN_OUT)
+
+
+def _by_cases(
+    context: Context, compute: Callable[[Context], Term], leaf: Leaf, fallback: Term | None, splits: int
+) -> Term:
+    """Compute a value, splitting the context wherever the computation asks for it."""
+    try:
+        return leaf(compute(context))
+    except Undefined:
+        return UNDEFINED
+    except OutsideDomain:
+        context.session.remark(
+            "a function is undefined on one side of a limit; a one-sided limit may be meant"
+        )
+    except NotShown:
+        pass
+    except Undetermined as undetermined:
+        condition = undetermined.condition
+        if splits and condition.free and "exists" not in condition.ops:
+            yes, no = (
+                _by_cases(context.assuming(side), compute, leaf, fallback, splits - 1)
+                for side in (condition, negate(condition))
+            )
+            if yes == no or (fallback in (yes, no) and UNDEFINED in (yes, no)):
+                return yes if yes == no else fallback or UNDEFINED
+            if UNDEFINED in (yes, no):
+                return cases((yes, condition) if no == UNDEFINED else (no, negate(condition)))
+            return cases((yes, condition), (no, TRUE))
+    if fallback is None:
+        raise NotShown
+    return fallback
+
+
+def _derivative(context: Context, node: Term) -> Term:
+    """The formal derivative where the body is smooth, and the limit of difference quotients at its kinks."""
+    (body, at), name = node.args, node.data
+    if body.op == "apply" and [arg for arg in body.args if name in arg.free] == [var(name)]:
+        return substitute(partial(body, body.args.index(var(name))), {name: at})
+    smooth = smoothness(body, frozenset((name,)))
+    if FALSE in smooth:
+        return node
+
+    def there(term: Term) -> Term:
+        return substitute(term, {name: at})
+
+    defined = (*conditions(at), *conditions(there(body)))
+    inside, formal = context.assuming(*defined), there(derivative(body, name))
+    doubtful = [part for part in smooth if not inside.entails(there(part), 2)]
+    unsettled = [part for part in defined if not context.entails(part)]
+    if not doubtful:
+        return _guarded(formal, unsettled)
+    regular = all_of(*map(there, doubtful))
+    kinks = [] if "apply" in body.ops else suspect_points(context, doubtful, name)
+    found = [
+        (formal, regular),
+        *((_slope_at(context, node, kink), relation(at, "=", kink)) for kink in kinks),
+    ]
+    elsewhere = inside.assuming(*(negate(condition) for _, condition in found))
+    if elsewhere.entails(FALSE, 2):
+        found = [(value, condition) for value, condition in found if value != UNDEFINED]
+    else:
+        found.append((node, TRUE))
+    return _guarded(cases(*found), unsettled)
+
+
+def _slope_at(context: Context, node: Term, point: Term) -> Term:
+    body, name = node.args[0], node.data
+    quotient = (body - substitute(body, {name: point})) / (var(name) - point)
+
+    def compute(part: Context) -> Term:
+        try:
+            return limit(part, quotient, name, point, 0)
+        except OutsideDomain:
+            return UNDEFINED
+
+    return _by_cases(context, compute, _finite, node, _MOST_SPLITS)
+
+
+def up_to_a_constant(claim: Term) -> Term:
+    """Read an equation between antiderivatives as the equation between their derivatives."""
+    names = {part.args[1] for part in subterms(claim) if part.op == "antiderivative"}
+    if claim.op == "and":
+        return map_args(claim, lambda link: up_to_a_constant(link) if "antiderivative" in link.ops else link)
+    if claim.op != "=" or len(names) != 1 or (x := names.pop()).op != "var":
+        raise NotShown
+    return map_args(claim, lambda side: _differentiated(side, x.data))
+
+
+def _differentiated(term: Term, name: str) -> Term:
+    inner = [arg for arg in term.args if "antiderivative" in arg.ops]
+    if not inner:
+        if term.op == "antiderivative":
+            return substitute(term.args[0], {term.data: var(name)})
+        return bind("diff", name, term, var(name))
+    if term.op in ("add", "neg"):
+        return map_args(term, lambda arg: _differentiated(arg, name))
+    scaled = term.op == "mul" or (term.op == "div" and inner[0] is term.args[0])
+    if scaled and len(inner) == 1 and all(arg is inner[0] or name not in arg.free for arg in term.args):
+        return map_args(term, lambda arg: _differentiated(arg, name) if arg is inner[0] else arg)
+    raise NotShown

@@ -1,0 +1,93 @@
+"""Closed forms of sums: by telescoping, and by the binomial and exponential series."""
+
+from __future__ import annotations
+
+from math import comb, factorial
+
+from .context import Context
+from .definedness import conditions, index_range, is_infinite
+from .evaluation import Undefined
+from .expansions import decide
+from .facts import holds
+from .functions import exp
+from .integrals import constants_are_defined, require_constants, total
+from .limits import one_sided_limit, require
+from .normal_form import Normalizer
+from .session import NotShown
+from .terms import INFINITY, ONE, ZERO, Term, add, call, is_integer, num, relation, substitute, var
+
+_HIGHEST_MOMENT = 6
+
+
+def closed_sum(context: Context, node: Term) -> Term:
+    """The value of a sum, or an infinity. Its index is free in neither the context nor the bounds."""
+    (body, lower, upper), name = node.args, node.data
+    if is_infinite(lower) or (is_infinite(upper) and upper != INFINITY):
+        raise NotShown
+    finite = [bound for bound in (lower, upper) if not is_infinite(bound)]
+    require(context, *(Term("cases", (ONE, is_integer(bound))) for bound in finite))
+    if upper != INFINITY and not decide(context, relation(lower, "<=", upper)):
+        return ZERO
+    require_constants(context, body, name)
+    inside = context.entering(name, index_range(node))
+    if not holds(inside, *conditions(body)):
+        raise NotShown
+    return _classical(context, inside, node) or _telescoped(context, inside, node)
+
+
+def _telescoped(context: Context, inside: Context, node: Term) -> Term:
+    """If G(k + 1) - G(k) is the k-th term for every k of the range, the sum is G(upper + 1) - G(lower)."""
+    (body, lower, upper), name = node.args, node.data
+    for candidate in context.session.advisor.antidifferences(inside, body, name):
+        if constants_are_defined(context, candidate, name) and holds(
+            inside, relation(substitute(candidate, {name: var(name) + 1}) - candidate, "=", body)
+        ):
+            if upper == INFINITY:
+                end = one_sided_limit(context, candidate, name, INFINITY, -1, at_integers=True)
+            else:
+                end = substitute(candidate, {name: upper + 1})
+            return total([end, -substitute(candidate, {name: lower})])
+    raise NotShown
+
+
+def _classical(context: Context, inside: Context, node: Term) -> Term | None:
+    """For z > 0 and a polynomial p, with d_j its j-th forward difference at 0, and k running from 0:
+
+    the sum of p(k) * z**k/k! is exp(z) times the sum of d_j * z**j/j!, and
+    the sum of p(k) * C(n, k) * z**k up to n is the sum of d_j * C(n, j) * z**j * (1 + z)**(n - j).
+    """
+    (body, lower, n), name, k = node.args, node.data, var(node.data)
+    first = context.constant(lower)
+    if first is None or not 0 <= first <= _HIGHEST_MOMENT or "call" not in body.ops:
+        return None
+    weight = 1 / call("factorial", k) if n == INFINITY else call("binomial", n, k)
+    rest = inside.simplify(body / weight)
+    try:
+        z = one_sided_limit(
+            context, inside.simplify(substitute(rest, {name: k + 1}) / rest), name, INFINITY, -1
+        )
+    except (NotShown, Undefined):
+        return None
+    if is_infinite(z) or not context.shows(relation(z, ">", 0)):
+        return None
+    polynomial = inside.simplify(body / (weight * z**k))
+    degree = context.run(lambda form: _degree(form, polynomial, name))
+    if degree is None or degree > _HIGHEST_MOMENT or not holds(context, *conditions(polynomial)):
+        return None
+    values = [substitute(polynomial, {name: num(j)}) for j in range(max(degree + 1, int(first.p)))]
+    parts = []
+    for j in range(degree + 1):
+        difference = add(*((-1) ** (j - i) * comb(j, i) * values[i] for i in range(j + 1)))
+        moment = exp(z) / factorial(j) if n == INFINITY else call("binomial", n, num(j)) * (1 + z) ** (n - j)
+        parts.append(difference * z**j * moment)
+    skipped = (values[j] * substitute(weight, {name: num(j)}) * z**j for j in range(int(first.p)))
+    return add(*parts, *(-term for term in skipped))
+
+
+def _degree(form: Normalizer, term: Term, name: str) -> int | None:
+    """Its degree as a polynomial in the variable, or None if it is not one."""
+    ratio = form.ratio(term)
+    if any(name in generator.term.free for generator, _ in form.ring.powers(ratio.bottom)):
+        return None
+    varying = [(g, power) for g, power in form.ring.powers(ratio.top) if name in g.term.free]
+    return None if any(g.kind != "var" for g, _ in varying) else sum(power for _, power in varying)

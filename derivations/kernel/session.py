@@ -1,0 +1,100 @@
+"""What one call shares: its work budget, its time limit, and the untrusted advisor."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Protocol
+
+from .terms import Term
+
+if TYPE_CHECKING:
+    from .context import Context
+    from .facts import Fact
+
+DEFAULT_BUDGET = 1_000_000
+DEFAULT_SECONDS = 20.0
+
+
+class Exhausted(Exception):
+    """The call's budget or time is spent. The message says which."""
+
+
+class NotShown(Exception):
+    """A rule does not apply, or its side conditions were not proved. Other rules may still succeed."""
+
+
+class TooLarge(NotShown):
+    """An expansion or a number would pass a size limit."""
+
+
+class Advisor(Protocol):
+    """Makes suggestions, each of which the kernel checks."""
+
+    def prove(self, context: Context, goal: Term) -> Fact | None: ...
+
+    def antiderivatives(self, context: Context, body: Term, name: str) -> Iterator[Term]: ...
+
+    def antidifferences(self, context: Context, body: Term, name: str) -> Iterator[Term]: ...
+
+    def roots(self, context: Context, term: Term, name: str) -> list[Term]: ...
+
+
+class Session:
+    """The budget counts work, so it runs out at the same place on every run. The clock is only a backstop."""
+
+    def __init__(
+        self, advisor: Advisor, budget: int = DEFAULT_BUDGET, seconds: float = DEFAULT_SECONDS
+    ) -> None:
+        self.advisor, self.budget, self.seconds = advisor, budget, seconds
+        self.solver: Any = None
+        self.answers: dict[Hashable, Any] = {}
+        self.contexts: dict[tuple[Term, ...], Context] = {}
+        self.remarks: list[str] = []
+        self.renew()
+
+    def renew(self) -> None:
+        """Start a further claim with a whole budget, keeping what is cached."""
+        self.spent = 0
+        self._ceiling = self.budget
+        self._deadline = time.monotonic() + self.seconds
+        self.remarks.clear()
+
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def spend(self, work: int) -> None:
+        self.spent += work
+        if self.spent > self.budget:
+            raise Exhausted(f"the work budget of {self.budget:,} ran out; a larger budget may decide it")
+        if time.monotonic() > self._deadline:
+            raise self.out_of_time()
+        if self.spent > self._ceiling:
+            raise ShareSpent
+
+    def out_of_time(self) -> Exhausted:
+        return Exhausted(f"the time limit of {self.seconds:g} s struck, so another run may differ")
+
+    @contextmanager
+    def share(self, fraction: float) -> Iterator[None]:
+        """Abandon the block once it has used this part of the budget, so that other methods get a turn."""
+        outer = self._ceiling
+        self._ceiling = min(outer, self.spent + int(self.budget * fraction))
+        try:
+            yield
+        except ShareSpent:
+            if self.spent > outer:
+                raise
+        finally:
+            self._ceiling = outer
+
+    def remark(self, text: str) -> None:
+        """Keep a cause that may explain an undecided claim."""
+        if text not in self.remarks:
+            self.remarks.append(text)
+
+
+class ShareSpent(Exception):
+    """Ends the innermost `Session.share` block."""

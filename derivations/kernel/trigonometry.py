@@ -1,0 +1,75 @@
+"""Normal forms of cos and sin: the addition formulas, down to generators with sin**2 = 1 - cos**2."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flint import fmpq
+
+from .functions import sqrt
+from .ring import Generator, Ratio
+from .terms import HALF, ONE, PI, ZERO, call, num
+
+if TYPE_CHECKING:
+    from .normal_form import Normalizer
+
+_Rotation = tuple[Ratio, Ratio]
+_HIGHEST_MULTIPLE = 24
+_ROOT_2, _ROOT_3, _ROOT_5 = (sqrt(num(n)) for n in (2, 3, 5))
+# The cosine and sine of pi/n.
+EXACT_ANGLES = {
+    2: (ZERO, ONE),
+    4: (_ROOT_2 / 2, _ROOT_2 / 2),
+    6: (_ROOT_3 / 2, HALF),
+    8: (sqrt(2 + _ROOT_2) / 2, (_ROOT_2 - 1) * sqrt(2 + _ROOT_2) / 2),
+    10: (sqrt(10 + 2 * _ROOT_5) / 4, (_ROOT_5 - 1) / 4),
+    12: (_ROOT_2 * (_ROOT_3 + 1) / 4, _ROOT_2 * (_ROOT_3 - 1) / 4),
+}
+
+
+def cosine_and_sine(form: Normalizer, angle: Ratio) -> _Rotation:
+    total = form.ring.number(1), form.ring.number(0)
+    for coefficient, piece in form.ring.pieces(angle):
+        (cosine, sine), times = _as_multiple(form, coefficient, piece)
+        for _ in range(abs(times)):
+            turn = sine if times > 0 else -sine
+            total = total[0] * cosine - total[1] * turn, total[1] * cosine + total[0] * turn
+    return total
+
+
+def _as_multiple(form: Normalizer, coefficient: fmpq, piece: Ratio) -> tuple[_Rotation, int]:
+    """A rotation, and how many times it goes into coefficient*piece."""
+    ring = form.ring
+    if piece.bottom.is_one():
+        pi = next((generator for generator, _ in ring.powers(piece.top) if generator.term == PI), None)
+        turns = piece.top / pi.polynomial if pi else None
+        if turns is not None and turns.is_one():
+            for n, exact in EXACT_ANGLES.items():
+                if (coefficient * n).q == 1:
+                    return (form.ratio(exact[0]), form.ratio(exact[1])), int((coefficient * n).p) % (2 * n)
+        elif turns is not None and coefficient.q == 1 and ring.is_integer(turns):
+            return (_parity(form, piece), ring.number(0)), int(coefficient.p) % 2
+        inverse = ring.as_generator(piece.top)
+        if inverse and coefficient.q == 1 and abs(coefficient) <= _HIGHEST_MULTIPLE:
+            if inverse.is_call("atan"):
+                slope = ring.term(inverse.args[0])
+                cosine = form.ratio(1 / sqrt(1 + slope**2))
+                return (cosine, cosine * inverse.args[0]), int(coefficient.p)
+            if inverse.is_call("asin"):
+                height = ring.term(inverse.args[0])
+                return (form.ratio(sqrt(1 - height**2)), inverse.args[0]), int(coefficient.p)
+    unit = form.choices.unit(("angle", ring.term(piece)), coefficient, _HIGHEST_MULTIPLE)
+    angle = piece.scaled(unit)
+    cosine, key = form.primitive("cos", angle), ("sin", angle.key)
+    sine = ring.find(key) or ring.adjoin(
+        key, Generator("call", call("sin", ring.term(angle)), (angle,), "sin"), (2, 1 - cosine.top**2)
+    )
+    return (cosine, sine), int((coefficient / unit).p)
+
+
+def _parity(form: Normalizer, angle: Ratio) -> Ratio:
+    """cos(pi*n) for an integer n, whose square is 1."""
+    ring, key = form.ring, ("parity", angle.key)
+    return ring.find(key) or ring.adjoin(
+        key, Generator("parity", call("cos", ring.term(angle)), integer=True), (2, ring.one)
+    )

@@ -1,0 +1,148 @@
+"""Expectations as weighted sums over any finite number of outcomes.
+
+That loses nothing: by Richter's theorem, finitely many integrable functions have the same expectations under
+some distribution on finitely many of the possible outcomes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..errors import InputError
+from ..kernel.points import Point
+from ..kernel.terms import (
+    ONE,
+    PROBABILITY_OPS,
+    RELATIONS,
+    TRUE,
+    Head,
+    Term,
+    all_of,
+    apply,
+    bind,
+    conjuncts,
+    implies,
+    indicator,
+    is_integer,
+    map_args,
+    num,
+    relation,
+    substitute,
+    var,
+)
+from .model import Model, Unsupported, event_atoms, possible_densities, random_in_events
+
+_OUTCOME, _COUNT = "outcome#", var("outcomes#")
+_WEIGHT = Head("weight#", indexed=True)
+_MOST_SHOWN = 64
+
+
+def _at(name: str, outcome: Term) -> Term:
+    return apply(Head(name, indexed=True), outcome)
+
+
+def _weighted_sum(body: Term) -> Term:
+    return bind("sum", _OUTCOME, apply(_WEIGHT, var(_OUTCOME)) * body, ONE, _COUNT)
+
+
+@dataclass
+class Mixture(Model):
+    def distribution(self, point: Point) -> dict[str, Term | list[Term]]:
+        count = point.values[_COUNT.data]
+        outcomes = (
+            [num(k + 1) for k in range(min(int(count.data.p), _MOST_SHOWN))] if count.op == "num" else []
+        )
+        found: dict[str, Term | list[Term]] = {
+            name: [point.closed(_at(name, k)) for k in outcomes]
+            for name in sorted(self.random & point.functions.keys())
+        }
+        found["with probabilities"] = [point.closed(apply(_WEIGHT, k) / _weighted_sum(ONE)) for k in outcomes]
+        return found
+
+
+def _outside(term: Term) -> frozenset[str]:
+    """The free names that stand outside every probability and expectation."""
+    if term.op in PROBABILITY_OPS:
+        return frozenset()
+    if term.ops.isdisjoint(PROBABILITY_OPS):
+        return term.free
+    return term.free & frozenset().union(*map(_outside, term.args))
+
+
+def _random_names(nodes: list[Term], outside: frozenset[str]) -> set[str]:
+    """Capitalised names are random. With none, the names are that never stand outside an expectation."""
+    moments = [node for node in nodes if node.op != "prob"]
+    inside = {name for node in moments for name in node.free}
+    random = random_in_events([node for node in nodes if node.op == "prob"]) | {
+        n for n in inside if n[0].isupper()
+    }
+    alone = {
+        name for node in moments for arg in node.args if len(arg.free) == 1 for name in arg.free
+    } - outside
+    unclear = inside - outside - alone - random
+    if unclear and not any(name[0].isupper() for name in random):
+        raise InputError(
+            f"cannot tell whether {min(unclear)} is random or constant; "
+            "write random variables with capitals and constants in lower case"
+        )
+    random |= alone
+    if stray := random & outside:
+        raise InputError(
+            f"{min(stray)} is random, but also stands outside every expectation; "
+            "write random variables with capitals and constants in lower case"
+        )
+    return random
+
+
+def _as_condition(event: Term) -> Term:
+    if event.op == "var":
+        return relation(event, ">", 0)
+    return event if event.op in (*RELATIONS, "integer") else map_args(event, _as_condition)
+
+
+def mix(claim: Term, assumptions: Sequence[Term], nodes: list[Term]) -> Mixture:
+    probabilities = [node for node in nodes if node.op == "prob"]
+    if possible_densities(probabilities):
+        raise Unsupported("a density and an expectation cannot yet stand in one claim")
+    bare = {a.data for p in probabilities for event in p.args for a in event_atoms(event) if a.op == "var"}
+    if any(bare & node.free for node in nodes if node.op != "prob"):
+        raise InputError("a name is used both as an event and as a number")
+    stated = [part for assumption in assumptions for part in conjuncts(assumption)]
+    with_moments = (each for each in stated if not each.ops.isdisjoint(PROBABILITY_OPS))
+    random = _random_names(nodes, _outside(claim).union(*map(_outside, with_moments)))
+    realised = {name: _at(name, var(_OUTCOME)) for name in random}
+
+    def mean(body: Term) -> Term:
+        return _weighted_sum(substitute(body, realised)) / _weighted_sum(ONE)
+
+    def translated(term: Term) -> Term:
+        if term.ops.isdisjoint(PROBABILITY_OPS):
+            return term
+        args = [translated(arg) for arg in term.args]
+        if term.op == "prob":
+            event, given = map(_as_condition, args)
+            chance = Term("named", (mean(indicator(given)),), Term("prob", (term.args[1], TRUE)))
+            value = (
+                mean(indicator(event)) if given == TRUE else mean(indicator(all_of(event, given))) / chance
+            )
+        elif term.op == "expect":
+            value = mean(args[0])
+        elif term.op in ("variance", "covariance"):
+            first, last = (arg - mean(arg) for arg in (args[0], args[-1]))
+            value = mean(first**2 if first == last else first * last)
+        else:
+            return term.with_args(args)
+        return Term("named", (value,), term)
+
+    def at_every_outcome(formula: Term) -> Term:
+        outcome = var(_OUTCOME)
+        listed = all_of(is_integer(outcome), relation(ONE, "<=", outcome), relation(outcome, "<=", _COUNT))
+        return bind("forall", _OUTCOME, implies(listed, substitute(formula, realised)))
+
+    premises = [is_integer(_COUNT), relation(_COUNT, ">=", 1), relation(_weighted_sum(ONE), ">", 0)]
+    premises.append(bind("forall", _OUTCOME, relation(apply(_WEIGHT, var(_OUTCOME)), ">", 0)))
+    for part in map(translated, stated):
+        premises.append(at_every_outcome(part) if part.free & random else part)
+    existing = [node for node in nodes if node.op != "prob" and node.free & random]
+    return Mixture(translated(claim), premises, existing=existing, random=frozenset(random))

@@ -1,0 +1,75 @@
+"""What the two translations have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ..kernel.points import Point
+from ..kernel.terms import RELATIONS, Term, subterms
+
+
+class Unsupported(Exception):
+    """The claim is meaningful, but has no translation. The message says why."""
+
+
+@dataclass
+class Model:
+    """A claim without probabilities. It holds at all of its points only if the original does in all models.
+
+    Each of its points that also meets `concrete` is a distribution that exists.
+    """
+
+    claim: Term
+    assumptions: list[Term]
+    concrete: list[Term] = field(default_factory=list)
+    existing: list[Term] = field(default_factory=list)  # expectations that are taken to be finite
+    random: frozenset[str] = frozenset()
+
+    def distribution(self, point: Point) -> dict[str, Term | list[Term]]:
+        """The distribution that a point stands for, as closed terms."""
+        return {}
+
+
+def event_atoms(event: Term) -> Iterator[Term]:
+    """The bare names and the relations that an event is made of."""
+    if event.op in ("var", "integer", *RELATIONS):
+        yield event
+    else:
+        for arg in event.args:
+            yield from event_atoms(arg)
+
+
+def names_in_order(term: Term) -> list[str]:
+    return [part.data for part in subterms(term) if part.op == "var" and part.data in term.free]
+
+
+def random_in_events(probabilities: Sequence[Term]) -> set[str]:
+    """In each relation, the capitalised names are random; if it has none, its first name is."""
+    found: set[str] = set()
+    atoms = [
+        atom for probability in probabilities for event in probability.args for atom in event_atoms(event)
+    ]
+    for atom in sorted(atoms, key=lambda each: len(each.free)):
+        names = names_in_order(atom)
+        capitalised = [name for name in names if name[0].isupper()]
+        found.update(capitalised or ([] if found.intersection(names) else names[:1]))
+    return found
+
+
+def possible_densities(probabilities: Sequence[Term]) -> set[str]:
+    """Bare lower-case names that are never negated or put in a union: P(x) may then be a density."""
+    bare: set[str] = set()
+    events: set[str] = set()
+
+    def visit(event: Term, plain: bool) -> None:
+        if event.op == "var":
+            (bare if plain and not event.data[0].isupper() else events).add(event.data)
+        elif event.op not in RELATIONS and event.op != "integer":
+            for arg in event.args:
+                visit(arg, plain and event.op == "and")
+
+    for probability in probabilities:
+        for event in probability.args:
+            visit(event, True)
+    return bare - events

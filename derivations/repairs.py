@@ -1,0 +1,92 @@
+"""What would make a refuted claim provable. Nothing is offered unless the kernel then proves it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from .claims import Claim, Judgement, judge
+from .errors import InputError
+from .kernel.rulings import Status
+from .kernel.session import Session
+from .kernel.terms import Term, all_of, relation, var
+from .notation import to_text
+from .search.decision import new_session
+from .search.edits import Edit
+
+_MOST_EDITS = 400
+_BUDGET_PER_TRY, _SECONDS_PER_TRY = 60_000, 3.0
+_TOTAL_BUDGET = 600_000
+
+
+class Repair(NamedTuple):
+    edit: Edit
+    judgement: Judgement
+
+    @property
+    def description(self) -> str:
+        place = f"in {self.edit.place}, " if self.edit.place else ""
+        return f"{place}{to_text(self.edit.old)} should be {to_text(self.edit.new)}"
+
+
+def _first_proved(
+    claims: Iterable[Claim], allowed: Callable[[Judgement], bool]
+) -> tuple[int, Judgement] | None:
+    session: Session = new_session(_BUDGET_PER_TRY, _SECONDS_PER_TRY)
+    spent = 0
+    for place, claim in enumerate(claims):
+        try:
+            judgement = judge(session, claim, quick=True)
+        except InputError:  # the change made nonsense of the claim
+            continue
+        if judgement.ruling and judgement.ruling.status == Status.PROVED and allowed(judgement):
+            return place, judgement
+        spent += session.spent + 200
+        if spent > _TOTAL_BUDGET:
+            break
+    return None
+
+
+def _provided_count(judgement: Judgement) -> int:
+    return len(judgement.ruling.provided) if judgement.ruling else 0
+
+
+def find_repair(
+    refuted: Judgement, candidates: list[Edit], rebuild: Callable[[Term], Claim]
+) -> Repair | None:
+    """The first edit that is proved without shrinking the claim's domain. `rebuild` makes a claim of its result."""
+    before = refuted.problem.provided() if refuted.problem else ()
+
+    def keeps_domain(judgement: Judgement) -> bool:
+        return _provided_count(judgement) <= len(before)
+
+    found = _first_proved((rebuild(edit.result) for edit in candidates[:_MOST_EDITS]), keeps_domain)
+    return found and Repair(candidates[found[0]], found[1])
+
+
+def _extra_assumptions(names: list[str]) -> Iterator[Term]:
+    variables = [var(name) for name in names]
+    for group in [*([each] for each in variables), *([variables] if len(variables) > 1 else [])]:
+        yield all_of(*(relation(each, ">=", 0) for each in group))
+        yield all_of(*(relation(each, ">", 0) for each in group))
+    yield from (all_of(relation(0, "<", each), relation(each, "<", 1)) for each in variables)
+    yield from (relation(each, "!=", 0) for each in variables)
+
+
+def find_assumption(refuted: Judgement) -> Term | None:
+    """A further assumption under which the claim is proved, on a set with more than isolated points."""
+    claim = refuted.claim
+    names = sorted(claim.statement.free - (refuted.model.random if refuted.model else frozenset()))
+    options = list(_extra_assumptions(names[:6]))
+
+    def leaves_room(judgement: Judgement) -> bool:
+        problem = judgement.problem
+        if problem is None:
+            return False
+        inside = problem.context.assuming(*problem.needs)
+        return not any(inside.entails(relation(var(name), "=", 0)) for name in names)
+
+    found = _first_proved(
+        (Claim(claim.statement, (*claim.assumptions, extra)) for extra in options), leaves_room
+    )
+    return found and options[found[0]]

@@ -1,0 +1,115 @@
+"""Candidate antiderivatives and antidifferences: the common ones, which need no search by sympy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import comb
+
+from ..kernel.context import Context
+from ..kernel.derivative import derivative
+from ..kernel.functions import exp, log, sqrt
+from ..kernel.normal_form import Normalizer
+from ..kernel.terms import ONE, PI, ZERO, Term, add, call, mul, num, substitute, var
+from .shapes import polynomial_coefficients
+
+_HIGHEST_POWER = 12
+
+
+def antiderivatives(context: Context, body: Term, name: str) -> Iterator[Term]:
+    summands = context.run(lambda form: _exponential_summands(form, body, name))
+    parts = [_power_times_exponential(context, *summand, name) for summand in summands or ()]
+    if summands is not None and None not in parts:
+        yield add(*filter(None, parts))
+
+
+def _exponential_summands(form: Normalizer, body: Term, name: str) -> list[tuple[Term, int, Term]] | None:
+    """Triples (c, k, Q) such that the body is the sum of c * x**k * exp(Q)."""
+    ring, ratio = form.ring, form.ratio(body)
+    content = ratio.bottom.term_content()
+    fixed = ring.polynomial_term(ratio.bottom / content)
+    if name in fixed.free:
+        return None
+    found = []
+    for coefficient, monomial in ring.monomials(ratio.top):
+        constants, degree, exponents = [num(coefficient) / fixed], 0, []
+        for generator, power in (*ring.powers(monomial), *((g, -power) for g, power in ring.powers(content))):
+            if name not in generator.term.free:
+                constants.append(generator.term**power)
+            elif generator.kind == "var":
+                degree += power
+            elif generator.is_call("exp"):
+                exponents.append(power * generator.term.args[0])
+            else:
+                return None
+        found.append((mul(*constants), degree, add(*exponents)))
+    return found
+
+
+def _power_times_exponential(
+    context: Context, constant: Term, k: int, exponent: Term, name: str
+) -> Term | None:
+    """By parts, down to an exponential or to erf."""
+    x, coefficients = var(name), polynomial_coefficients(context, exponent, name)
+    if coefficients is None or len(coefficients) > 3 or k > _HIGHEST_POWER:
+        return None
+    if len(coefficients) == 1:
+        return constant * exp(exponent) * (log(call("abs", x)) if k == -1 else x ** (k + 1) / (k + 1))
+    if k < 0:
+        return None
+    c, b, a = (*coefficients, ZERO)[:3]
+    # The j-th antiderivative is polynomials[j] * exp(exponent) + multiples[j] * (that of exp(exponent)).
+    if a == ZERO:
+        polynomial = 1 / b
+        for j in range(1, k + 1):
+            polynomial = (x**j - j * polynomial) / b
+        return constant * polynomial * exp(exponent)
+    polynomials, multiples = [ZERO, ZERO], [ZERO, ONE]
+    for j in range(1, k + 1):
+        polynomials.append(
+            context.simplify((x ** (j - 1) - (j - 1) * polynomials[-2] - b * polynomials[-1]) / (2 * a))
+        )
+        multiples.append(context.simplify((-(j - 1) * multiples[-2] - b * multiples[-1]) / (2 * a)))
+    width = sqrt(-a)
+    gaussian = sqrt(PI) / (2 * width) * exp(c - b**2 / (4 * a)) * call("erf", width * (x + b / (2 * a)))
+    return constant * (polynomials[-1] * exp(exponent) + multiples[-1] * gaussian)
+
+
+def antidifferences(context: Context, body: Term, name: str) -> Iterator[Term]:
+    coefficients = polynomial_coefficients(context, body, name)
+    if coefficients is not None and len(coefficients) <= 2 * _HIGHEST_POWER:
+        differences = (_difference(body, name, ONE, j) for j in range(len(coefficients)))
+        newton = (
+            substitute(d, {name: ZERO}) * call("binomial", var(name), num(j + 1))
+            for j, d in enumerate(differences)
+        )
+        yield add(*newton)
+        return
+    if (ratio := _geometric_ratio(body, name)) is not None and name not in ratio.free:
+        # 1/(E - 1) as a series in E - ratio, which takes a polynomial times ratio**k to 0 in a few steps.
+        for order in (1, 2, 3):
+            yield add(
+                *(
+                    (-1) ** j * _difference(body, name, ratio, j) / (ratio - 1) ** (j + 1)
+                    for j in range(order)
+                )
+            )
+
+
+def _difference(body: Term, name: str, ratio: Term, order: int) -> Term:
+    """(E - ratio)**order applied to the body, where E shifts the index by 1."""
+    shifted = (substitute(body, {name: var(name) + i}) if i else body for i in range(order + 1))
+    return add(*(comb(order, i) * (-ratio) ** (order - i) * term for i, term in enumerate(shifted)))
+
+
+def _geometric_ratio(term: Term, name: str) -> Term | None:
+    """The factor by which its powers and exponentials grow when the index does by 1."""
+    if name not in term.free:
+        return None
+    if term.op == "pow" and name in term.args[1].free:
+        return term.args[0] ** derivative(term.args[1], name)
+    if term.op == "call" and term.data == "exp":
+        return exp(derivative(term.args[0], name))
+    ratios = [_geometric_ratio(arg, name) for arg in term.args] if term.op in ("mul", "div", "neg") else []
+    if term.op == "div" and ratios[1]:
+        ratios[1] = 1 / ratios[1]
+    return mul(*filter(None, ratios)) if any(ratios) else None

@@ -1,0 +1,170 @@
+"""The search for a point that refutes a claim, or that shows it to be defined somewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from flint import fmpq
+
+from ..kernel.monotonicity import gap_of
+from ..kernel.points import Inspector, Point
+from ..kernel.rulings import Problem, Ruling
+from ..kernel.session import NotShown
+from ..kernel.terms import CALCULUS_OPS, Term, negate, num
+from .instances import with_functions
+from .sampling import EXTREME, Sampler, Values, approximate, as_rational, interleaved, rounded
+
+_CAREFUL_TRIES = 6
+_DESCENT_STARTS, _DESCENT_STEPS = 4, 60
+
+
+class Hunt:
+    """Tries points in stages of rising cost, and remembers what it saw."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.session = problem, problem.session
+        self.sampler = Sampler(problem.context.assuming(*problem.concrete), problem.variables)
+        self.admitted: Point | None = None  # meets the assumptions
+        self.witness: Point | None = None  # and the claim is defined there
+        self.agreed = 0
+        self._tried: set[object] = set()
+        self._unclear: list[Point] = []
+        self._simplest = self._points(self.sampler.simplest())
+        self._near_misses: list[Values] = []
+
+    def _points(self, candidates: Iterable[Values]) -> Iterator[Point]:
+        if self.problem.unknown_functions:
+            return with_functions(self.problem, candidates)
+        return map(Point, candidates)
+
+    def _try(self, point: Point, *, careful: bool = False) -> Ruling | None:
+        key = (careful, *sorted(point.values.items(), key=lambda item: item[0]), *point.functions.items())
+        if key in self._tried:
+            return None
+        self._tried.add(key)
+        inspector = Inspector(self.session, point, careful=careful)
+        outcome = self.problem.admits(inspector)
+        if outcome:
+            self.admitted = self.admitted or point
+            for link in self.problem.links:
+                outcome = outcome and inspector.is_defined(link)
+        if outcome:
+            self.witness = self.witness or point
+            failures = [inspector.is_true(negate(link)) for link in self.problem.links]
+            if any(failures):
+                return self.problem.refuted_at(point, careful=careful)
+            self.agreed += not careful
+            self._near_misses.append(dict(point.values))
+            outcome = None if None in failures else outcome
+        if outcome is None and not careful:
+            self._unclear.append(point)
+        return None
+
+    def _first(self, points: Iterable[Point], *, careful: bool = False) -> Ruling | None:
+        return next(filter(None, (self._try(point, careful=careful) for point in points)), None)
+
+    def _settle_unclear(self) -> Ruling | None:
+        """Ties and unresolved calculus cost far more than plain evaluation, so only a few are followed up."""
+        waiting, self._unclear = self._unclear, []
+        # Where an equation is unclear everywhere, it is probably true; elsewhere an unclear point is a tie.
+        everywhere = len(waiting) > 2 * _CAREFUL_TRIES and self.problem.goal.ops.isdisjoint(CALCULUS_OPS)
+        chosen = waiting[:: max(1, len(waiting) // 3)] if everywhere else waiting[: 2 * _CAREFUL_TRIES]
+        return self._first(chosen, careful=True)
+
+    def glance(self) -> Ruling | None:
+        """The first point at which the claim is defined."""
+        for point in islice(self._simplest, 12):
+            if (ruling := self._try(point)) or self.witness:
+                return ruling
+        return None
+
+    def simple_points(self) -> Ruling | None:
+        return self._first(
+            chain(islice(self._simplest, 40), islice(self._points(self.sampler.scattered()), 25))
+        )
+
+    def boundary_points(self) -> Ruling | None:
+        problem = self.problem
+        narrower = self.sampler.context.assuming(*problem.needs, negate(problem.goal))
+        return (
+            self._first(islice(self._points(self.sampler.at_boundaries([problem.goal], 3)), 150))
+            or self._first(self._points(self.sampler.suggested(narrower)))
+            or self._settle_unclear()
+        )
+
+    def remote_points(self) -> Ruling | None:
+        sampler = self.sampler
+        candidates = interleaved(
+            islice(sampler.scattered(EXTREME), 200),
+            islice(sampler.at_boundaries([self.problem.goal], 8, closely=True), 400),
+        )
+        return (
+            self._first(islice(self._simplest, 200))
+            or self._first(islice(self._points(candidates), 600))
+            or self._first(self._points(self._descend()))
+            or self._settle_unclear()
+        )
+
+    def find_witness(self) -> Ruling | None:
+        """Look on until the claim is seen to be defined; a refutation may turn up on the way."""
+        sampler, defined = self.sampler, self.sampler.context.assuming(*self.problem.needs)
+        stages = (
+            lambda: islice(self._simplest, 30),
+            lambda: self._points(sampler.suggested(defined)),
+            lambda: islice(self._points(sampler.scattered()), 100),
+            lambda: islice(self._points(sampler.at_boundaries(self.problem.needs, 6)), 400),
+            lambda: islice(self._points(sampler.scattered(EXTREME)), 100),
+        )
+        for stage in stages:
+            for point in () if self.witness else stage():
+                ruling = self._try(point)
+                if not (ruling or self.witness) and point in self._unclear[:_CAREFUL_TRIES]:
+                    ruling = self._try(point, careful=True)
+                if ruling or self.witness:
+                    return ruling
+            self._unclear.clear()
+        return None
+
+    def _descend(self) -> Iterator[Values]:
+        """Walk downhill on an inequality's gap from the points where it was least."""
+        for link in self.problem.links if self.sampler.names else ():
+            try:
+                gap = gap_of(link)
+            except NotShown:
+                continue
+            heights = [(self._height(gap, values), values) for values in self._near_misses[:120]]
+            ranked = sorted((pair for pair in heights if pair[0] is not None), key=lambda pair: pair[0])
+            starts = ranked[:_DESCENT_STARTS] + ranked[:: max(1, len(ranked) // _DESCENT_STARTS)]
+            for height, values in starts:
+                yield from self._descend_from(gap, height, values)
+
+    def _height(self, gap: Term, values: Values) -> fmpq | None:
+        return as_rational(approximate(self.session, gap, values)) if self.sampler.plausible(values) else None
+
+    def _descend_from(self, gap: Term, height: fmpq, values: Values) -> Iterator[Values]:
+        place = {
+            name: as_rational(approximate(self.session, values[name], {})) for name in self.sampler.names
+        }
+        if any(value is None for value in place.values()):
+            return
+
+        def point(coordinates: dict[str, fmpq], tolerance: fmpq | None = None) -> Values:
+            return self.sampler.completed(
+                {name: num(rounded(at, tolerance)) for name, at in coordinates.items()}
+            )
+
+        step = fmpq(1, 4)
+        for _ in range(_DESCENT_STEPS):
+            moves = ({**place, name: place[name] + sign * step} for name in place for sign in (1, -1))
+            lower = (
+                (h, move)
+                for move in moves
+                if (h := self._height(gap, point(move))) is not None and h < height
+            )
+            best = min(lower, key=lambda pair: pair[0], default=None)
+            height, place, step = (*best, step * 2) if best else (height, place, step / 4)
+            if height < 0:
+                yield from (point(place, fmpq(1, 10**digits)) for digits in (1, 2, 4, 8, 16))
+            if height < 0 or step < fmpq(1, 2**30):
+                return

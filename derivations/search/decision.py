@@ -1,0 +1,117 @@
+"""Decides one claim, by taking turns at proof and at refutation, the cheap methods first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..kernel import rules
+from ..kernel.facts import Fact, Tactic
+from ..kernel.rulings import Problem, Ruling
+from ..kernel.session import DEFAULT_BUDGET, DEFAULT_SECONDS, Exhausted, NotShown, Session
+from ..kernel.terms import CALCULUS_OPS, FALSE
+from .counterexamples import Hunt
+from .prover import DEEPEST, Prover
+
+
+class Contradiction(Exception):
+    """The assumptions cannot all hold."""
+
+
+class Outcome(NamedTuple):
+    """The kernel's ruling, or the reason why there is none."""
+
+    ruling: Ruling | None
+    reason: str = ""
+
+
+def new_session(budget: int = DEFAULT_BUDGET, seconds: float = DEFAULT_SECONDS) -> Session:
+    return Session(Prover(), budget, seconds)
+
+
+def prover_of(session: Session) -> Prover:
+    assert isinstance(session.advisor, Prover)
+    return session.advisor
+
+
+class _Decision:
+    def __init__(self, problem: Problem, tactic: Tactic | None) -> None:
+        self.problem, self.session, self.tactic = problem, problem.session, tactic
+        self.prover, self.hunt = prover_of(problem.session), Hunt(problem)
+        self.fact: Fact | None = None
+
+    def _by(self, tactic: Tactic) -> Ruling | None:
+        problem = self.problem
+        if self.fact is None:
+            self.fact = tactic(problem.context.assuming(*problem.needs), problem.goal)
+        if self.fact is None:
+            return None
+        if ruling := self.hunt.find_witness():
+            return ruling
+        return self.hunt.witness and problem.proved(self.fact, self.hunt.witness)
+
+    def _at_once(self) -> Ruling | None:
+        with suppress(NotShown):  # without the conditions of definedness, which spares building their context
+            if self.problem.context.entails(self.problem.goal, 0):
+                self.fact = rules.directly(self.problem.context, self.problem.goal, 0)
+        return self._by(lambda context, goal: rules.directly(context, goal, 0))
+
+    def _nowhere(self) -> Ruling | None:
+        """With no point in sight, perhaps there is none."""
+        if ruling := self.hunt.find_witness():
+            return ruling
+        if self.hunt.admitted is None and self.prover.search(self.problem.context, FALSE, 2):
+            raise Contradiction
+        if self.hunt.admitted and not self.hunt.witness:
+            return self.problem.refuted_as_undefined(self.hunt.admitted, self.prover.at(2))
+        return None
+
+    def run(self, quick: bool) -> Ruling | None:
+        hunt, prover = self.hunt, self.prover
+        stages: list[tuple[Callable[[], Ruling | None], float]] = [(hunt.glance, 0.2)]
+        if self.tactic:
+            stages.append((lambda: self._by(self.tactic or prover.prove), 0.8))
+        stages += [
+            (self._at_once, 0.5),
+            (hunt.simple_points, 0.1),
+            (self._nowhere, 0.2),
+            (lambda: self._by(prover.at(0)), 0.2),
+            (hunt.boundary_points, 0.1),
+            (lambda: self._by(prover.at(2)), 0.15),
+        ]
+        if not quick:
+            stages += [(hunt.remote_points, 0.2), (lambda: self._by(prover.at(DEEPEST)), 1.0)]
+        for stage, share in stages:
+            with self.session.share(share), suppress(NotShown):
+                if ruling := stage():
+                    return ruling
+        return None
+
+    def shortfall(self) -> str:
+        hunt = self.hunt
+        if hunt.admitted is None:
+            return "no point was found that meets the assumptions"
+        if hunt.witness is None:
+            unresolved = self.problem.goal.ops & CALCULUS_OPS
+            cause = f"; no rule gave the value of a {min(unresolved)}" if unresolved else ""
+            return f"no point was found at which both sides are defined{cause}".replace(
+                "a integral", "an integral"
+            )
+        return "no proof and no counterexample was found"
+
+    def trials(self) -> str:
+        count = self.hunt.agreed
+        return f"; no disagreement showed at {count} trial point{'s' * (count != 1)}" if count else ""
+
+
+def decide(problem: Problem, tactic: Tactic | None = None, *, quick: bool = False) -> Outcome:
+    """`tactic` is tried first. A quick decision leaves out the costly stages."""
+    decision = _Decision(problem, tactic)
+    try:
+        if ruling := decision.run(quick):
+            return Outcome(ruling)
+        cause = decision.shortfall()
+    except Exhausted as exhausted:
+        cause = str(exhausted)
+    return Outcome(None, "; ".join((cause + decision.trials(), *problem.session.remarks)))

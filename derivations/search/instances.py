@@ -1,0 +1,141 @@
+"""Concrete instances of unknown functions and indexed variables: small polynomials, and tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from ..kernel.context import context_of
+from ..kernel.definedness import is_finite_fold
+from ..kernel.points import Lambda, Point
+from ..kernel.rulings import Problem
+from ..kernel.session import NotShown, Session
+from ..kernel.terms import (
+    ONE,
+    TRUE,
+    Term,
+    add,
+    all_of,
+    cases,
+    conjuncts,
+    map_args,
+    mul,
+    negate,
+    num,
+    relation,
+    rewrite,
+    substitute,
+    subterms,
+    var,
+)
+from .sampling import Sampler, Values, approximate, interleaved
+
+_LONGEST_TABLE = 4
+_POINTS_PER_TABLE = 10
+_SHAPES = (
+    lambda t: t,
+    lambda t: t**2,
+    lambda t: 1 - t,
+    lambda t: t**2 + 1,
+    lambda t: t**3 + t,
+    lambda _: ONE,
+)
+
+
+def _parameters(arity: int) -> tuple[str, ...]:
+    return ("t",) if arity == 1 else tuple(f"t{place + 1}" for place in range(arity))
+
+
+def with_functions(problem: Problem, candidates: Iterable[Values]) -> Iterator[Point]:
+    arities = {each.data.name: len(each.args) for each in problem.unknown_functions}
+    seen: set[tuple[Term, ...]] = set()
+    for turn, values in enumerate(candidates):
+        yield from _tables(problem, values, arities, seen)
+        for variant in range(3):
+            functions = {}
+            for place, (name, arity) in enumerate(arities.items()):
+                parameters = _parameters(arity)
+                mixed = add(*(var(p) ** (i + 1) if i else var(p) for i, p in enumerate(parameters)))
+                shape = _SHAPES[(variant + place * (1 + turn) + 3 * (turn % 2)) % len(_SHAPES)]
+                functions[name] = Lambda(parameters, shape(mixed))
+            yield Point(values, functions)
+
+
+def written_out(session: Session, term: Term, longest: int = _LONGEST_TABLE) -> Term:
+    """With each short sum or product whose bounds are numbers spelled out."""
+    if is_finite_fold(term):
+        first, last = (approximate(session, bound, {}) for bound in term.args[1:])
+        if all(getattr(bound, "q", None) == 1 for bound in (first, last)) and last - first < longest:
+            items = (
+                substitute(term.args[0], {term.data: num(k)}) for k in range(int(first.p), int(last.p) + 1)
+            )
+            return (add if term.op == "sum" else mul)(
+                *(written_out(session, item, longest) for item in items)
+            )
+    if term.ops.isdisjoint(("sum", "product")):
+        return term
+    return map_args(term, lambda arg: written_out(session, arg, longest))
+
+
+def _tables(
+    problem: Problem, values: Values, arities: dict[str, int], seen: set[tuple[Term, ...]]
+) -> Iterator[Point]:
+    """Fix the sizes and arguments, and search the entries as if they were variables."""
+    session, stated = problem.session, (problem.goal, *problem.assumptions)
+    placing = [
+        p.args[p.op != "apply" :] for t in stated for p in subterms(t) if p.op in ("apply", "sum", "product")
+    ]
+    fixed = {
+        name: values[name] for name in sorted(values) if any(name in a.free for args in placing for a in args)
+    }
+    if tuple(fixed.values()) in seen:
+        return
+    seen.add(tuple(fixed.values()))
+    entries: dict[tuple[str, tuple[Term, ...]], Term] = {}
+
+    def entry(node: Term) -> Term:
+        if node.op != "apply":
+            return node
+        place = [approximate(session, arg, {}) for arg in node.args]
+        if node.data.orders or not all(hasattr(value, "q") for value in place):
+            raise NotShown
+        return entries.setdefault((node.data.name, tuple(map(num, place))), var(f"entry#{len(entries)}"))
+
+    def flattened(term: Term) -> Term:
+        return rewrite(written_out(session, substitute(term, fixed)), entry)
+
+    try:
+        goal = flattened(problem.goal)
+        premises = [flattened(part) for part in problem.assumptions if part.op != "forall"]
+        places = list(dict.fromkeys(at for _, place in entries for at in place))
+        for universal in (part for part in problem.assumptions if part.op == "forall"):
+            premises += map(flattened, _instances(universal, places))
+        sampler = Sampler(context_of(session, premises), {*goal.free, *values.keys() - fixed.keys()})
+        narrower = sampler.context.assuming(negate(goal))
+    except NotShown:
+        return
+    plausible = filter(sampler.plausible, islice(interleaved(sampler.simplest(), sampler.scattered()), 60))
+    for found in chain(islice(plausible, _POINTS_PER_TABLE), sampler.suggested(narrower)):
+        functions = {name: _table(name, arity, entries, found) for name, arity in arities.items()}
+        yield Point({name: fixed.get(name) or found[name] for name in values}, functions)
+
+
+def _instances(formula: Term, places: list[Term]) -> list[Term]:
+    if formula.op != "forall":
+        return conjuncts(formula)
+    return [
+        part for at in places for part in _instances(substitute(formula.args[0], {formula.data: at}), places)
+    ]
+
+
+def _table(name: str, arity: int, entries: dict[tuple[str, tuple[Term, ...]], Term], found: Values) -> Lambda:
+    parameters = _parameters(arity)
+    rows = [
+        (
+            found.get(unknown.data, ONE),
+            all_of(*(relation(var(p), "=", at) for p, at in zip(parameters, place, strict=True))),
+        )
+        for (owner, place), unknown in entries.items()
+        if owner == name
+    ]
+    return Lambda(parameters, cases(*rows, (rows[-1][0], TRUE)) if rows else ONE)

@@ -1,0 +1,140 @@
+"""The search for a proof: which of the kernel's rules to try, and in what order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+from ..kernel import rules
+from ..kernel.context import Context
+from ..kernel.evaluation import NEGATIVE, POSITIVE, possible_signs
+from ..kernel.facts import Fact, Tactic
+from ..kernel.session import NotShown
+from ..kernel.terms import RELATIONS, Term, negate, relation, var
+from .antiderivatives import antiderivatives, antidifferences
+from .roots import roots
+from .algebra_tactics import case_split, instances, transformations
+from .fold_tactics import fold_attempts
+from .sampling import Sampler, Values, approximate, interleaved, truth
+from .slope_tactics import interval_attempts, slope_attempts
+from .worker import ask_sympy
+
+Attempt = Callable[[], Fact]
+DEEPEST = 6
+_SIDE_CONDITION_DEPTH = 2
+_MOST_NESTED_GOALS = 24
+_SAMPLES, _DRAWS = 24, 150
+
+
+class Prover:
+    """The kernel's advisor. `depth` counts the steps of real search that a subgoal may still take."""
+
+    roots = staticmethod(roots)
+
+    def __init__(self) -> None:
+        self._proved: dict[tuple[Context, Term], Fact] = {}
+        self._failed: dict[tuple[Context, Term], int] = {}
+        self._open: set[tuple[Context, Term]] = set()
+        self._samples: dict[tuple[Context, frozenset[str]], list[Values]] = {}
+        self._depth = DEEPEST
+        self.may_ask_sympy, self.wanted_sympy = True, False
+
+    def antiderivatives(self, context: Context, body: Term, name: str) -> Iterator[Term]:
+        yield from antiderivatives(context, body, name)
+        for job in ("integrate by hand", "integrate"):
+            yield from self.from_sympy(context, job, body, name)
+
+    def antidifferences(self, context: Context, body: Term, name: str) -> Iterator[Term]:
+        yield from antidifferences(context, body, name)
+        yield from self.from_sympy(context, "antidifference", body, name)
+
+    def from_sympy(self, context: Context, job: str, term: Term, name: str) -> list[Term]:
+        if not term.ops.isdisjoint(("apply", "integral", "sum", "limit")):
+            return []
+        if not self.may_ask_sympy:
+            self.wanted_sympy = True
+            return []
+        positive = [each for each in term.free if context.entails(relation(var(each), ">", 0), 0)]
+        return ask_sympy(context.session, job, term, name, positive)
+
+    def prove(self, context: Context, goal: Term) -> Fact | None:
+        return self.search(context, goal, min(self._depth - 1, _SIDE_CONDITION_DEPTH))
+
+    def at(self, depth: int) -> Tactic:
+        return partial(self.search, depth=depth)
+
+    def search(self, context: Context, goal: Term, depth: int) -> Fact | None:
+        key = (context, goal)
+        if key in self._proved:
+            return self._proved[key]
+        depth = max(depth, 0)
+        if self._failed.get(key, -1) >= depth or key in self._open or len(self._open) > _MOST_NESTED_GOALS:
+            return None
+        self._open.add(key)
+        outer, self._depth = self._depth, depth
+        try:
+            with suppress(NotShown):
+                for attempt in self._attempts(context, goal, depth):
+                    with suppress(NotShown):
+                        self._proved[key] = attempt()
+                        return self._proved[key]
+        finally:
+            self._open.discard(key)
+            self._depth = outer
+        self._failed[key] = depth
+        return None
+
+    def _attempts(self, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+        same = self.at(depth)
+        yield partial(rules.directly, context, goal, 0)
+        if goal.op in ("and", "iff", "implies", "forall") or (
+            goal.op == "not" and negate(goal.args[0]) != goal
+        ):
+            yield partial(rules.by_logic, context, goal, same)
+            return
+        if goal.op == "exists":
+            yield partial(rules.by_integrability, context, goal)
+        yield partial(rules.directly, context, goal, 1)
+        inside = context.where_defined(goal)
+        if any(truth(context.session, negate(goal), values) for values in self.samples(inside, goal)):
+            return
+        if terms := instances(inside, goal):
+            yield partial(rules.with_instances, context, goal, terms, same)
+            return
+        if goal.op == "or":
+            yield from (
+                partial(rules.by_logic, context, goal, same, place) for place in range(len(goal.args))
+            )
+        if alternatives := case_split(inside, goal):
+            yield partial(rules.by_cases, context, goal, alternatives, same)
+            yield partial(rules.directly, context, goal, 2)
+            return
+        yield partial(rules.directly, context, goal, 2)
+        if depth and goal.op in RELATIONS:
+            for family in (fold_attempts, transformations, slope_attempts, interval_attempts):
+                yield from family(self, context, goal, depth)
+
+    def samples(self, context: Context, term: Term) -> list[Values]:
+        """Some points of the context, to tell hopeless subgoals from promising ones."""
+        key = (context, term.free | context.free)
+        if key not in self._samples:
+            found: list[Values] = []
+            if "apply" not in term.ops and not any("apply" in premise.ops for premise in context.premises):
+                sampler = Sampler(context, term.free)
+                draws = islice(interleaved(sampler.simplest(), sampler.scattered()), _DRAWS)
+                distinct = {tuple(values.values()): values for values in draws}.values()
+                certain = (v for v in distinct if all(truth(context.session, p, v) for p in context.premises))
+                found = list(islice(certain, _SAMPLES))
+            self._samples[key] = found
+        return self._samples[key]
+
+    def sampled_signs(self, context: Context, term: Term) -> int:
+        """Which of NEGATIVE and POSITIVE the term was seen to be."""
+        seen = 0
+        for values in self.samples(context, term):
+            value = approximate(context.session, term, values)
+            if value is not None and possible_signs(value) in (NEGATIVE, POSITIVE):
+                seen |= possible_signs(value)
+        return seen

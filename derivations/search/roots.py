@@ -1,0 +1,137 @@
+"""Candidate solutions of term = 0, by factoring and by undoing one function at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ..kernel.context import Context
+from ..kernel.definedness import literal, own_conditions
+from ..kernel.functions import exp, log, sqrt, unfold
+from ..kernel.normal_form import Normalizer
+from ..kernel.session import NotShown
+from ..kernel.terms import PI, RELATIONS, ZERO, Term, branches, call, num, replace, subterms
+from .shapes import coefficients_in
+
+_DEEPEST = 5
+_INVERSES = {
+    "exp": log,
+    "log": exp,
+    "atan": lambda v: call("tan", v),
+    "asin": lambda v: call("sin", v),
+    "floor": lambda v: v,
+}
+
+
+def roots(context: Context, term: Term, name: str) -> list[Term]:
+    """Some may be undefined or no solutions at all, and some solutions may be missing."""
+    context = context.keeping(lambda premise: name not in premise.free)
+    try:
+        found = [context.simplify(root) for root in _solutions(context, term, name, _DEEPEST)]
+    except NotShown:
+        return []
+    return list(dict.fromkeys(root if (value := literal(root)) is None else num(value) for root in found))
+
+
+def _solutions(context: Context, term: Term, name: str, depth: int) -> Iterator[Term]:
+    if not depth or name not in term.free:
+        return
+    for unknown, coefficients in context.run(lambda form: _factors_in_one_unknown(form, term, name)):
+        if not coefficients:
+            yield from _by_branch(context, unknown, name, depth)
+        for value in _polynomial_roots(coefficients):
+            if unknown.op == "var":
+                yield value
+            for equation in _undone(context, unknown, value):
+                yield from _solutions(context, equation, name, depth - 1)
+
+
+def _factors_in_one_unknown(form: Normalizer, term: Term, name: str) -> list[tuple[Term, list[Term]]]:
+    """Each factor as a polynomial in its one generator that varies, or whole with no coefficients."""
+    ring, found = form.ring, []
+    for factor, _ in ring.factors(form.ratio(term).top)[1]:
+        varying = [generator for generator, _ in ring.powers(factor) if name in generator.term.free]
+        if len(varying) == 1 and varying[0].kind != "choice":
+            found.append(
+                (varying[0].term, list(map(ring.polynomial_term, coefficients_in(factor, varying[0]))))
+            )
+        elif varying:
+            found.append((ring.polynomial_term(factor), []))
+            for root in (each for each in varying if each.kind == "root" and each.detail == 2):
+                plain, multiple = coefficients_in(factor, root)
+                found.append(
+                    (ring.polynomial_term(plain**2 - multiple**2 * root.args[0].top), [ZERO, num(1)])
+                )
+    return found
+
+
+def _polynomial_roots(coefficients: list[Term]) -> list[Term]:
+    powers = [power for power, coefficient in enumerate(coefficients) if coefficient != ZERO]
+    if not powers or powers[-1] == 0:
+        return []
+    degree = powers[-1]
+    if powers == [degree]:
+        return [ZERO]
+    if powers == [0, degree]:
+        value = -coefficients[0] / coefficients[degree]
+        if degree == 1:
+            return [value]
+        return [value ** num(1, degree), -((value if degree % 2 == 0 else -value) ** num(1, degree))]
+    if degree == 2:
+        c, b, a = coefficients
+        return [(-b + sign * sqrt(b**2 - 4 * a * c)) / (2 * a) for sign in (1, -1)]
+    return []
+
+
+def _undone(context: Context, unknown: Term, value: Term) -> list[Term]:
+    """Terms that vanish where unknown = value."""
+    if unknown.op == "var":
+        return []
+    if unknown.op == "pow":
+        return [unknown.args[0] - value ** (1 / unknown.args[1])]
+    if unknown.op != "call":
+        return [unknown - value] if value == ZERO and unknown.op in ("add", "mul", "neg") else []
+    u = unknown.args[0]
+    if unknown.data in _INVERSES:
+        outside = unknown.data == "exp" and context.entails(Term("<=", (value, ZERO)), 0)
+        return [] if outside else [u - _INVERSES[unknown.data](value)]
+    if unknown.data in ("sin", "cos"):
+        angle = call("a" + unknown.data, value)
+        return [u - angle, u + angle, u - PI + angle, u + PI - angle]
+    return [u - value, u + value] if unknown.data == "abs" else [u] if value == ZERO else []
+
+
+def _by_branch(context: Context, term: Term, name: str, depth: int) -> Iterator[Term]:
+    """Solve in each branch of the first absolute value or case distinction."""
+    for part in subterms(term, inside_binders=False):
+        if name in part.free and (part.op == "cases" or (part.op == "call" and part.data == "abs")):
+            options = (
+                [value for value, _ in branches(part)]
+                if part.op == "cases"
+                else [part.args[0], -part.args[0]]
+            )
+            for option in options:
+                yield from _solutions(context, replace(term, part, option), name, depth - 1)
+            return
+
+
+@lru_cache(maxsize=1024)
+def boundaries(term: Term) -> list[Term]:
+    """Terms that vanish where a relation in it changes, or where it has a kink, a jump or an edge."""
+    found: dict[Term, None] = {}
+    for part in subterms(term, inside_binders=False):
+        if part.op in RELATIONS:
+            found[part.args[0] - part.args[1]] = None
+        elif part.op == "call" and part.data == "abs":
+            found[part.args[0]] = None
+        elif part.op == "call" and (definition := unfold(part)) is not None:
+            found.update(dict.fromkeys(boundaries(definition)))
+        if part.op in ("div", "pow", "call"):
+            found.update(dict.fromkeys(gap for need in own_conditions(part) for gap in _gaps(need)))
+    return [gap for gap in found if gap.free]
+
+
+def _gaps(formula: Term) -> list[Term]:
+    if formula.op in RELATIONS:
+        return [formula.args[0] - formula.args[1]]
+    return [gap for arg in formula.args if arg.is_formula for gap in _gaps(arg)]

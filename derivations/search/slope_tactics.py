@@ -1,0 +1,184 @@
+"""Proof steps for transcendental inequalities: find where the gap is least, and show that it rises from there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from flint import fmpq
+
+from ..kernel import rules
+from ..kernel.context import Context
+from ..kernel.definedness import conditions, is_infinite
+from ..kernel.derivative import derivative
+from ..kernel.evaluation import NEGATIVE, POSITIVE, possible_signs
+from ..kernel.facts import Fact
+from ..kernel.monotonicity import by_intervals, by_monotonicity, gap_of
+from ..kernel.session import NotShown
+from ..kernel.terms import (
+    HALF,
+    INFINITY,
+    MINUS_INFINITY,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Term,
+    all_of,
+    negate,
+    relation,
+    substitute,
+    var,
+)
+from .sampling import approximate, as_rational
+from .shapes import factored, parts_of
+
+if TYPE_CHECKING:
+    from .prover import Attempt, Prover
+
+_INEQUALITIES = ("<", "<=", ">", ">=")
+_MOST_SPLITS = 3
+
+
+def slope_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+    if goal.op not in _INEQUALITIES or not goal.free or "apply" in goal.ops:
+        return
+    inside = context.where_defined(goal)
+    plans = []
+    for factor in _scalings(inside, gap_of(goal)):
+        gap = inside.simplify(gap_of(goal) * factor)
+        for name in sorted(gap.free):
+            if (
+                "integer" not in {premise.op for premise in inside.premises if premise.free == {name}}
+                or len(gap.free) == 1
+            ):
+                slope = inside.simplify(derivative(gap, name))
+                plans.append((_difficulty(inside, slope), len(plans), factor, name))
+    for _, _, factor, name in sorted(plans):
+        then = partial(_along, prover, name, depth, _MOST_SPLITS)
+        yield partial(_within_share, context, partial(rules.rearranged, context, goal, then, factor), depth)
+
+
+def _within_share(context: Context, attempt: Attempt, depth: int) -> Fact:
+    with context.session.share(0.04 * depth):
+        return attempt()
+    raise NotShown
+
+
+def _difficulty(context: Context, slope: Term) -> tuple[int, int]:
+    """How many transcendental parts the factors of unknown sign still have, and how large those are."""
+    unclear = [factor for factor, power in factored(context, slope).open if power % 2]
+    parts = [part for factor in unclear for part in parts_of(context, factor) if part.term.free]
+    mixed = sum(part.term.op == "call" for part in parts) + any(part.term.op == "var" for part in parts)
+    return mixed, sum(factor.size for factor in unclear)
+
+
+def _scalings(context: Context, gap: Term) -> list[Term]:
+    """Positive factors after which differentiating may remove a transcendental part."""
+    cleared = factored(context, gap).positive
+    found = [ONE, cleared]
+    for part in parts_of(context, gap * cleared):
+        if part.term.op == "call" and part.term.free:
+            divisor = part.coefficient * part.term**part.degree if part.is_call("exp") else part.coefficient
+            signs = context.signs(divisor)
+            if signs in (POSITIVE, NEGATIVE):
+                found.append(cleared / divisor * (1 if signs == POSITIVE else -1))
+    distinct: list[Term] = []
+    for factor in found:
+        if all(context.simplify(factor / other).free for other in distinct):
+            distinct.append(factor)
+    return distinct
+
+
+def bounds_of(prover: Prover, context: Context, name: str, side: int) -> list[Term]:
+    """Terms that the variable stays above (side 1) or below, the nearest first, and last an infinity."""
+    op, found = ">=" if side > 0 else "<=", []
+    for premise in context.premises:
+        if premise.op in _INEQUALITIES and name in premise.free:
+            for root in prover.roots(context, premise.args[0] - premise.args[1], name):
+                if root not in found and context.shows(relation(var(name), op, root)):
+                    found.append(root)
+    nearest = sorted(
+        found, key=lambda bound: -sum(context.entails(relation(bound, op, other), 0) for other in found)
+    )
+    return [*nearest, MINUS_INFINITY if side > 0 else INFINITY]
+
+
+def _along(prover: Prover, name: str, depth: int, splits: int, context: Context, goal: Term) -> Fact | None:
+    """Split at the slope's zeros until it has one sign, and then start from the end where the gap is least."""
+    with suppress(NotShown):
+        return rules.directly(context, goal, 1)
+    inside, gap = context.where_defined(goal), gap_of(goal)
+    if name in inside.solved():
+        return prover.search(context, goal, depth - 1)
+    slope = derivative(gap, name)
+    signs = prover.sampled_signs(inside, slope)
+    for side, against in ((1, NEGATIVE), (-1, POSITIVE)):
+        for anchor in () if signs & against else bounds_of(prover, inside, name, side)[:2]:
+            start = None if is_infinite(anchor) else substitute(gap, {name: anchor})
+            if start is None or not prover.sampled_signs(inside, start) & NEGATIVE:
+                with suppress(NotShown):
+                    return by_monotonicity(context, goal, name, anchor, side, prover.at(depth - 1))
+    for cut in _cuts(prover, inside, slope, name) if splits else ():
+        ops = ("<", ">", "=") if goal.op in ("<", ">") else ("<=", ">=")
+        sides = [relation(var(name), op, cut) for op in ops]
+        with suppress(NotShown):
+            return rules.by_cases(context, goal, sides, partial(_along, prover, name, depth, splits - 1))
+    return None
+
+
+def _cuts(prover: Prover, context: Context, slope: Term, name: str) -> list[Term]:
+    """The first place within the context where the slope seems to vanish."""
+    others = [var(other) for other in sorted(slope.free - {name})]
+    guesses = (
+        ZERO,
+        ONE,
+        *others,
+        MINUS_ONE,
+        HALF,
+        *(-other for other in others),
+        *(1 - other for other in others),
+    )
+    samples = prover.samples(context, slope)
+    for cut in (*guesses, *prover.roots(context, slope, name)):
+        there = [
+            approximate(context.session, substitute(slope, {name: cut}), values) for values in samples[:6]
+        ]
+        if any(value is not None and possible_signs(value) in (NEGATIVE, POSITIVE) for value in there):
+            continue
+        below = relation(var(name), "<=", cut)
+        if any(value is not None for value in there) and all(map(context.shows, conditions(cut))):
+            if not (context.entails(below) or context.entails(Term(">=", below.args))):
+                return [cut]
+    return []
+
+
+def interval_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+    if goal.op == "=" or not 0 < len(goal.free) <= 2:
+        return
+    inside = context.where_defined(goal)
+    ends = {
+        name: [_rational_bound(prover, inside, name, side) for side in (1, -1)] for name in sorted(goal.free)
+    }
+    box = {name: (low, high) for name, (low, high) in ends.items() if low is not None and high is not None}
+    if len(box) == len(ends):
+        yield partial(by_intervals, context, goal, box)
+    elif len(ends) == 1 and depth > 1 and not any(premise in inside.premises for premise in _far(*ends)):
+        # Intervals near the origin, and the other methods beyond.
+        far = _far(*ends)
+        yield partial(
+            rules.by_cases, context, goal, [*far, all_of(*map(negate, far))], prover.at(min(depth - 1, 3))
+        )
+
+
+def _far(name: str) -> list[Term]:
+    return [relation(var(name), ">", 4), relation(var(name), "<", -4)]
+
+
+def _rational_bound(prover: Prover, context: Context, name: str, side: int) -> fmpq | None:
+    for bound in bounds_of(prover, context, name, side):
+        value = approximate(context.session, bound, {})
+        if (rational := as_rational(value)) is not None:
+            return rational if isinstance(value, fmpq) else fmpq((rational * 2**20).floor() - 2 * side, 2**20)
+    return None
