@@ -3,8 +3,9 @@
 `from_sympy` and `to_sympy` are in `sympy_bridge`, so that importing this package does not import sympy.
 """
 
+from .latex import Context, to_latex
 from .reading import Reading
 from .sources import read, read_expression, read_formula
 from .text_printer import to_text
 
-__all__ = ["Reading", "read", "read_expression", "read_formula", "to_text"]
+__all__ = ["Context", "Reading", "read", "read_expression", "read_formula", "to_latex", "to_text"]

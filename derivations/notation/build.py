@@ -11,9 +11,11 @@ from ..kernel.terms import (
     MINUS_INFINITY,
     PROBABILITY_OPS,
     TRUE,
+    Head,
     Term,
     all_of,
     any_of,
+    apply,
     bind,
     call,
     diff,
@@ -34,13 +36,24 @@ def known_call(function: Function, written: str, args: Sequence[Term]) -> Term:
     return call(function.name, *args)
 
 
-def no_such_function(name: str, known: Iterable[str]) -> InputError:
+def no_such_function(name: str, known: Iterable[str], times: str = "*") -> InputError:
     near = get_close_matches(name[:40], sorted(known), n=3)
     suggestion = f" (did you mean {' or '.join(near)}?)" if near else ""
     return InputError(
-        f"the function {name[:40]} is not known{suggestion}; write * for a product, and name an arbitrary "
-        "function by one letter, such as f, g1, phi or L_exp"
+        f"the function {name[:40]} is not known{suggestion}; write {times} for a product, and name an "
+        "arbitrary function by one letter, such as f, g1, phi or L_exp"
     )
+
+
+def application(head: Head, args: Sequence[Term], shapes: dict[str, tuple[int, bool]]) -> Term:
+    """An unknown function or an indexed variable. `shapes` keeps how each name was used before."""
+    shape = len(args), head.indexed
+    if not args or shapes.setdefault(head.name, shape) != shape:
+        raise InputError(
+            f"{head.name} needs the same number and kind of arguments throughout; if a product is meant, "
+            "write its sign, as in a*(b + c)"
+        )
+    return apply(head, *args)
 
 
 def polygamma(order: Term, argument: Term) -> Term:

@@ -13,7 +13,7 @@ from typing import ClassVar
 from ..errors import InputError
 from ..kernel.terms import RELATIONS, TRUE, Term, all_of, is_integer
 from . import build
-from .limits import MAX_DEPTH, MAX_LENGTH, TOO_DEEP, within_limits
+from .limits import MAX_DEPTH, MAX_LENGTH, MAX_SIZE, TOO_DEEP, within_limits
 
 END = ""
 # Binding powers, loosest first.
@@ -42,6 +42,7 @@ class Parser(ABC):
         self.powers = POWERS
         self.in_event = False  # where a bare variable may stand as a formula
         self._nesting = 0
+        self._substituted = 0
 
     @abstractmethod
     def operand(self) -> Term:
@@ -191,6 +192,13 @@ class Parser(ABC):
             self.at += 1
             members.append(self.formula(IMPLICATION))
         return all_of(*map(Term, ops, pairwise(members)))
+
+    def evaluated_at(self, body: Term, name: str, point: Term) -> Term:
+        """A substitution rebuilds its body, so all of them together share one limit."""
+        self._substituted += body.size
+        if self._substituted > MAX_SIZE:
+            raise self.error(f"the substitutions cover more than {MAX_SIZE} parts; write the values in place")
+        return build.evaluated_at(body, {name: point})
 
     def membership(self, element: Term) -> Term:
         """Read the set that follows `in`."""

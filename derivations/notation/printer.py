@@ -28,6 +28,7 @@ class Level(IntEnum):
 class Printed(NamedTuple):
     text: str
     level: Level = Level.ATOM
+    is_open: bool = False  # it ends in an operator, such as a sum, that would take in a factor after it
 
 
 class Printer(ABC):
@@ -56,15 +57,21 @@ class Printer(ABC):
     def joined(self, separator: str, terms: Iterable[Term], level: Level = Level.SENTENCE) -> str:
         return separator.join([self.text(term, level) for term in terms])
 
+    def summand(self, term: Term) -> str:
+        return self.text(term, Level.SUM)
+
     def print_add(self, term: Term) -> Printed:
-        parts = [self.text(term.args[0], Level.SUM)]
+        parts = [self.summand(term.args[0])]
         for operand in term.args[1:]:
-            text = self.text(operand, Level.SUM)
+            text = self.summand(operand)
             parts.append(f"- {text[1:]}" if text.startswith("-") else f"+ {text}")
         return Printed(" ".join(parts), Level.SUM)
 
     def print_neg(self, term: Term) -> Printed:
-        return Printed("-" + self.text(term.args[0], Level.PRODUCT), Level.SIGNED)
+        text, level, is_open = self.show(term.args[0])
+        if level < Level.PRODUCT:
+            return Printed("-" + self.bracket(text), Level.SIGNED)
+        return Printed("-" + text, Level.SIGNED, is_open)
 
     def print_named(self, term: Term) -> Printed:
         return self.show(term.data) if isinstance(term.data, Term) else self.print_label(term.data)

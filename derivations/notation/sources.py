@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from ..errors import InputError
 from . import numerals
+from .latex import NO_CONTEXT, Context, looks_like_latex, read_latex
 from .reading import Reading
 from .text_printer import to_text
 from .text_reader import read_text
@@ -12,14 +13,16 @@ from .text_reader import read_text
 _EXCERPT_LENGTH = 60
 
 
-def read(source: object) -> Reading:
+def read(source: object, *, context: Context = NO_CONTEXT) -> Reading:
     """Read plain text, LaTeX, a sympy object or a number, as an expression or a formula.
+
+    `context` tells the LaTeX reader which names are functions, variables or indexed.
 
     >>> to_text(read("x/x = 1").term)
     'x/x = 1'
     """
     if isinstance(source, str):
-        return Reading(read_text(source))
+        return Reading(read_latex(source, context) if looks_like_latex(source) else read_text(source))
     # Whoever holds a sympy object has imported sympy.
     sympy = sys.modules.get("sympy")
     if isinstance(source, bool) or (sympy and (source is sympy.true or source is sympy.false)):
@@ -38,17 +41,17 @@ def read(source: object) -> Reading:
     raise InputError(f"expected text, LaTeX, a sympy object or a number, but got {type(source).__name__}")
 
 
-def read_formula(source: object) -> Reading:
+def read_formula(source: object, *, context: Context = NO_CONTEXT) -> Reading:
     """Read something that is true or false."""
-    reading = read(source)
+    reading = read(source, context=context)
     if not reading.term.is_formula:
         raise InputError(f"expected a relation, such as a = b or x > 0, but {_excerpt(reading)} is a value")
     return reading
 
 
-def read_expression(source: object) -> Reading:
+def read_expression(source: object, *, context: Context = NO_CONTEXT) -> Reading:
     """Read something that has a value."""
-    reading = read(source)
+    reading = read(source, context=context)
     if reading.term.is_formula:
         raise InputError(f"expected an expression, such as x + 1, but {_excerpt(reading)} is a condition")
     return reading

@@ -12,6 +12,7 @@ from ..kernel import terms
 from ..kernel.functions import exp, sqrt
 from ..kernel.terms import PROBABILITY_OPS, TRUE, Head, Term, bind, cases, relation, var
 from . import build, numerals
+from .latex import looks_like_latex, read_latex
 from .limits import (
     MAX_DEPTH,
     MAX_DIGITS,
@@ -75,9 +76,12 @@ def _nodes(expr: Any) -> Iterator[Any]:
 def _symbol_name(written: str) -> str:
     """The name under which text refers to the same variable."""
     try:
-        return canonical_name(written)
+        if not looks_like_latex(written) and "^" not in written:
+            return canonical_name(written)
+        term = read_latex(written)
     except InputError:
         return written
+    return term.data if term.op == "var" else written
 
 
 def _float(value: Any) -> Term:
@@ -295,10 +299,7 @@ class _SympyReader:
     def application(self, head: Head, args: Any, assumptions: dict[str, Any]) -> Term:
         if real_facts(head.name, {fact: value for fact, value in assumptions.items() if value is not None}):
             raise InputError(f"{head.name} cannot carry assumptions; state them for the values that are used")
-        shape = len(args), head.indexed
-        if not args or self.shapes.setdefault(head.name, shape) != shape:
-            raise InputError(f"{head.name} needs arguments, and the same number and kind of them throughout")
-        return terms.apply(head, *map(self.expression, args))
+        return build.application(head, list(map(self.expression, args)), self.shapes)
 
     def read_Derivative(self, node: Any) -> Term:
         body = self.expression(node.expr)

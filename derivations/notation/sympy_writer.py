@@ -53,7 +53,12 @@ def _known(name: str, *args: Any) -> Any:
 
 
 def _piecewise(*args: Any) -> Any:
-    return sympy.Piecewise(*zip(args[::2], args[1::2], strict=True)) if args else sympy.nan
+    # Piecewise fails on an unevaluated comparison of two numbers.
+    conditions = [
+        condition.replace(lambda part: part.is_Relational, lambda part: part.func(*part.args))
+        for condition in args[1::2]
+    ]
+    return sympy.Piecewise(*zip(args[::2], conditions, strict=True)) if args else sympy.nan
 
 
 _RELATIONS = {"=": sympy.Eq, "!=": sympy.Ne, "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge}

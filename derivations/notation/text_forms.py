@@ -77,7 +77,7 @@ def _substitution(reader: TextReader) -> Term:
     reader.expect(",")
     name = reader.bound_name()
     reader.expect(",")
-    return build.evaluated_at(body, {name: reader.expression()})
+    return reader.evaluated_at(body, name, reader.expression())
 
 
 def _ranged(op: str, reader: TextReader) -> Term:

@@ -9,6 +9,7 @@ from ..kernel.terms import TRUE, Term, branches, var
 from .names import GREEK, is_probability_name, is_spellable, is_unknown_function
 from .printer import Level, Printed, Printer, product
 from .shapes import as_derivatives, as_membership, is_chain, repeated_derivative, times
+from .text_reader import NEVER_INDEXED
 
 # sympy's `cbrt` and `root` are complex for a negative argument, and its `log` takes the base.
 _CALLS = {"cbrt": "real_root({}, 3)", "root": "real_root({})", "logb": "log({})"}
@@ -91,7 +92,9 @@ class _TextPrinter(Printer):
         if any(head.orders) and (len(term.args) > 1 or head.indexed or not plain):
             return self.show(as_derivatives(term))
         if head.indexed:
-            return Printed(f"{head.name}[{self.joined(', ', term.args)}]")
+            plain = is_spellable(head.name) and head.name not in NEVER_INDEXED and head.name not in term.free
+            base = head.name if plain else f"IndexedBase({head.name!r})"
+            return Printed(f"{base}[{self.joined(', ', term.args)}]")
         return self.call(
             head.name + "'" * sum(head.orders) if plain else f"Function({head.name!r})", *term.args
         )

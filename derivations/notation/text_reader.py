@@ -1,7 +1,7 @@
 """The reader of plain text: Python's arithmetic and sympy's function names, parsed and never evaluated."""
 
 from ..errors import InputError
-from ..kernel.terms import TRUE, Head, Term, apply, call, mul, var
+from ..kernel.terms import TRUE, Head, Term, call, mul, var
 from . import build
 from .limits import MAX_NAMES, TOO_MANY_NAMES, within_limits
 from .names import CONSTANTS, GREEK, KEYWORDS, KNOWN_FUNCTIONS, is_unknown_function
@@ -13,6 +13,8 @@ from .text_tokens import token_span, tokenize
 _BEFORE_BAR = {**POWERS, "*": PRODUCT, "/": PRODUCT, "**": POWER}
 _ALL_POWERS = {**_BEFORE_BAR, "|": OR}
 _MOMENTS = {"E": "expect", "Var": "variance", "Cov": "covariance"}
+_DECLARATIONS = {"Function": "(", "IndexedBase": "["}
+NEVER_INDEXED = frozenset((*CONSTANTS, *FORMS, *_MOMENTS, "P", *KNOWN_FUNCTIONS.keys() - GREEK))
 _HINTS = {
     "|": "write an absolute value as abs(x)",
     ",": "give one formula, or join several with 'and'",
@@ -147,13 +149,13 @@ class TextReader(Parser):
             self.expect(")")
             if name in GREEK and len(args) == 1:
                 self._possible_factors.setdefault(name, start)
-            try:
+            with self.blaming(start):
                 term = build.known_call(KNOWN_FUNCTIONS[name], name, args)
-            except InputError as error:
-                raise self.error(error.message, start) from None
         elif opener == "(" and name in FORMS:
             term = FORMS[name](self)
             self.expect(")")
+        elif opener == "(" and name in _DECLARATIONS:
+            term = self._declared(_DECLARATIONS[name])
         else:
             head = self._head(name, opener, start)
             term = self._application(head, self.expressions(), start)
@@ -173,20 +175,24 @@ class TextReader(Parser):
             raise self.error("in extra brackets, '|' is ambiguous; write P(A|B) or P(A or B)", start)
         return term
 
+    def _declared(self, opener: str) -> Term:
+        """`Function('loss')(x)` or `IndexedBase('E')[i]`, which take any name."""
+        head = Head(self.string(), indexed=opener == "[")
+        self.expect(")")
+        self.expect(opener)
+        term = build.application(head, self.expressions(), self._shapes)
+        self.expect(CLOSERS[opener])
+        return term
+
     def _head(self, written: str, opener: str, start: int) -> Head:
         name = written.rstrip("'")
         primes = len(written) - len(name)
         if opener == "[":
-            if primes or name in CONSTANTS or name in FORMS or name in KNOWN_FUNCTIONS.keys() - GREEK:
+            if primes or name in NEVER_INDEXED:
                 raise self.error(
                     f"{written} cannot be indexed; use round brackets, or * for a product", start
                 )
             return Head(name, indexed=True)
-        if written == "Function":
-            name = self.string()
-            self.expect(")")
-            self.expect("(")
-            return Head(name)
         if primes and name in KNOWN_FUNCTIONS:
             raise self.error(f"write the derivative of a known function as diff({name}(x), x)", start)
         if not is_unknown_function(name):
@@ -195,15 +201,10 @@ class TextReader(Parser):
         return Head(name, (primes,) if primes else ())
 
     def _application(self, head: Head, args: list[Term], start: int) -> Term:
-        name, shape = head.name, (len(args), head.indexed)
+        name = head.name
         if head.orders and len(args) > 1:
             raise self.error(f"a prime needs a function of one argument; write diff({name}(x, y), x)", start)
-        if self._shapes.setdefault(name, shape) != shape:
-            raise self.error(
-                f"{name} is used with different numbers or kinds of arguments; for a product write "
-                f"{name}*(...)",
-                start,
-            )
         if head.indexed and any(name in arg.free for arg in args):
             raise self.error(f"{name} stands in its own index; for a product write {name}*(...)", start)
-        return apply(head, *args)
+        with self.blaming(start):
+            return build.application(head, args, self._shapes)

@@ -10,7 +10,7 @@ from .parser import END
 
 _TOKEN = re.compile(rf"""not\s+in\b|[^\W\d]\w*'*|{DECIMAL}|\*\*|<=>|[<>=!]=|=>|'[^']*'|"[^"]*"|\S""")
 # `|` keeps its own spelling, because it is also the conditioning bar.
-_SPELLINGS = {
+SPELLINGS = {
     "^": "**", "==": "=", "&": "and", "~": "not",
     "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "⋅": "*", "×": "*", "∞": "oo",
     "¬": "not", "∧": "and", "∨": "or", "∈": "in", "∉": "not in", "⇒": "=>", "⇔": "<=>",
@@ -28,7 +28,7 @@ def tokenize(source: str) -> list[str]:
         tokens = ["not in" if _NEGATED_MEMBERSHIP.fullmatch(token) else token for token in tokens]
     if not source.isascii():
         tokens = [_spell_out(source, token, index) for index, token in enumerate(tokens)]
-    return [*map(_SPELLINGS.get, tokens, tokens), END]
+    return [*map(SPELLINGS.get, tokens, tokens), END]
 
 
 def token_span(source: str, index: int) -> tuple[int, int]:

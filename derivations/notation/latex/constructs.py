@@ -1,0 +1,181 @@
+"""Factors with a syntax of their own: brackets, bars, fractions, roots, cases and indicators.
+
+Each construct is read from its first token. A reader for more of LaTeX extends `CONSTRUCTS`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ...kernel.terms import FALSE, INFINITY, RELATIONS, TRUE, UNDEFINED, Term, call, cases, indicator, num
+from . import calculus
+from .names import read_declared_function
+from .symbols import is_digit, starts_symbol
+from .tokens import BRACKETS, word_of
+
+if TYPE_CHECKING:
+    from .reader import LatexReader
+
+_FENCES = {
+    r"\lvert": (r"\rvert", "abs"),
+    r"\lfloor": (r"\rfloor", "floor"),
+    r"\lceil": (r"\rceil", "ceiling"),
+}
+_ENDS_OF_FACTORS = frozenset((*BRACKETS.values(), "}", "!"))
+_SEPARATORS = frozenset(("", *RELATIONS, *BRACKETS, *BRACKETS.values(), "{", "}", ",", "&", "=>", "<=>"))
+_CONDITION_WORDS = frozenset(("if", "for", "when"))
+_DEFAULT_WORDS = frozenset(("otherwise", "else", "elsewhere"))
+
+
+def _constant(term: Term, reader: LatexReader) -> Term:
+    reader.take()
+    return term
+
+
+def _group(reader: LatexReader) -> Term:
+    closer = BRACKETS[reader.take()]
+    with reader.enclosed(keep_event=True):
+        term = reader.parse()
+    reader.expect(closer)
+    return term
+
+
+def _braces(reader: LatexReader) -> Term:
+    """Braces do not show on paper, so they may not be what holds a sum or a product together."""
+    start, visible = reader.at, reader.is_bracketed(reader.at)
+    before = reader.tokens[start - 1]
+    reader.expect("{")
+    with reader.enclosed(keep_event=True):
+        term = reader.parse()
+    reader.expect("}")
+    alone = before in _SEPARATORS - _ENDS_OF_FACTORS and reader.peek() in _SEPARATORS - {*BRACKETS, "{"}
+    scripted = reader.peek() in ("^", "!")
+    is_loose = term.op in ("add", "neg") or term.is_formula or (scripted and term.op in ("mul", "div"))
+    if not visible and not alone and (is_loose or (term.op == "var" and reader.peek() in BRACKETS)):
+        raise reader.error(
+            "braces do not show on paper, so this reads differently there; use brackets", start
+        )
+    return term
+
+
+def _fenced(reader: LatexReader) -> Term:
+    closer, name = _FENCES[reader.take()]
+    with reader.enclosed():
+        argument = reader.expression()
+    reader.expect(closer)
+    return call(name, argument)
+
+
+def _bars(reader: LatexReader) -> Term:
+    if reader.at in reader.layout.conditioning_bars:
+        raise reader.error(r"a conditioning bar belongs inside P(...); write an absolute value as |x|")
+    start = reader.at
+    reader.expect("|")
+    with reader.enclosed(bar_ends=True):
+        argument = reader.expression()
+    if not reader.accept("|"):
+        raise reader.error("this bar is not closed; a conditional probability is written P(A|B)", start)
+    if reader.starts_factor() and reader.peek() != "|" and _next_bar_could_close(reader):
+        raise reader.error(r"these bars can be paired in two ways; write \left| and \right|", start)
+    return call("abs", argument)
+
+
+def _next_bar_could_close(reader: LatexReader) -> bool:
+    index = reader.at
+    while reader.tokens[index] not in ("|", "", *RELATIONS):
+        index += 1
+    before = reader.tokens[index - 1]
+    return reader.tokens[index] == "|" and (
+        before in _ENDS_OF_FACTORS or is_digit(before) or starts_symbol(before)
+    )
+
+
+def _fraction(reader: LatexReader) -> Term:
+    if calculus.at_derivative(reader):
+        return calculus.read_derivative(reader)
+    reader.take()
+    return reader.argument(another_follows=True) / reader.argument()
+
+
+def _binomial(reader: LatexReader) -> Term:
+    reader.take()
+    return call("binomial", reader.argument(another_follows=True), reader.argument())
+
+
+def _root(reader: LatexReader) -> Term:
+    reader.take()
+    if reader.peek() != "[":
+        return call("sqrt", reader.argument())
+    index = reader.as_expression(_group(reader), reader.at - 1)
+    return call("cbrt", reader.argument()) if index == num(3) else call("root", reader.argument(), index)
+
+
+def _indicator(reader: LatexReader) -> Term:
+    reader.take()
+    subscripted = reader.accept("_")
+    if reader.peek() not in (("{",) if subscripted else BRACKETS):
+        raise reader.unexpected(r"a condition, as in \mathbb{1}_{\{x > 0\}} or \mathbb{1}[x > 0]")
+    closer = BRACKETS.get(reader.take(), "}")
+    with reader.enclosed():
+        condition = reader.formula()
+    reader.expect(closer)
+    if subscripted and reader.peek() == "(" and reader.holds_one_symbol(reader.at):
+        raise reader.error(r"this may be an argument or a factor; leave it out, or write \cdot")
+    return indicator(condition)
+
+
+def _cases(reader: LatexReader) -> Term:
+    reader.take()
+    pieces: list[tuple[Term, Term]] = []
+    with reader.enclosed():
+        while not pieces or (reader.accept(r"\\") and reader.peek() != r"\end{cases}"):
+            if pieces and pieces[-1][1] is _OTHERWISE:
+                raise reader.error("'otherwise' must be the last case")
+            value = reader.expression()
+            _skip_punctuation(reader)
+            reader.expect("&")
+            pieces.append((value, _condition(reader)))
+            _skip_punctuation(reader)
+    reader.expect(r"\end{cases}")
+    return cases(*pieces)
+
+
+_OTHERWISE = Term("true")  # equal to TRUE, but told from it by identity
+
+
+def _skip_punctuation(reader: LatexReader) -> None:
+    if (word_of(reader.peek(), r"\text") or reader.peek()) in (",", ".", ";"):
+        reader.take()
+
+
+def _condition(reader: LatexReader) -> Term:
+    _skip_punctuation(reader)
+    word = (word_of(reader.peek(), r"\text") or "").strip(" ,.;").lower()
+    if word in _CONDITION_WORDS or word in _DEFAULT_WORDS:
+        reader.take()
+    return _OTHERWISE if word in _DEFAULT_WORDS else reader.formula()
+
+
+CONSTRUCTS: Mapping[str, Callable[[LatexReader], Term]] = {
+    **dict.fromkeys(BRACKETS, _group),
+    **dict.fromkeys(_FENCES, _fenced),
+    "{": _braces,
+    "|": _bars,
+    r"\infty": partial(_constant, INFINITY),
+    r"\text{true}": partial(_constant, TRUE),
+    r"\text{false}": partial(_constant, FALSE),
+    r"\text{undefined}": partial(_constant, UNDEFINED),
+    r"\frac": _fraction,
+    r"\binom": _binomial,
+    r"\sqrt": _root,
+    r"\mathbb{1}": _indicator,
+    r"\begin{cases}": _cases,
+    r"\mathop": read_declared_function,
+    r"\sum": calculus.read_series,
+    r"\prod": calculus.read_series,
+    r"\lim": calculus.read_limit,
+    r"\int": calculus.read_integral,
+    r"\left.": calculus.read_evaluation,
+}

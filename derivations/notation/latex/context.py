@@ -1,0 +1,45 @@
+"""What is known about names. It settles whether `a(b+c)` is a product and whether `x_1` has an index."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ...kernel.terms import Term, subterms
+
+
+@dataclass(frozen=True)
+class Context:
+    """Names, in their plain-text spelling, whose role is known from outside the formula.
+
+    A listed name loses its built-in meaning, so this also rebinds `e`, `pi`, `psi` or `P`.
+    """
+
+    functions: frozenset[str] = frozenset()
+    variables: frozenset[str] = frozenset()
+    indexed: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, *terms: Term) -> Context:
+        """The roles that names have in terms that were read before."""
+        heads = {part.data for term in terms for part in subterms(term) if part.op == "apply"}
+        return cls(
+            functions=frozenset(head.name for head in heads if not head.indexed),
+            variables=frozenset(name for term in terms for name in term.free),
+            indexed=frozenset(head.name for head in heads if head.indexed),
+        )
+
+    def lists(self, name: str) -> bool:
+        return name in self.functions or name in self.variables
+
+
+NO_CONTEXT = Context()
+
+
+@dataclass
+class Usage:
+    """What the formula itself shows about its names. A first reading collects it for the second."""
+
+    functions: set[str] = field(default_factory=set)  # f(x), f(x, y) or f'(x + 1)
+    variables: set[str] = field(default_factory=set)  # with no bracket after it
+    indexed: set[str] = field(default_factory=set)  # x_i under a sum over i, or x_{n+1}
+    label_letters: set[str] = field(default_factory=set)  # the i of an x_i that is just a name

@@ -1,0 +1,230 @@
+"""What a symbol stands for: a constant, a variable, or a function applied to the bracket after it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...kernel.functions import exp
+from ...kernel.terms import ONE, PI, Head, Term, apply, var
+from .. import build
+from ..limits import MAX_NAMES, TOO_MANY_NAMES
+from ..names import KNOWN_FUNCTIONS, LETTER_NAMES
+from . import functions
+from .symbols import Symbol, is_letter, read_symbol, starts_symbol
+from .tokens import BRACKETS
+
+if TYPE_CHECKING:
+    from .reader import LatexReader
+
+EULER = exp(ONE)
+_CONSTANTS = {"e": EULER, "pi": PI}
+# Before a letter, these usually form one quantity with it.
+INCREMENTS = frozenset(("d", r"\Delta", r"\delta"))
+_SHORT_WORDS = LETTER_NAMES | {"eps", "inf", "oo", "in", "if", "or", "and", "arg", "std"}
+
+
+def read_name(reader: LatexReader) -> Term:
+    """A factor that starts with a letter."""
+    if (unescaped := _read_word(reader)) is not None:
+        return unescaped
+    if functions.starts_letter_function(reader):
+        return functions.read_letter_function(reader)
+    symbol = read_symbol(reader)
+    opener = reader.peek() if reader.at not in reader.layout.after_gap else ""
+    if opener in ("(", "[") and _constant(reader, symbol) is None:
+        if reader.surveying:
+            return _survey_bracket(reader, symbol)
+        if _is_applied(reader, symbol):
+            return _application(reader, symbol)
+    elif opener in ("(", "[") and reader.holds_one_symbol(reader.at) and symbol.exponent is None:
+        raise reader.error(rf"{symbol.name} is a constant here; write \cdot for a product", symbol.start)
+    elif _may_be_increment(reader, symbol):
+        _refuse_increment(reader, symbol)
+    else:
+        _note_variable(reader, symbol)
+    if symbol.letter.startswith(r"\text") and _constant(reader, symbol) is None:
+        _refuse_prose(reader, symbol)
+    term = value(reader, symbol)
+    if symbol.exponent is None:
+        return term
+    return exp(symbol.exponent) if term == EULER else term**symbol.exponent
+
+
+def read_variable(reader: LatexReader, *, scripts: bool = True) -> tuple[Term, Symbol]:
+    """A symbol in a place where it cannot be a function."""
+    symbol = read_symbol(reader, scripts=scripts)
+    _note_variable(reader, symbol)
+    return value(reader, symbol), symbol
+
+
+def read_declared_function(reader: LatexReader) -> Term:
+    r"""`\mathop{f}(x + 1)`, which says that f is a function."""
+    reader.expect(r"\mathop")
+    reader.expect("{")
+    symbol = read_symbol(reader)
+    if symbol.letter.startswith(r"\text"):
+        raise reader.error(rf"write \operatorname{{{symbol.base}}}", symbol.start)
+    reader.expect("}")
+    return _application(reader, symbol, declared=True)
+
+
+def value(reader: LatexReader, symbol: Symbol) -> Term:
+    """The symbol as a constant or a variable, without its exponent."""
+    name = symbol.name + "_prime" * symbol.primes
+    if symbol.primes and name not in reader.context.variables:
+        raise reader.error(
+            "a prime may mark a derivative or a second variable; write f'(x), or a subscript", symbol.start
+        )
+    if constant := _constant(reader, symbol):
+        return constant
+    _register(reader, symbol, name)
+    if symbol.indices:
+        return _checked(reader, symbol, Head(name, indexed=True), symbol.indices)
+    return var(name)
+
+
+def _constant(reader: LatexReader, symbol: Symbol) -> Term | None:
+    if symbol.is_bare and not symbol.primes and not reader.context.lists(symbol.name):
+        return _CONSTANTS.get(symbol.name)
+    return None
+
+
+def _keys(symbol: Symbol) -> list[str]:
+    """Where its role is noted, the most specific first. All members of an indexed family share a role."""
+    family = [f"{symbol.stem}[]"] if symbol.subscript_at is not None else []
+    return family if symbol.indices else [symbol.name, *family]
+
+
+def _note_variable(reader: LatexReader, symbol: Symbol) -> None:
+    reader.findings.variables.update(_keys(symbol))
+    if not symbol.indices and symbol.name in reader.context.functions:
+        raise reader.error(f"{symbol.name} is a function, so it needs an argument", symbol.start)
+
+
+def _register(reader: LatexReader, symbol: Symbol, name: str) -> None:
+    """Refuse two symbols that differ on paper but would get the same name."""
+    if not symbol.is_verbatim:
+        spelling = symbol.letter, tuple(symbol.marks), symbol.starred
+        key = name, bool(symbol.indices)
+        if reader.spellings.setdefault(key, spelling) != spelling:
+            raise reader.error(f"two different symbols would both be called {name}; rename one", symbol.start)
+    if symbol.is_vector:
+        reader.vectors.setdefault(Head(name, indexed=True) if symbol.indices else name, symbol.start)
+    if len(reader.findings.variables) > 2 * MAX_NAMES or len(reader.spellings) > MAX_NAMES:
+        raise reader.error(TOO_MANY_NAMES, symbol.start)
+
+
+def _survey_bracket(reader: LatexReader, symbol: Symbol) -> Term:
+    """Note whether the bracket shows a function, and return a stand-in with the same variables."""
+    args = reader.bracketed()
+    if symbol.primes or len(args) > 1 or functions.is_simple(args[0]):
+        reader.findings.functions.update(_keys(symbol))
+    exponent = [symbol.exponent] if symbol.exponent else []
+    return apply(Head(symbol.name), var(symbol.name), *symbol.indices, *exponent, *args)
+
+
+def _is_applied(reader: LatexReader, symbol: Symbol) -> bool:
+    name, key = symbol.name, _keys(symbol)[0]
+    if not symbol.indices and name in reader.context.functions:
+        return True
+    is_function = key in reader.usage.functions
+    is_variable = reader.is_variable(key) or (bool(symbol.indices) and name in reader.context.indexed)
+    if is_function != is_variable:
+        return is_function
+    problem = (
+        "is used both as a variable and as a function" if is_function else "may be a factor or a function"
+    )
+    raise reader.error(
+        rf"{name} {problem}; write a \cdot (b + c) for a product, or \mathop{{f}}(x + 1) for a function",
+        symbol.start,
+    )
+
+
+def _application(reader: LatexReader, symbol: Symbol, *, declared: bool = False) -> Term:
+    name, indexed = symbol.name, reader.peek() == "["
+    if symbol.exponent is not None:
+        raise reader.error(
+            r"a superscript on a function may be a power, an inverse or a label; write f(x)^2, or "
+            r"\cdot for a product",
+            symbol.start,
+        )
+    if symbol.indices or symbol.is_vector:
+        raise reader.error(
+            r"a function cannot be indexed or bold; write f(i, x), or \cdot for a product", symbol.start
+        )
+    args = reader.bracketed()
+    if not (declared or name in reader.context.functions or functions.is_arbitrary(name, len(args))):
+        raise reader.error(
+            rf"{name}(...) may be a function with a fixed meaning, and none is known by this spelling; write "
+            rf"\cdot for a product, \mathop{{f}}(...) for an arbitrary function, or \operatorname{{name}}",
+            symbol.start,
+        )
+    if symbol.primes and (len(args) > 1 or indexed):
+        raise reader.error(r"a prime needs a function of one argument; write \frac{\partial}{\partial x}")
+    _register(reader, symbol, name)
+    indexed = indexed and not declared and name not in reader.context.functions
+    return _checked(reader, symbol, Head(name, (symbol.primes,) if symbol.primes else (), indexed), args)
+
+
+def _checked(reader: LatexReader, symbol: Symbol, head: Head, args: list[Term]) -> Term:
+    with reader.blaming(symbol.start):
+        return build.application(head, args, reader.shapes)
+
+
+def _may_be_increment(reader: LatexReader, symbol: Symbol) -> bool:
+    is_sign = symbol.letter in INCREMENTS and symbol.is_bare and symbol.exponent is None
+    return is_sign and starts_symbol(reader.peek()) and reader.starts_factor()
+
+
+def _refuse_increment(reader: LatexReader, symbol: Symbol) -> None:
+    if reader.surveying:
+        return
+    if not reader.is_variable(symbol.name) or (symbol.name == "d" and reader.has_integral):
+        raise reader.error(
+            rf"{symbol.name} before a letter may be a differential or a change; write \cdot for a product, "
+            "or give the quantity a name",
+            symbol.start,
+        )
+
+
+def _refuse_prose(reader: LatexReader, symbol: Symbol) -> None:
+    """An upright word is a variable only where it cannot be an operator, a unit or part of a sentence."""
+    if (
+        symbol.start == reader.juxtaposed_at
+        or reader.starts_factor()
+        or symbol.base.lower().startswith("const")
+    ):
+        raise reader.error(
+            rf"the word '{symbol.base}' is not understood here; a variable is \mathit{{{symbol.base}}}",
+            symbol.start,
+        )
+
+
+def _read_word(reader: LatexReader) -> Term | None:
+    """Read a function that lacks its backslash, and refuse other runs of letters that look like words."""
+    start = end = reader.at
+    tokens, touches = reader.tokens, reader.layout.touches_previous
+    if not is_letter(tokens[start]) or (touches(start) and is_letter(tokens[start - 1])):
+        return None
+    while end == start or (touches(end) and is_letter(tokens[end])):
+        end += 1
+    word = "".join(tokens[start:end])
+    if len(word) == 1:
+        return None
+    if tokens[end] in BRACKETS and functions.is_operator_name(word):
+        reader.at = end
+        return functions.read_operator(reader, word, start)
+    if tokens[end] == "^":
+        word = word.removesuffix("e")
+    if _looks_like_word(word) or (len(word) > 2 and tokens[end] == "("):
+        raise reader.error(
+            rf"'{word[:40]}' may be a word or a product; write a command with its backslash, a long name as "
+            r"\mathit{name}, and a product with spaces",
+            start,
+        )
+    return None
+
+
+def _looks_like_word(word: str) -> bool:
+    has_inner_vowel = len(word) > 2 and not set("aeiou").isdisjoint(word[1:])
+    return has_inner_vowel or word in _SHORT_WORDS or any(name in word for name in KNOWN_FUNCTIONS)

@@ -1,0 +1,335 @@
+"""Terms as LaTeX that compiles with amsmath and amssymb, and reads back with the same meaning."""
+
+import re
+
+from ...errors import InputError
+from ...kernel.functions import FUNCTIONS
+from ...kernel.terms import CALCULUS_OPS, TRUE, Term, branches, var
+from ..names import is_probability_name
+from ..printer import Level, Printed, Printer
+from ..shapes import (
+    as_derivatives,
+    as_indicator,
+    as_membership,
+    is_chain,
+    repeated_derivative,
+    times,
+    variable_names,
+)
+from ..text_reader import read_text
+from .functions import LETTER_FUNCTIONS, is_arbitrary
+from .names import EULER, INCREMENTS
+from .spelling import decorated, verbatim
+
+_RELATIONS = {"!=": r"\neq", "<=": r"\leq", ">=": r"\geq"}
+_SIDES = {0: "", 1: "^{+}", -1: "^{-}"}
+_TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|lim|begin|left\b(?!\|))")
+_PLACEHOLDER = re.compile(r"#(\d)")
+_INDEX_BINDERS = frozenset(("sum", "product", "limit"))
+
+
+def to_latex(term: Term) -> str:
+    return _LatexPrinter(term).text(term)
+
+
+def _fence(opener: str, text: str, closer: str) -> str:
+    return rf"\left{opener}{text}\right{closer}" if _TALL.search(text) else f"{opener}{text}{closer}"
+
+
+def _is_lone(term: Term) -> bool:
+    return term.op == "var" or (term.op == "num" and str(term.data).isdigit())
+
+
+class _LatexPrinter(Printer):
+    in_event = False
+    in_subscript = False
+
+    def __init__(self, root: Term) -> None:
+        super().__init__(root)
+        self.bound: set[str] = set()
+        self.indices: set[str] = set()
+        # The names that the reader will recognise as indexed, or as functions, from how they are used.
+        self.indexed: set[str] = set()
+        self.functions: set[str] = set()
+        self.survey(root, frozenset(), set())
+        self.index_is_also_free = not self.indices.isdisjoint(root.free)
+
+    def survey(self, term: Term, bound: frozenset[str], seen: set[tuple[Term, frozenset[str]]]) -> None:
+        if (term, bound) in seen:
+            return
+        seen.add((term, bound))
+        if term.op == "apply" and any(term.data.orders):
+            self.bound.update(variable_names(as_derivatives(term)) if len(term.args) > 1 else ())
+        if term.op == "apply" and not any(term.data.orders):
+            if not term.data.indexed and (len(term.args) > 1 or _is_lone(term.args[0])):
+                self.functions.add(term.data.name)
+            elif term.data.indexed and any(
+                arg.free & bound or (arg.op == "add" and arg.free) for arg in term.args
+            ):
+                self.indexed.add(term.data.name)
+        shown = (term.data,) if term.op == "named" and isinstance(term.data, Term) else term.args
+        for position, arg in enumerate(shown):
+            binds = position == 0 and term.op in _INDEX_BINDERS
+            self.survey(arg, bound | {term.data} if binds else bound, seen)
+        if term.op in CALCULUS_OPS:
+            self.bound.add(term.data)
+        if term.op in _INDEX_BINDERS:
+            self.indices.add(term.data)
+
+    def bracket(self, text: str) -> str:
+        return _fence("(", text, ")")
+
+    def summand(self, term: Term) -> str:
+        printed = self.show(term)
+        if printed.level < Level.SUM or (printed.is_open and self.index_is_also_free):
+            return self.bracket(printed.text)
+        return printed.text
+
+    def name(self, name: str) -> str:
+        return decorated(name, bound=self.bound, indexed=self.indexed) or verbatim(name)
+
+    def print_label(self, label: str) -> Printed:
+        if is_probability_name(label):
+            try:
+                return self.show(read_text(label))
+            except InputError:
+                pass
+        text = self.name(label)
+        return Printed(text, Level.POWER if text.endswith("^{*}") else Level.ATOM)
+
+    def print_var(self, term: Term) -> Printed:
+        return self.print_label(term.data)
+
+    def print_num(self, term: Term) -> Printed:
+        size, sign = abs(term.data), "-" if term.data < 0 else ""
+        if size.q == 1:
+            return Printed(f"{sign}{size}", Level.SIGNED if sign else Level.ATOM)
+        return Printed(rf"{sign}\frac{{{size.p}}}{{{size.q}}}", Level.SIGNED if sign else Level.PRODUCT)
+
+    def print_pi(self, term: Term) -> Printed:
+        return Printed(r"\pi")
+
+    def print_oo(self, term: Term) -> Printed:
+        return Printed(r"\infty")
+
+    def print_true(self, term: Term) -> Printed:
+        return Printed(rf"\text{{{term.op}}}")
+
+    print_false = print_true
+
+    def print_mul(self, term: Term) -> Printed:
+        parts: list[str] = []
+        is_open = False
+        for position, factor in enumerate(term.args):
+            text, level, is_open = self.show(factor)
+            if level < (Level.PRODUCT if position else Level.SIGNED) or (
+                is_open and position < len(term.args) - 1
+            ):
+                text, is_open = self.bracket(text), False
+            parts += [r"\cdot", text] if parts and self.needs_dot(parts[-1], text) else [text]
+        return Printed(" ".join(parts), Level.SIGNED if parts[0].startswith("-") else Level.PRODUCT, is_open)
+
+    def needs_dot(self, left: str, right: str) -> bool:
+        """Whether two factors side by side would be read as something else than their product."""
+        last = left.rpartition(" ")[2].lstrip("-")
+        if self.in_subscript or right[0].isdigit() or last in INCREMENTS:
+            return True
+        if right.startswith(("(", r"\left(")):
+            return not (last.isdigit() or last.endswith(")"))
+        return last.isdigit() and right.startswith(r"\frac")
+
+    def print_div(self, term: Term) -> Printed:
+        return Printed(rf"\frac{{{self.text(term.args[0])}}}{{{self.text(term.args[1])}}}", Level.PRODUCT)
+
+    def print_pow(self, term: Term) -> Printed:
+        exponent = self.text(term.args[1])
+        if exponent == "T":  # not a transpose
+            exponent = verbatim(exponent)
+        return Printed(f"{self.text(term.args[0], Level.ATOM)}^{{{exponent}}}", Level.POWER)
+
+    def print_call(self, term: Term) -> Printed:
+        if term == EULER:
+            return Printed("e")
+        function = FUNCTIONS[term.data]
+        latex = function.latex
+        if "#" not in latex:
+            if latex in LETTER_FUNCTIONS and latex[1:] in self.variables:
+                latex = rf"\operatorname{{{function.name}}}"
+            return Printed(latex + self.bracket(self.joined(", ", term.args)), Level.POWER)
+
+        def fill(match: re.Match[str]) -> str:
+            text = self.text(term.args[int(match[1]) - 1], Level.SENTENCE if match.start() else Level.ATOM)
+            # TeX ends an optional argument at the first ].
+            return f"{{{text}}}" if latex[match.start() - 1] == "[" and "]" in text else text
+
+        return Printed(
+            _PLACEHOLDER.sub(fill, latex), Level.ATOM if latex.startswith(r"\left") else Level.POWER
+        )
+
+    def print_apply(self, term: Term) -> Printed:
+        head = term.data
+        if any(head.orders) and (len(term.args) > 1 or head.indexed):
+            return self.show(as_derivatives(term))
+        if head.indexed:
+            return self.subscripted(head.name, term.args)
+        name, order = self.name(head.name), sum(head.orders)
+        if order:
+            name = (verbatim(head.name) if "^" in name else name) + "'" * order
+        is_evident = (order or head.name in self.functions) and head.name not in self.variables
+        if not (is_evident and is_arbitrary(head.name, len(term.args))):
+            name = rf"\mathop{{{name}}}"
+        return Printed(name + self.bracket(self.joined(", ", term.args)))
+
+    def subscripted(self, name: str, indices: tuple[Term, ...]) -> Printed:
+        stem = self.name(name)
+        if name not in self.indexed or "_" in stem or "^" in stem or name == "delta":
+            stem = verbatim(name)
+        outer, self.in_subscript = self.in_subscript, True
+        subscript = self.joined(",", indices)
+        self.in_subscript = outer
+        return Printed(f"{stem}_{{{subscript}}}")
+
+    def print_cases(self, term: Term) -> Printed:
+        if not term.args:
+            return Printed(r"\text{undefined}")
+        if condition := as_indicator(term):
+            # amssymb has no blackboard digits.
+            return Printed(rf"\mathbf{{1}}_{{\{{{self.text(condition)}\}}}}", Level.POWER)
+        rows = [
+            rf"{self.text(value)} & \text{{if }} {self.text(condition)}"
+            for value, condition in branches(term)
+        ]
+        if term.args[-1] == TRUE:
+            rows[-1] = rf"{self.text(term.args[-2])} & \text{{otherwise}}"
+        body = r" \\ ".join(rows)
+        return Printed(rf"\begin{{cases}} {body} \end{{cases}}", Level.PRODUCT, is_open=True)
+
+    def operator(self, symbol: str, body: Term, level: Level = Level.PRODUCT) -> Printed:
+        return Printed(f"{symbol} {self.text(body, level)}", Level.PRODUCT, is_open=True)
+
+    def differential(self) -> str:
+        return r"\mathrm{d}" if "d" in self.variables else "d"
+
+    def at_point(self, printed: Printed, binder: Term) -> Printed:
+        point = binder.args[1]
+        if point == var(binder.data):
+            return printed
+        place = f"{self.name(binder.data)} = {self.text(point)}"
+        return Printed(rf"\left.{printed.text}\right|_{{{place}}}", Level.PRODUCT)
+
+    def print_diff(self, term: Term) -> Printed:
+        body, order = repeated_derivative(term)
+        sign = r"\partial " if body.free - {term.data} else self.differential()
+        name, power = self.name(term.data), f"^{{{order}}}" if order > 1 else ""
+        if power and "^" in name:
+            name = verbatim(term.data)
+        symbol = rf"\frac{{{sign.strip()}{power}}}{{{sign}{name}{power}}}"
+        is_name = body.op == "var" or (body.op == "apply" and body.data.indexed)
+        operand = self.bracket(self.text(body)) if is_name else self.text(body, Level.POWER)
+        return self.at_point(Printed(f"{symbol} {operand}", Level.PRODUCT, is_open=True), term)
+
+    def integral(self, symbol: str, term: Term) -> Printed:
+        body = self.text(term.args[0], Level.SIGNED)
+        text = rf"{symbol} {body} \, {self.differential()}{self.name(term.data)}"
+        return Printed(text, Level.PRODUCT, is_open=True)
+
+    def print_antiderivative(self, term: Term) -> Printed:
+        return self.at_point(self.integral(r"\int", term), term)
+
+    def print_integral(self, term: Term) -> Printed:
+        return self.integral(rf"\int_{{{self.text(term.args[1])}}}^{{{self.text(term.args[2])}}}", term)
+
+    def print_sum(self, term: Term) -> Printed:
+        body, lower, upper = term.args
+        bounds = f"_{{{self.name(term.data)}={self.text(lower)}}}^{{{self.text(upper)}}}"
+        if term.op == "sum":
+            return self.operator(rf"\sum{bounds}", body)
+        return self.operator(rf"\prod{bounds}", body, Level.PRODUCT if body.op == "div" else Level.POWER)
+
+    print_product = print_sum
+
+    def print_limit(self, term: Term) -> Printed:
+        body, point, side = term.args
+        suffix = _SIDES[int(side.data.p)]
+        target = self.text(point, Level.ATOM if suffix else Level.SENTENCE)
+        return self.operator(rf"\lim_{{{self.name(term.data)} \to {target}{suffix}}}", body)
+
+    def print_prob(self, term: Term) -> Printed:
+        outer, self.in_event = self.in_event, True
+        events = self.joined(r" \mid ", term.args[:1] if term.args[1] == TRUE else term.args)
+        self.in_event = outer
+        return Printed("P" + self.bracket(events))
+
+    def print_expect(self, term: Term) -> Printed:
+        return Printed(r"\mathbb{E}" + _fence("[", self.text(term.args[0]), "]"), Level.POWER)
+
+    def print_variance(self, term: Term) -> Printed:
+        name = "Var" if term.op == "variance" else "Cov"
+        return Printed(rf"\operatorname{{{name}}}{self.bracket(self.joined(', ', term.args))}", Level.POWER)
+
+    print_covariance = print_variance
+
+    def print_chain(self, links: tuple[Term, ...]) -> Printed:
+        parts = [self.text(links[0].args[0])]
+        for link in links:
+            parts += [_RELATIONS.get(link.op, link.op), self.text(link.args[1])]
+        return Printed(" ".join(parts), Level.RELATION)
+
+    def print_and(self, term: Term) -> Printed:
+        if is_chain(term):
+            return self.print_chain(term.args)
+        return Printed(
+            self.joined(r" \cap " if self.in_event else r" \land ", term.args, Level.AND), Level.AND
+        )
+
+    def print_or(self, term: Term) -> Printed:
+        if membership := as_membership(term):
+            members = _fence(r"\{", self.joined(", ", membership[1]), r"\}")
+            return Printed(rf"{self.text(membership[0])} \in {members}", Level.RELATION)
+        options = [self.text(arg, Level.OR if arg.op == "or" else Level.NOT) for arg in term.args]
+        return Printed((r" \cup " if self.in_event else r" \lor ").join(options), Level.OR)
+
+    def print_not(self, term: Term) -> Printed:
+        (operand,) = term.args
+        if operand.op == "integer":
+            return Printed(rf"{self.text(operand.args[0])} \notin \mathbb{{Z}}", Level.RELATION)
+        return Printed(rf"\neg {self.text(operand, Level.ATOM)}", Level.NOT)
+
+    def print_implies(self, term: Term) -> Printed:
+        return Printed(self.joined(f" \\{term.op} ", term.args, Level.OR), Level.IMPLICATION)
+
+    print_iff = print_implies
+
+    def print_integer(self, term: Term) -> Printed:
+        return Printed(rf"{self.text(term.args[0])} \in \mathbb{{Z}}", Level.RELATION)
+
+    def print_exists(self, term: Term) -> Printed:
+        return Printed(rf"{self.text(term.args[0])} \text{{ exists}}", Level.RELATION)
+
+    def print_differentiable(self, term: Term) -> Printed:
+        name, order = term.data
+        point = self.joined(", ", term.args)
+        point = point if len(term.args) == 1 else self.bracket(point)
+        return Printed(
+            rf"{self.name(name)} \text{{ is {times(order)}differentiable at }} {point}", Level.RELATION
+        )
+
+    def print_forall(self, term: Term) -> Printed:
+        return Printed(rf"\forall {self.name(term.data)} \colon {self.text(term.args[0])}", Level.SENTENCE)
+
+    def optimum(self, command: str, term: Term) -> str:
+        objective, domain = term.args[:2]
+        restriction = "" if domain == TRUE else rf" \colon {self.text(domain)}"
+        return f"{command}_{{{self.name(term.data)}{restriction}}} {self.text(objective, Level.SIGNED)}"
+
+    def print_argmin(self, term: Term) -> Printed:
+        described = _fence(r"\{", rf"{self.name(term.data)} \colon {self.text(term.args[2])}", r"\}")
+        minimizers = r"\emptyset" if term.args[2].op == "false" else described
+        command = r"\operatorname*{arg\,min}"
+        return Printed(f"{self.optimum(command, term)} = {minimizers}", Level.RELATION)
+
+    def print_infimum(self, term: Term) -> Printed:
+        value, attained = term.args[2:]
+        infimum = self.optimum(r"\inf", term)
+        ending = "attained" if attained == TRUE else "not attained"
+        return Printed(rf"{infimum} = {self.text(value)} \text{{, {ending}}}", Level.SENTENCE)
