@@ -21,9 +21,9 @@ TEXT_PIECES = (
 LATEX_PIECES = (
     r"x y f d e i P E T 0 1 2 . ( ( ) ) [ ] { { } } \{ \} , + - * / ^ _ ^{ _{ ! = < | ' & \\ ~ $ \, \quad "
     r"\pi \eta \Gamma \infty \frac \frac{d}{dx} \partial \sqrt \binom \log \sin \max exp \left( \right) dx "
-    r"\right| \mid \lvert \lfloor \sum \sum_{i=1}^n \prod \int \int_0^1 \lim \lim_{x\to \to \hat \bar \mathbf "
+    r"\right| \mid \lvert \lfloor \sum \sum_{i=1}^n \prod \int \int_0^1 \lim \lim_{x\to \to \hat \bar "
     r"\mathop \mathit{x} \text{if} \text{otherwise} \mathrm{d} \operatorname{f} \mathbb{1} \mathbb{E} \in "
-    r"\left( \left. \mathbb{Z} \neg \land \implies \begin{cases} \end{cases}"
+    r"\mathbf \left. \mathbb{Z} \neg \land \implies \begin{cases} \end{cases}"
 )
 
 
