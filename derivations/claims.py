@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from . import notation
 from .errors import InputError
 from .kernel.definedness import is_infinite
 from .kernel.facts import Tactic
@@ -44,14 +45,37 @@ def as_list(value: object, name: str) -> list[object]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
-def read_assumptions(assume: object) -> tuple[Term, ...]:
-    readings = [read_formula(each) for each in as_list(assume, "assume")]
+def read_assumptions(assume: object, *beside: Term) -> tuple[Term, ...]:
+    """LaTeX is read with the names of the terms `beside` it, so that x_1 means the same in both."""
+    names = notation.Context.of(*beside)
+    readings = [read_formula(each, context=names) for each in as_list(assume, "assume")]
     return tuple(dict.fromkeys(term for reading in readings for term in (reading.term, *reading.premises)))
 
 
 def read_claim(statement: object, assume: object) -> Claim:
     reading = read_formula(statement)
-    return Claim(reading.term, tuple(dict.fromkeys((*read_assumptions(assume), *reading.premises))))
+    assumptions = tuple(dict.fromkeys((*read_assumptions(assume, reading.term), *reading.premises)))
+    _check_names((reading.term, *assumptions))
+    return Claim(reading.term, assumptions)
+
+
+def _check_names(terms: tuple[Term, ...]) -> None:
+    """Raise InputError where two spellings that look like one thing would be read as two."""
+    shapes: dict[str, tuple[bool, int]] = {}
+    for part in (
+        part for term in terms if "apply" in term.ops for part in subterms(term) if part.op == "apply"
+    ):
+        shape = (part.data.indexed, len(part.args))
+        if shapes.setdefault(part.data.name, shape) != shape:
+            raise InputError(f"{part.data.name} is used with different brackets or numbers of arguments")
+    for name in sorted({name for term in terms for name in term.free}) if shapes else ():
+        stem, _, subscript = name.partition("_")
+        if subscript and shapes.get(stem, (False,))[0]:
+            raise InputError(
+                f"{name} would be unrelated to the indexed variable {stem}; write {stem}[{subscript}]"
+            )
+        if name in shapes and (not shapes[name][0] or name not in terms[0].free):
+            raise InputError(f"{name} is used both alone and with arguments; give it arguments everywhere")
 
 
 def check_sense(term: Term) -> None:
@@ -107,21 +131,32 @@ def judge(session: Session, claim: Claim, tactic: Tactic | None = None, *, quick
     try:
         model = translate(claim.statement, _quantified(claim))
         # sympy's searches are slow, so they are only asked once everything else has failed.
-        for prover.may_ask_sympy in (False, True):
-            prover.wanted_sympy = False
-            problem = Problem(session, model.claim, model.assumptions, model.concrete)
-            ruling, reason = decide(problem, tactic, quick=quick or prover.wanted_sympy)
-            if ruling or not prover.wanted_sympy:
-                break
-        return Judgement(claim, ruling, reason, model, problem)
+        prover.may_ask_sympy = prover.wanted_sympy = False
+        judgement = _attempt(session, claim, model, tactic, quick)
+        prover.may_ask_sympy = True
+        return (
+            judgement
+            if judgement.ruling or not prover.wanted_sympy
+            else _attempt(session, claim, model, tactic, quick)
+        )
     except Contradiction:
         listed = ", ".join(map(to_text, claim.assumptions))
         raise InputError(f"the assumptions contradict each other: {listed[:300]}") from None
     except (Unsupported, Exhausted) as cause:
         return Judgement(claim, reason=str(cause))
+    except (RecursionError, MemoryError):
+        return Judgement(claim, reason="the formula grew too deep or too large as it was worked on")
+
+
+def _attempt(session: Session, claim: Claim, model: Model, tactic: Tactic | None, quick: bool) -> Judgement:
+    prover = prover_of(session)
+    try:
+        problem = Problem(session, model.claim, model.assumptions, model.concrete)
+        ruling, reason = decide(
+            problem, tactic, quick=quick or (prover.wanted_sympy and not prover.may_ask_sympy)
+        )
     except NotShown:
         return Judgement(
             claim, reason="; ".join(session.remarks) or "no rule applies to a claim of this form"
         )
-    except (RecursionError, MemoryError):
-        return Judgement(claim, reason="the formula grew too deep or too large as it was worked on")
+    return Judgement(claim, ruling, reason, model, problem)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from flint import fmpq
@@ -23,14 +23,20 @@ _FOLDS = ("sum", "product")
 
 def context_of(session: Session, premises: Iterable[Term]) -> Context:
     """The points at which every premise is defined and true."""
-    spelled_out = (
-        part
-        for premise in premises
-        for conjunct in conjuncts(premise)
-        for formula in (*conditions(conjunct), conjunct)
-        for part in conjuncts(formula)
-    )
-    key = tuple(dict.fromkeys(spelled_out))
+    return _exactly(session, _spelled_out(premises))
+
+
+def _spelled_out(premises: Iterable[Term]) -> Iterator[Term]:
+    """Each premise, after the conditions of definedness that its truth implies."""
+    for premise in (conjunct for each in premises for conjunct in conjuncts(each)):
+        for condition in conditions(premise):
+            if not premise.op == condition.op == "or":  # that one would only restate the premise
+                yield from conjuncts(condition)
+        yield premise
+
+
+def _exactly(session: Session, premises: Iterable[Term]) -> Context:
+    key = tuple(dict.fromkeys(premises))
     if key not in session.contexts:
         session.spend(len(key))
         session.contexts[key] = Context(session, key)
@@ -48,14 +54,14 @@ class Context:
     def assuming(self, *formulas: Term) -> Context:
         if all(formula in self.premises for formula in formulas):
             return self
-        return context_of(self.session, (*self.premises, *formulas))
+        return _exactly(self.session, (*self.premises, *_spelled_out(formulas)))
 
     def where_defined(self, term: Term) -> Context:
         return self.assuming(*conditions(term))
 
     def keeping(self, keep: Callable[[Term], bool]) -> Context:
         """A context with fewer premises, and so with at least these points."""
-        return context_of(self.session, filter(keep, self.premises))
+        return _exactly(self.session, filter(keep, self.premises))
 
     def without_folds(self) -> Context:
         return self.keeping(lambda premise: premise.ops.isdisjoint(_FOLDS))

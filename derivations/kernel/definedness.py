@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 from flint import fmpq
 
@@ -94,9 +95,7 @@ def _conditions(term: Term) -> Iterator[Term]:
     if op == "cases":
         yield from _by_branch(term, conditions)
     elif op in ("and", "or"):
-        if any(map(conditions, args)):
-            settled = (all_of(*conditions(arg), arg if op == "or" else negate(arg)) for arg in args)
-            yield any_of(all_of(*(part for arg in args for part in conditions(arg))), *settled)
+        yield from _junction_conditions(term)
     elif op == "implies":
         yield from conditions(args[0])
         yield from (any_of(negate(args[0]), part) for part in conditions(args[1]))
@@ -106,6 +105,18 @@ def _conditions(term: Term) -> Iterator[Term]:
         for arg in args:
             yield from conditions(arg)
         yield from own_conditions(term)
+
+
+def _junction_conditions(junction: Term) -> Iterator[Term]:
+    """All of its parts are defined, or one of them settles it."""
+    needs = [conditions(arg) for arg in junction.args]
+    shared = list(takewhile(lambda part: all(part in other for other in needs), needs[0]))
+    yield from shared
+    own = [[part for part in each if part not in shared] for each in needs]
+    if any(own):
+        deciding = junction.args if junction.op == "or" else map(negate, junction.args)
+        settled = (all_of(*parts, arg) for parts, arg in zip(own, deciding, strict=True))
+        yield any_of(all_of(*(part for parts in own for part in parts)), *settled)
 
 
 def _by_branch(term: Term, needs: Needs) -> Iterator[Term]:

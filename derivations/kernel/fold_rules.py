@@ -2,26 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
 from .context import Context
 from .definedness import index_range, is_finite_fold
-from .facts import Fact, Tactic, need, need_true
+from .facts import Fact, Tactic, need, need_defined, need_true
 from .session import NotShown
-from .terms import Term, bind, is_integer, num, relation, rename_bound, replace, substitute, var
+from .terms import Term, add, bind, is_integer, mul, num, relation, rename_bound, replace, substitute, var
 
 
-def by_splitting_range(context: Context, goal: Term, fold: Term, cut: Term, tactic: Tactic) -> Fact:
-    """A fold from a to b is that from a to m joined with that from m + 1 to b, for an integer a - 1 <= m <= b."""
-    inside = context.where_defined(goal)
-    if not is_finite_fold(fold):
-        raise NotShown
-    body, lower, upper = fold.args
-    for condition in (is_integer(cut), relation(lower - 1, "<=", cut), relation(cut, "<=", upper)):
-        need_true(inside, condition)
-    first, second = fold.with_args((body, lower, cut)), fold.with_args((body, cut + 1, upper))
-    joined = first + second if fold.op == "sum" else first * second
-    return Fact(
-        context.premises, goal, "split range", (fold, cut), (_rewritten(inside, goal, fold, joined, tactic),)
-    )
+def by_splitting_ranges(
+    context: Context, goal: Term, plan: Mapping[Term, Sequence[Term]], tactic: Tactic
+) -> Fact:
+    """A fold from a to b joins those between its cuts, for integers a - 1 <= m1 <= m2 <= ... <= b."""
+    inside, equations = context.where_defined(goal), []
+    for fold, cuts in plan.items():
+        if not is_finite_fold(fold):
+            raise NotShown
+        need_defined(inside, fold)
+        body, lower, upper = fold.args
+        ranges = list(pairwise((lower - 1, *cuts, upper)))
+        for before, last in ranges:
+            need_true(inside, is_integer(last))
+            need_true(inside, relation(before, "<=", last))
+        parts = (fold.with_args((body, before + 1, last)) for before, last in ranges)
+        equations.append(relation(fold, "=", (add if fold.op == "sum" else mul)(*parts)))
+    part = need(inside.assuming(*equations), goal, tactic)
+    return Fact(context.premises, goal, "split ranges", tuple(equations), (part,))
 
 
 def _rewritten(inside: Context, goal: Term, old: Term, new: Term, tactic: Tactic) -> Fact:
@@ -72,6 +80,24 @@ def termwise(context: Context, goal: Term, tactic: Tactic) -> Fact:
     return Fact(
         context.premises, goal, "term by term", parts=(need(within.where_defined(each), each, tactic),)
     )
+
+
+def by_cauchy_schwarz(context: Context, goal: Term, sums: tuple[Term, Term, Term], tactic: Tactic) -> Fact:
+    """If f >= 0, h >= 0 and g**2 <= f*h for each term of three sums over one range, the same holds for the sums."""
+    inside, model = context.where_defined(goal), sums[0]
+    if any(each.op != "sum" or not is_finite_fold(each) or each.args[1:] != model.args[1:] for each in sums):
+        raise NotShown
+    need_defined(inside, add(*sums))
+    name = inside.fresh(model.data, goal, *sums)
+    within = inside.entering(name, index_range(bind("sum", name, *model.args)))
+
+    def inequalities(f: Term, g: Term, h: Term) -> tuple[Term, ...]:
+        return relation(f, ">=", 0), relation(h, ">=", 0), relation(g**2, "<=", f * h)
+
+    for each in inequalities(*(substitute(each.args[0], {each.data: var(name)}) for each in sums)):
+        need(within, each, tactic)
+    part = need(inside.assuming(*inequalities(*sums)), goal, tactic)
+    return Fact(context.premises, goal, "Cauchy-Schwarz", sums, (part,))
 
 
 def by_induction(context: Context, goal: Term, name: str, first: int, tactic: Tactic) -> Fact:

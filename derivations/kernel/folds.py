@@ -72,7 +72,7 @@ def split(context: Context, term: Term) -> Parts:
     return [
         (constant * (upper - lower + 1), ONE)
         if piece == ONE
-        else (constant, term.with_args((piece, lower, upper)))
+        else (constant, _with_plain_indices(term.with_args((piece, lower, upper))))
         for constant, piece in parts
     ]
 

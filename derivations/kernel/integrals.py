@@ -29,6 +29,7 @@ from .terms import (
     Term,
     add,
     relation,
+    substitute,
     subterms,
     var,
 )
@@ -54,11 +55,15 @@ def _compare(context: Context, left: Term, right: Term) -> int:
     return sign_of(context, context.simplify(left - right))
 
 
+def _gaps(formulas: Iterable[Term], name: str) -> list[Term]:
+    atoms = (part for formula in formulas for part in subterms(formula, inside_binders=False))
+    return list(dict.fromkeys(a.args[0] - a.args[1] for a in atoms if a.op in RELATIONS and name in a.free))
+
+
 def suspect_points(context: Context, formulas: Iterable[Term], name: str) -> list[Term]:
     """Defined values of the variable at which the advisor expects a formula to change its truth value."""
-    atoms = (part for formula in formulas for part in subterms(formula, inside_binders=False))
-    gaps = dict.fromkeys(a.args[0] - a.args[1] for a in atoms if a.op in RELATIONS and name in a.free)
-    roots = dict.fromkeys(root for gap in gaps for root in context.session.advisor.roots(context, gap, name))
+    advisor = context.session.advisor
+    roots = dict.fromkeys(root for gap in _gaps(formulas, name) for root in advisor.roots(context, gap, name))
     return [root for root in roots if name not in root.free and all(map(context.shows, conditions(root)))]
 
 
@@ -96,9 +101,18 @@ def integral(context: Context, body: Term, name: str, lower: Term, upper: Term) 
         for point in suspect_points(context, doubtful, name)
         if _compare(context, lower, point) < 0 and _compare(context, point, upper) < 0
     ]
+    _split_on_crossings(context, doubtful, name, breaks)
     points = [lower, *sorted(breaks, key=cmp_to_key(lambda a, b: _compare(context, a, b))), upper]
     ranges = [(start, end) for start, end in pairwise(points) if _compare(context, start, end)]
     return total([_over_one_piece(context, body, name, start, end) for start, end in ranges])
+
+
+def _split_on_crossings(context: Context, formulas: list[Term], name: str, points: list[Term]) -> None:
+    """Which branch lies on which side of a point may depend on the constants, so ask for those cases."""
+    for gap in _gaps(formulas, name):
+        for slope in (substitute(derivative(gap, name), {name: point}) for point in points):
+            if all(map(context.shows, conditions(slope))):
+                sign_of(context, context.simplify(slope))
 
 
 def _over_one_piece(context: Context, body: Term, name: str, lower: Term, upper: Term) -> Term:

@@ -5,6 +5,7 @@ about a normal form proves anything.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from flint import fmpq
@@ -67,7 +68,7 @@ class Choices:
 class Normalizer:
     def __init__(self, ring: Ring, choices: Choices, summands: Callable[[Term], folds.Parts]) -> None:
         self.ring, self.choices, self.summands = ring, choices, summands
-        self.signs = Signs(ring)
+        self.signs = Signs(ring, lambda polynomial: exponentials.logarithmic_form(self, polynomial))
         self.known: dict[Term, Ratio] = {}
 
     def ratio(self, term: Term) -> Ratio:
@@ -128,26 +129,27 @@ class Normalizer:
     def _power(self, term: Term) -> Ratio:
         base, exponent = map(self.ratio, term.args)
         value = exponent.constant
-        try:
+        with suppress(TooLarge):
             if value is not None and value.q == 1:
                 return base ** int(value.p)
             if value is not None and value.q <= exponentials.FINEST_ROOT:
                 return exponentials.magnitude_power(
                     self, base, value
                 )  # the base is >= 0 where this is defined
-            if self.signs.quick_ratio(base) == POSITIVE:
+        if self.signs.quick_ratio(base) == POSITIVE:
+            with suppress(TooLarge):
                 return exponentials.exponential(self, exponent * exponentials.logarithm(self, base))
-        except TooLarge:
-            self.ring.session.remark("a power is too large to expand")
-            return self.opaque(self.ring.term(base) ** self.ring.term(exponent))
-        b, e = term.args
-        by_sign = cases(
-            (exp(e * log(b)), relation(b, ">", 0)),
-            (exp(e * log(-b)) * call("cos", PI * e), relation(b, "<", 0)),  # where e is an integer
-            (ONE, relation(e, "=", 0)),
-            (ZERO, TRUE),
-        )
-        return self.ratio(by_sign)
+        elif value is None or value.q > exponentials.FINEST_ROOT:
+            b, e = term.args
+            by_sign = cases(
+                (exp(e * log(b)), relation(b, ">", 0)),
+                (exp(e * log(-b)) * call("cos", PI * e), relation(b, "<", 0)),  # where e is an integer
+                (ONE, relation(e, "=", 0)),
+                (ZERO, TRUE),
+            )
+            return self.ratio(by_sign)
+        self.ring.session.remark("a power is too large to expand")
+        return self.opaque(self.ring.term(base) ** self.ring.term(exponent))
 
     def _call(self, term: Term) -> Ratio:
         function = FUNCTIONS[term.data]

@@ -65,3 +65,9 @@ def formula_of(proposition: Proposition, ring: Ring) -> Term:
         return proposition.formula if proposition.value else negate(proposition.formula)
     parts = (formula_of(part, ring) for part in proposition.parts)
     return all_of(*parts) if proposition.conjunctive else any_of(*parts)
+
+
+def polynomials_of(proposition: Proposition) -> list[Polynomial]:
+    if isinstance(proposition, Junction):
+        return [polynomial for part in proposition.parts for polynomial in polynomials_of(part)]
+    return [proposition.polynomial] if isinstance(proposition, Sign) else []

@@ -7,6 +7,7 @@ resolved stays as it is.
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from .context import Context
 from .definedness import conditions, index_range, is_infinite, literal, smoothness
@@ -73,7 +74,12 @@ class Resolver:
         if term.op not in SCOPES:
             return map_args(term, lambda arg: self.resolve(context, arg))
         node = self._resolve_parts(context, term)
-        value = self._value(context, node, _finite, node)
+        value = node
+        with suppress(NotShown):
+            if node.op == "diff":
+                value = _derivative(context, node)
+            elif node.op in ("limit", "integral") or (node.op == "sum" and _wants_closed_form(context, node)):
+                value = _value(context, node, _finite)
         if value == node:
             return node if node != context.fresh_binder(term) else term
         self.found.append(relation(term, "=", value))
@@ -96,45 +102,36 @@ class Resolver:
             return _rank(side)
         if side.op == "neg":
             return -self._rank_of(context, side.args[0])
-        if side.op in ("limit", "integral", "sum"):
-            return self._value(context, self._resolve_parts(context, side), _rank, None)
+        if side.op in ("limit", "integral") or (side.op == "sum" and "oo" in side.ops):
+            return _value(context, self._resolve_parts(context, side), _rank)
         if not side.ops.isdisjoint(CALCULUS_OPS):
             context.session.remark("only a whole limit, integral or series can be compared with infinity")
             raise NotShown
         return _guarded(ZERO, conditions(side))
 
-    def _value(self, context: Context, node: Term, leaf: Leaf, fallback: Term | None) -> Term:
-        (body, *rest), name = node.args, node.data
-        compute: Callable[[Context], Term]
-        if node.op == "diff":
-            return _derivative(context, node)
+
+def _value(context: Context, node: Term, leaf: Leaf) -> Term:
+    (body, first, second), name = node.args, node.data
+
+    def compute(part: Context) -> Term:
         if node.op == "limit":
-            compute = lambda part: limit(part, body, name, rest[0], int(literal(rest[1]) or 0))
-        elif node.op == "integral":
-            compute = lambda part: integral(part, body, name, *rest)
-        elif node.op == "sum" and _wants_closed_form(context, node, fallback is None):
-            compute = lambda part: closed_sum(part, node)
-        elif fallback is None:
-            raise NotShown
-        else:
-            return fallback
-        value = None
-        with context.session.share(_SHARE_PER_NODE):
-            value = _by_cases(context, compute, leaf, fallback, _MOST_SPLITS)
-        if value is None and fallback is None:
-            raise NotShown
-        return value or node
+            return limit(part, body, name, first, int(literal(second) or 0))
+        return integral(part, body, name, first, second) if node.op == "integral" else closed_sum(part, node)
+
+    with context.session.share(_SHARE_PER_NODE):
+        return _by_cases(context, compute, leaf)
+    raise NotShown
 
 
-def _wants_closed_form(context: Context, node: Term, always: bool) -> bool:
-    if always or any(map(is_infinite, node.args[1:])):
+def _wants_closed_form(context: Context, node: Term) -> bool:
+    if any(map(is_infinite, node.args[1:])):
         return True
     count = context.constant(node.args[2] - node.args[1])
     return "apply" not in node.args[0].ops and (count is None or count >= LONGEST_WRITTEN_OUT)
 
 
 def _by_cases(
-    context: Context, compute: Callable[[Context], Term], leaf: Leaf, fallback: Term | None, splits: int
+    context: Context, compute: Callable[[Context], Term], leaf: Leaf, splits: int = _MOST_SPLITS
 ) -> Term:
     """Compute a value, splitting the context wherever the computation asks for it."""
     try:
@@ -145,23 +142,20 @@ def _by_cases(
         context.session.remark(
             "a function is undefined on one side of a limit; a one-sided limit may be meant"
         )
-    except NotShown:
-        pass
+        raise
     except Undetermined as undetermined:
         condition = undetermined.condition
-        if splits and condition.free and "exists" not in condition.ops:
-            yes, no = (
-                _by_cases(context.assuming(side), compute, leaf, fallback, splits - 1)
-                for side in (condition, negate(condition))
-            )
-            if yes == no or (fallback in (yes, no) and UNDEFINED in (yes, no)):
-                return yes if yes == no else fallback or UNDEFINED
-            if UNDEFINED in (yes, no):
-                return cases((yes, condition) if no == UNDEFINED else (no, negate(condition)))
-            return cases((yes, condition), (no, TRUE))
-    if fallback is None:
+    if not splits or not condition.free or "exists" in condition.ops:
         raise NotShown
-    return fallback
+    yes, no = (
+        _by_cases(context.assuming(side), compute, leaf, splits - 1)
+        for side in (condition, negate(condition))
+    )
+    if yes == no:
+        return yes
+    if UNDEFINED in (yes, no):
+        return cases((yes, condition) if no == UNDEFINED else (no, negate(condition)))
+    return cases((yes, condition), (no, TRUE))
 
 
 def _derivative(context: Context, node: Term) -> Term:
@@ -206,7 +200,10 @@ def _slope_at(context: Context, node: Term, point: Term) -> Term:
         except OutsideDomain:
             return UNDEFINED
 
-    return _by_cases(context, compute, _finite, node, _MOST_SPLITS)
+    try:
+        return _by_cases(context, compute, _finite)
+    except NotShown:
+        return node
 
 
 def up_to_a_constant(claim: Term) -> Term:

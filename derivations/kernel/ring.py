@@ -143,8 +143,12 @@ class Ring:
         generator.polynomial = self._flint.gen(generator.index)
         self.generators[generator.index] = self._by_key[key] = generator
         if power:
-            self._relations.insert(0, (generator, power[0], generator.polynomial ** power[0] - power[1]))
+            self.relate(generator, power[0], generator.polynomial ** power[0] - power[1])
         return self.whole(generator.polynomial)
+
+    def relate(self, generator: Generator, order: int, zero: Polynomial) -> None:
+        """Reduce by a polynomial that is 0, and that the newest generator's power leads."""
+        self._relations.insert(0, (generator, order, zero))
 
     def times(self, left: Polynomial, right: Polynomial) -> Polynomial:
         products = len(left) * len(right)

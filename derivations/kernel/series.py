@@ -7,14 +7,14 @@ from math import comb, factorial
 from .context import Context
 from .definedness import conditions, index_range, is_infinite
 from .evaluation import Undefined
-from .expansions import decide
+from .expansions import Undetermined, decide
 from .facts import holds
 from .functions import exp
 from .integrals import constants_are_defined, require_constants, total
 from .limits import one_sided_limit, require
 from .normal_form import Normalizer
 from .session import NotShown
-from .terms import INFINITY, ONE, ZERO, Term, add, call, is_integer, num, relation, substitute, var
+from .terms import INFINITY, ONE, ZERO, Term, add, call, is_integer, num, relation, substitute, subterms, var
 
 _HIGHEST_MOMENT = 6
 
@@ -51,7 +51,7 @@ def _telescoped(context: Context, inside: Context, node: Term) -> Term:
 
 
 def _classical(context: Context, inside: Context, node: Term) -> Term | None:
-    """For z > 0 and a polynomial p, with d_j its j-th forward difference at 0, and k running from 0:
+    """For a polynomial p, with d_j its j-th forward difference at 0, and k running from 0:
 
     the sum of p(k) * z**k/k! is exp(z) times the sum of d_j * z**j/j!, and
     the sum of p(k) * C(n, k) * z**k up to n is the sum of d_j * C(n, j) * z**j * (1 + z)**(n - j).
@@ -61,27 +61,33 @@ def _classical(context: Context, inside: Context, node: Term) -> Term | None:
     if first is None or not 0 <= first <= _HIGHEST_MOMENT or "call" not in body.ops:
         return None
     weight = 1 / call("factorial", k) if n == INFINITY else call("binomial", n, k)
-    rest = inside.simplify(body / weight)
     try:
-        z = one_sided_limit(
-            context, inside.simplify(substitute(rest, {name: k + 1}) / rest), name, INFINITY, -1
-        )
-    except (NotShown, Undefined):
+        z, polynomial = _guess_ratio(context, inside, body / weight, name)
+    except (NotShown, Undefined, Undetermined):
         return None
-    if is_infinite(z) or not context.shows(relation(z, ">", 0)):
-        return None
-    polynomial = inside.simplify(body / (weight * z**k))
-    degree = context.run(lambda form: _degree(form, polynomial, name))
-    if degree is None or degree > _HIGHEST_MOMENT or not holds(context, *conditions(polynomial)):
+    degree = None if is_infinite(z) else context.run(lambda form: _degree(form, polynomial, name))
+    if degree is None or degree > _HIGHEST_MOMENT or not holds(context, *conditions(polynomial + z)):
         return None
     values = [substitute(polynomial, {name: num(j)}) for j in range(max(degree + 1, int(first.p)))]
-    parts = []
+    parts = [-(values[j] * substitute(weight, {name: num(j)}) * z**j) for j in range(int(first.p))]
     for j in range(degree + 1):
         difference = add(*((-1) ** (j - i) * comb(j, i) * values[i] for i in range(j + 1)))
         moment = exp(z) / factorial(j) if n == INFINITY else call("binomial", n, num(j)) * (1 + z) ** (n - j)
         parts.append(difference * z**j * moment)
-    skipped = (values[j] * substitute(weight, {name: num(j)}) * z**j for j in range(int(first.p)))
-    return add(*parts, *(-term for term in skipped))
+    recognised = holds(inside, relation(body, "=", polynomial * weight * z**k))
+    return add(*parts) if recognised and holds(context, *conditions(add(*parts))) else None
+
+
+def _guess_ratio(context: Context, inside: Context, term: Term, name: str) -> tuple[Term, Term]:
+    """Candidates z and p for term = p(k) * z**k, found as if the bases of its powers were positive."""
+    powers = (part for part in subterms(term) if part.op == "pow" and name in part.args[1].free)
+    bases = [part.args[0] for part in powers if part.args[0].free and name not in part.args[0].free]
+    hopes = [relation(base, ">", 0) for base in bases if not context.entails(relation(base, "<=", 0), 0)]
+    hopeful, k = inside.assuming(*hopes), var(name)
+    plain = hopeful.simplify(term)
+    growth = hopeful.simplify(substitute(plain, {name: k + 1}) / plain)
+    z = one_sided_limit(context.assuming(*hopes), growth, name, INFINITY, -1)
+    return z, ZERO if is_infinite(z) else hopeful.simplify(plain / z**k)
 
 
 def _degree(form: Normalizer, term: Term, name: str) -> int | None:

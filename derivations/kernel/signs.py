@@ -16,7 +16,7 @@ from . import smt
 from .definedness import literal
 from .evaluation import ANY_SIGN, NEGATIVE, NIL, POSITIVE, constant_value, possible_signs, to_rational
 from .functions import FUNCTIONS
-from .propositions import Atom, Junction, Proposition, Sign, junction, negation
+from .propositions import Atom, Junction, Proposition, Sign, junction, negation, polynomials_of
 from .ring import Generator, Polynomial, Ratio, Ring
 from .terms import Term
 
@@ -64,8 +64,10 @@ class Interval(NamedTuple):
 class Signs:
     """Knows the propositions that hold at every point of a context."""
 
-    def __init__(self, ring: Ring) -> None:
-        self.ring = ring
+    def __init__(self, ring: Ring, same_sign: Callable[[Polynomial], Ratio | None]) -> None:
+        """`same_sign` may give a simpler ratio that has a polynomial's sign at every point."""
+        self.ring, self._same_sign = ring, same_sign
+        self._lemmas: dict[str, list[Proposition]] = {}
         self.facts: list[Proposition] = []
         self._given: dict[str, int] = {}
         self._atoms: dict[Term, bool] = {}
@@ -236,6 +238,23 @@ class Signs:
         if isinstance(proposition, Junction):
             return junction(proposition.conjunctive, map(self.simplified, proposition.parts))
         return proposition
+
+    def lemmas_for(self, proposition: Proposition) -> list[Proposition]:
+        """True propositions that tie the factors in it, and in the facts, to simpler ratios."""
+        if not any(generator.is_call("exp") for generator in self.ring.generators.values()):
+            return []
+        polynomials = (p for each in (proposition, *self.facts) for p in polynomials_of(each))
+        factors = {str(factor): factor for p in polynomials for factor, _ in self.ring.factors(p)[1]}
+        for key, factor in factors.items():
+            if key not in self._lemmas:
+                self._lemmas[key] = []  # finding it may ask for signs again
+                if (other := self._same_sign(factor)) is not None:
+                    product = self.ring.times(other.top, other.bottom)
+                    agree = (
+                        junction(True, (Sign(factor, s), Sign(product, s))) for s in (NEGATIVE, NIL, POSITIVE)
+                    )
+                    self._lemmas[key] = [junction(False, (Sign(other.bottom, NIL), *agree))]
+        return [lemma for key in factors for lemma in self._lemmas[key]]
 
     def entails(self, proposition: Proposition, effort: int = 1) -> bool:
         proposition = self.simplified(proposition)

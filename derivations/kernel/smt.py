@@ -6,6 +6,7 @@ more than a suggestion. No division reaches z3: each quotient is a guarded produ
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 # z3's resource units for each level of effort, under the default budget.
 _RESOURCES = (0, 30_000, 400_000)
 _RESOURCES_PER_WORK = 10
+_SHARE_OF_TIME = 0.1
 _LARGEST_DEGREE, _MOST_MONOMIALS, _MOST_BITS, _MOST_PAIRED = 48, 600, 5000, 12
 _OPERATORS = {"add": "+", "mul": "*", "neg": "-", "implies": "=>", "!=": "distinct"}
 
@@ -198,6 +200,8 @@ class _Script:
         self.assertions.append(self.proposition(proposition))
         for fact in self.signs.facts:
             self.add_if_small(map(self.proposition, [fact]))
+        for lemma in self.signs.lemmas_for(proposition):
+            self.add_if_small(map(self.proposition, [lemma]))
         for generator in self.used:  # grows as the lemmas mention further generators
             self.add_if_small(self.about(generator))
         functions = [generator for generator in self.used if generator.kind in ("call", "apply")]
@@ -236,14 +240,18 @@ def _solve(script: str, session: Session, effort: int, with_model: bool) -> Answ
         session.solver = [z3.Tactic("qfnra-nlsat", z3.Context()), 0]
     solver = session.solver[0].solver()
     resources = int(_RESOURCES[effort] * max(1, session.budget / DEFAULT_BUDGET))
-    milliseconds = int(min(max(session.seconds_left, 0), 1e6) * 1000) + 1
-    solver.set(rlimit=min(resources, 2**31), timeout=milliseconds, ctrl_c=False)
+    # z3 does not count all of its work, so one question may only take a part of the time.
+    seconds = min(max(session.seconds_left, 0), session.seconds * _SHARE_OF_TIME, 1e6)
+    started = time.monotonic()
+    solver.set(rlimit=min(resources, 2**31), timeout=int(seconds * 1000) + 1, ctrl_c=False)
     try:
         solver.from_string(script)
         outcome = solver.check()
     except z3.Z3Exception:
         return Answer(False)
-    counted = solver.statistics().get_key_value("rlimit count")
+    if outcome == z3.unknown and time.monotonic() - started >= seconds:
+        session.remark("z3 reached its time limit, so another run may differ")
+    counted = _resources_used(solver) or session.solver[1]
     used, session.solver[1] = counted - session.solver[1], counted
     session.spend(max(used, 0) // _RESOURCES_PER_WORK)
     return Answer(outcome == z3.unsat, _model(solver.model()) if with_model and outcome == z3.sat else None)
@@ -261,3 +269,9 @@ def _model(model: Any) -> dict[int, fmpq]:
                 parts = (fmpz(part.as_string()) for part in (value.numerator(), value.denominator()))
                 values[int(name[1:])] = fmpq(*parts)
     return values
+
+
+def _resources_used(solver: Any) -> int:
+    """In all calls so far; 0 if z3 does not say."""
+    statistics = solver.statistics()
+    return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from flint import fmpq
+from flint import fmpq, fmpz_poly
 
 from .functions import sqrt
-from .ring import Generator, Ratio
+from .ring import Generator, Ratio, Ring
 from .terms import HALF, ONE, PI, ZERO, call, num
 
 if TYPE_CHECKING:
@@ -60,7 +60,10 @@ def _as_multiple(form: Normalizer, coefficient: fmpq, piece: Ratio) -> tuple[_Ro
                 return (form.ratio(sqrt(1 - height**2)), inverse.args[0]), int(coefficient.p)
     unit = form.choices.unit(("angle", ring.term(piece)), coefficient, _HIGHEST_MULTIPLE)
     angle = piece.scaled(unit)
-    cosine, key = form.primitive("cos", angle), ("sin", angle.key)
+    key = ("sin", angle.key)
+    is_new, cosine = ring.find(key) is None, form.primitive("cos", angle)
+    if is_new and ring.term(piece) == PI and unit.q <= _HIGHEST_MULTIPLE:
+        _relate_algebraic(ring, cosine, unit)
     sine = ring.find(key) or ring.adjoin(
         key, Generator("call", call("sin", ring.term(angle)), (angle,), "sin"), (2, 1 - cosine.top**2)
     )
@@ -73,3 +76,10 @@ def _parity(form: Normalizer, angle: Ratio) -> Ratio:
     return ring.find(key) or ring.adjoin(
         key, Generator("parity", call("cos", ring.term(angle)), integer=True), (2, ring.one)
     )
+
+
+def _relate_algebraic(ring: Ring, cosine: Ratio, turn: fmpq) -> None:
+    """2*cos(pi*turn) is a root of the minimal polynomial of 2*cos(2*pi/n), where n is turn/2's denominator."""
+    coefficients = fmpz_poly.cos_minpoly(int((turn / 2).q)).coeffs()
+    zero = sum(coefficient * (2 * cosine.top) ** power for power, coefficient in enumerate(coefficients))
+    ring.relate(ring.powers(cosine.top)[0][0], len(coefficients) - 1, zero)

@@ -53,7 +53,7 @@ def case_split(context: Context, goal: Term) -> list[Term]:
     relations = (part for part in (goal, *context.premises) if part.op in RELATIONS and part.free)
     for formula in relations:
         if formula is not goal and (
-            formula.free.isdisjoint(goal.free) or formula.ops.isdisjoint(("call", "cases"))
+            formula.free.isdisjoint(goal.free) or formula.ops.isdisjoint(("call", "cases", "sum", "product"))
         ):
             continue
         for part in subterms(context.simplify(formula.args[0] - formula.args[1]), inside_binders=False):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
 from flint import fmpq
@@ -108,22 +108,24 @@ class Hunt:
 
     def find_witness(self) -> Ruling | None:
         """Look on until the claim is seen to be defined; a refutation may turn up on the way."""
+        if self.witness:
+            return None
         sampler, defined = self.sampler, self.sampler.context.assuming(*self.problem.needs)
-        stages = (
+        stages: list[Callable[[], Iterable[Point]]] = [
             lambda: islice(self._simplest, 30),
             lambda: self._points(sampler.suggested(defined)),
             lambda: islice(self._points(sampler.scattered()), 100),
             lambda: islice(self._points(sampler.at_boundaries(self.problem.needs, 6)), 400),
             lambda: islice(self._points(sampler.scattered(EXTREME)), 100),
-        )
+        ]
         for stage in stages:
-            for point in () if self.witness else stage():
-                ruling = self._try(point)
-                if not (ruling or self.witness) and point in self._unclear[:_CAREFUL_TRIES]:
-                    ruling = self._try(point, careful=True)
-                if ruling or self.witness:
+            for point in stage():
+                if (ruling := self._try(point)) or self.witness:
                     return ruling
-            self._unclear.clear()
+            waiting, self._unclear = self._unclear[:_CAREFUL_TRIES], []
+            for point in waiting:
+                if (ruling := self._try(point, careful=True)) or self.witness:
+                    return ruling
         return None
 
     def _descend(self) -> Iterator[Values]:

@@ -71,7 +71,7 @@ def _chain_edits(formula: Term, links: list[Term], symbols: list[Term]) -> Itera
                 link.with_args(edit.result if side == member else side for side in link.args)
                 for link in links
             )
-            if all(link.args[0] != link.args[1] for link in (changed := list(changed))):
+            if all(link.args[0] != link.args[1] for link in changed):
                 yield edit._replace(result=all_of(*changed))
     for link in links:
         for op in _NEAR_RELATIONS[link.op]:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import permutations
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from ..kernel import fold_rules, rules
 from ..kernel.context import Context
 from ..kernel.definedness import index_range, is_finite_fold
-from ..kernel.facts import Fact, Tactic
 from ..kernel.terms import ONE, RELATIONS, ZERO, Term, is_integer, relation, substitute, subterms, var
 
 if TYPE_CHECKING:
@@ -30,11 +29,10 @@ def fold_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> I
         yield partial(fold_rules.termwise, context, goal, deeper)
         if lemmas := _term_bounds(inside, goal, folds):
             yield partial(rules.using, context, goal, lemmas, deeper, deeper)
-        plain = inside.simplify(goal.args[0] - goal.args[1])
-        known = [fold for premise in inside.premises for fold in _folds(premise)]
-        for fold, cut in _cuts(inside, _folds(plain), known)[:3]:
-            then = partial(_split, fold, cut, prover.at(depth))
-            yield partial(rules.rearranged, context, goal, then)
+        for triple in _squares_between(inside, goal):
+            yield partial(fold_rules.by_cauchy_schwarz, context, goal, triple, prover.at(0))
+        if plan := _range_plan(inside, goal):
+            yield partial(fold_rules.by_splitting_ranges, context, goal, plan, prover.at(0))
         for fold in folds:
             if fold.args[0].op == fold.op:
                 yield partial(fold_rules.by_swapping, context, goal, fold, prover.at(min(depth - 1, 1)))
@@ -53,23 +51,43 @@ def _is_induction_step(context: Context, goal: Term, name: str) -> bool:
     return any(p.op == goal.op and substitute(p, {name: var(name) + 1}) == goal for p in context.premises)
 
 
-def _split(fold: Term, cut: Term, then: Tactic, context: Context, goal: Term) -> Fact:
-    return fold_rules.by_splitting_range(context, goal, fold, cut, then)
-
-
-def _cuts(context: Context, folds: list[Term], known: list[Term]) -> list[tuple[Term, Term]]:
-    """Places strictly within a range at which another range starts or ends, or which an indicator picks."""
-    found = []
-    pairs = [*permutations(folds, 2), *((fold, other) for fold in folds for other in known)]
-    places = [(fold, cut) for fold, other in pairs for cut in (other.args[2], other.args[1] - 1)]
-    places += [(fold, at + shift) for fold in folds for at in _picked(fold) for shift in (0, -1)]
-    for fold, cut in places:
+def _range_plan(context: Context, goal: Term) -> dict[Term, list[Term]]:
+    """For each fold, the places strictly within it where another range starts or ends, or an indicator switches."""
+    relations = (each for each in (goal, *context.premises) if each.op in RELATIONS and _folds(each))
+    plain = (context.simplify(each.args[0] - each.args[1]) for each in relations)
+    folds = list(dict.fromkeys(fold for term in plain for fold in _folds(term)))
+    places = [at for fold in folds for at in (fold.args[2], fold.args[1] - 1)]
+    places += [at + shift for fold in folds for at in _picked(fold) for shift in (0, -1)]
+    places = list(dict.fromkeys(context.simplify(at) for at in places if context.shows(is_integer(at))))
+    plan = {}
+    for fold in folds:
+        cuts: list[Term] = []
         _, lower, upper = fold.args
-        inner = (is_integer(cut), relation(lower - 1, "<=", cut), relation(cut, "<=", upper))
-        at_an_end = any(context.constant(cut - end) == 0 for end in (lower - 1, upper))
-        if not at_an_end and all(map(context.shows, inner)) and (fold, cut) not in found:
-            found.append((fold, cut))
-    return found
+        for at in sorted(
+            places, key=lambda at: sum(context.entails(relation(other, "<=", at)) for other in places)
+        ):
+            ordered = (relation(cuts[-1] if cuts else lower - 1, "<=", at), relation(at, "<=", upper))
+            if all(map(context.entails, ordered)) and all(
+                context.constant(at - end) != 0 for end in (lower - 1, upper)
+            ):
+                cuts.append(at)
+        if cuts:
+            plan[fold] = cuts
+    return plan
+
+
+def _squares_between(context: Context, goal: Term) -> Iterator[tuple[Term, Term, Term]]:
+    """Sums of f, g and h over one range with g**2 = f*h, where f may also be 1."""
+    sums = [fold for fold in _folds(context.simplify(goal.args[0] - goal.args[1])) if fold.op == "sum"]
+    for middle in sums if goal.op != "=" else ():
+        others = [
+            each
+            for each in sums
+            if each != middle and (each.data, each.args[1:]) == (middle.data, middle.args[1:])
+        ]
+        for first, last in combinations([middle.with_args((ONE, *middle.args[1:])), *others], 2):
+            if context.constant(middle.args[0] ** 2 - first.args[0] * last.args[0]) == 0:
+                yield first, middle, last
 
 
 def _picked(fold: Term) -> list[Term]:

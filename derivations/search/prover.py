@@ -13,10 +13,10 @@ from ..kernel.evaluation import NEGATIVE, POSITIVE, possible_signs
 from ..kernel.facts import Fact, Tactic
 from ..kernel.session import NotShown
 from ..kernel.terms import RELATIONS, Term, negate, relation, var
-from .antiderivatives import antiderivatives, antidifferences
-from .roots import roots
 from .algebra_tactics import case_split, instances, transformations
+from .antiderivatives import antiderivatives, antidifferences
 from .fold_tactics import fold_attempts
+from .roots import roots
 from .sampling import Sampler, Values, approximate, interleaved, truth
 from .slope_tactics import interval_attempts, slope_attempts
 from .worker import ask_sympy

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from ..kernel.context import Context
@@ -10,11 +10,11 @@ from ..kernel.definedness import literal, own_conditions
 from ..kernel.functions import exp, log, sqrt, unfold
 from ..kernel.normal_form import Normalizer
 from ..kernel.session import NotShown
-from ..kernel.terms import PI, RELATIONS, ZERO, Term, branches, call, num, replace, subterms
-from .shapes import coefficients_in
+from ..kernel.terms import PI, RELATIONS, ZERO, Term, add, branches, call, num, replace, subterms
+from .shapes import coefficients_in, parts_of
 
 _DEEPEST = 5
-_INVERSES = {
+_INVERSES: dict[str, Callable[[Term], Term]] = {
     "exp": log,
     "log": exp,
     "atan": lambda v: call("tan", v),
@@ -39,6 +39,8 @@ def _solutions(context: Context, term: Term, name: str, depth: int) -> Iterator[
     for unknown, coefficients in context.run(lambda form: _factors_in_one_unknown(form, term, name)):
         if not coefficients:
             yield from _by_branch(context, unknown, name, depth)
+            for equation in _recast(context, unknown, name):
+                yield from _solutions(context, equation, name, depth - 1)
         for value in _polynomial_roots(coefficients):
             if unknown.op == "var":
                 yield value
@@ -99,6 +101,25 @@ def _undone(context: Context, unknown: Term, value: Term) -> list[Term]:
         angle = call("a" + unknown.data, value)
         return [u - angle, u + angle, u - PI + angle, u + PI - angle]
     return [u - value, u + value] if unknown.data == "abs" else [u] if value == ZERO else []
+
+
+def _recast(context: Context, term: Term, name: str) -> Iterator[Term]:
+    """Equations with the same solutions in which logs are undone, or a product of powers is taken apart."""
+    parts = [part for part in parts_of(context, term) if name in part.term.free]
+    if parts and all(part.is_call("log") and part.degree == 1 for part in parts):
+        if all(name not in part.coefficient.free for part in parts):
+            yield exp(term / parts[0].coefficient) - 1
+        return
+    plain = context.simplify(term)
+    summands = plain.args if plain.op == "add" else ()
+    groups: dict[frozenset[Term], list[Term]] = {}
+    for summand in summands:
+        inner = summand.args[0] if summand.op == "neg" else summand
+        varying = frozenset(f for f in (inner.args if inner.op == "mul" else (inner,)) if name in f.free)
+        groups.setdefault(varying, []).append(summand)
+    if len(groups) == 2:
+        first, second = (add(*group) for group in groups.values())
+        yield log(-first / second)
 
 
 def _by_branch(context: Context, term: Term, name: str, depth: int) -> Iterator[Term]:

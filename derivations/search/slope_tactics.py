@@ -18,6 +18,7 @@ from ..kernel.facts import Fact
 from ..kernel.monotonicity import by_intervals, by_monotonicity, gap_of
 from ..kernel.session import NotShown
 from ..kernel.terms import (
+    CALCULUS_OPS,
     HALF,
     INFINITY,
     MINUS_INFINITY,
@@ -155,7 +156,7 @@ def _cuts(prover: Prover, context: Context, slope: Term, name: str) -> list[Term
 
 
 def interval_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
-    if goal.op == "=" or not 0 < len(goal.free) <= 2:
+    if goal.op == "=" or not 0 < len(goal.free) <= 2 or not goal.ops.isdisjoint(("apply", *CALCULUS_OPS)):
         return
     inside = context.where_defined(goal)
     ends = {
