@@ -8,9 +8,10 @@ from typing import Any, NoReturn
 
 from . import evidence
 from .claims import Claim, Judgement, judge, read_claim
+from .defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .errors import InputError
 from .kernel.rulings import Status
-from .kernel.session import DEFAULT_BUDGET, DEFAULT_SECONDS, Session
+from .kernel.session import Session
 from .kernel.terms import Term, implies, negate
 from .notation import to_text
 from .repairs import find_assumption, find_repair

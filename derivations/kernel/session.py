@@ -7,14 +7,13 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol
 
+from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .terms import Term
 
 if TYPE_CHECKING:
     from .context import Context
     from .facts import Fact
 
-DEFAULT_BUDGET = 1_000_000
-DEFAULT_SECONDS = 20.0
 
 
 class Exhausted(Exception):

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flint import fmpq, fmpz
 
+from ..defaults import DEFAULT_BUDGET
 from .evaluation import NEGATIVE, NIL, POSITIVE
 from .functions import FUNCTIONS, U
 from .propositions import RELATION_OF, Atom, Proposition, Sign
 from .ring import Generator, Polynomial, Ratio
-from .session import DEFAULT_BUDGET, Session
+from .session import Session
 from .terms import Term
 
 if TYPE_CHECKING:

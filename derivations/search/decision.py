@@ -6,10 +6,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..kernel import rules
 from ..kernel.facts import Fact, Tactic
 from ..kernel.rulings import Problem, Ruling
-from ..kernel.session import DEFAULT_BUDGET, DEFAULT_SECONDS, Exhausted, NotShown, Session
+from ..kernel.session import Exhausted, NotShown, Session
 from ..kernel.terms import CALCULUS_OPS, FALSE
 from .counterexamples import Hunt
 from .prover import DEEPEST, Prover

@@ -1,0 +1,23 @@
+"""The `derivations` command. Each command imports what it needs as it runs, so that `--help` is quick."""
+
+import typer
+
+from .prove import prove
+from .shared import run
+from .verify import verify
+
+app = typer.Typer(
+    help="Check symbolic derivations. Exit status: 0 all is well, 1 refuted, 2 bad input, 3 undecided.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+# A formula may start with a minus sign.
+_TAKES_FORMULA = {"ignore_unknown_options": True}
+app.command()(verify)
+app.command(context_settings=_TAKES_FORMULA)(prove)
+
+
+def main() -> None:
+    run(app)

@@ -1,0 +1,69 @@
+"""What the commands have in common: options, output and exit statuses."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from ..errors import InputError
+
+WELL, REFUTED, BAD_INPUT, UNDECIDED = 0, 1, 2, 3
+_COLOURS = {"proved": "green", "refuted": "red", "undecided": "yellow", "caught": "green"}
+
+
+class TextOrJson(StrEnum):
+    text = "text"
+    json = "json"
+
+
+class AnyFormat(StrEnum):
+    text = "text"
+    json = "json"
+    latex = "latex"
+
+
+Assume = Annotated[
+    list[str] | None,
+    typer.Option("--assume", "-a", help='An assumption, such as "0 < p < 1". May be repeated.'),
+]
+Budget = Annotated[int, typer.Option(help="Units of work for each claim; the same on every run.")]
+Timeout = Annotated[float, typer.Option(help="Seconds for each claim, as a backstop.")]
+
+
+def show(text: str) -> None:
+    """Print plain text, with the status that starts a line in colour on a terminal."""
+    from rich.console import Console
+    from rich.text import Text
+
+    styled = Text(text)
+    for word, colour in _COLOURS.items():
+        styled.highlight_regex(rf"(?m)^ *{word}\b", f"bold {colour}")
+    Console(soft_wrap=True, highlight=False).print(styled)
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def finish(statuses: Iterable[str]) -> NoReturn:
+    found = set(statuses)
+    raise typer.Exit(REFUTED if "refuted" in found else UNDECIDED if "undecided" in found else WELL)
+
+
+def run(app: typer.Typer) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a terminal's encoding may lack a user's letters
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="derivations")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
