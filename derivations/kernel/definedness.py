@@ -275,6 +275,7 @@ def throughout_range(integral: Term, formulas: Iterable[Term]) -> Iterator[Term]
     return (bind("forall", integral.data, implies(inside, formula)) for formula in formulas)
 
 
+@lru_cache(maxsize=4096)
 def continuity(term: Term, name: str) -> tuple[Term, ...]:
     """Conditions under which the term, as a function of `name` on its domain, is continuous at a point."""
     found: list[Term] = []

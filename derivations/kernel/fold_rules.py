@@ -104,6 +104,7 @@ def by_induction(context: Context, goal: Term, name: str, first: int, tactic: Ta
     """The goal is defined and true at n = first, and passes from each integer n >= first to n + 1."""
     inside, n = context.where_defined(goal), var(name)
     counted = (is_integer(n), relation(n, ">=", first))
+    need_true(inside, is_integer(num(first)))
     for condition in counted:
         need_true(inside, condition)
     fixed = inside.keeping(lambda premise: name not in premise.free)

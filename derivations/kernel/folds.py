@@ -8,7 +8,7 @@ from .definedness import index_range
 from .evaluation import NEGATIVE, POSITIVE
 from .functions import exp, log
 from .ring import Generator, Polynomial, Ratio
-from .terms import ONE, Term, bind, mul, num, relation, substitute, subterms, var
+from .terms import ONE, Term, bind, fresh_name, mul, num, relation, substitute, subterms, var
 
 if TYPE_CHECKING:
     from .context import Context
@@ -50,9 +50,13 @@ def _irreducible(form: Normalizer, term: Term) -> Ratio:
     body = form.ratio(substitute(term.args[0], {term.data: var(name)}))
     lower, upper = map(form.ratio, term.args[1:])
     key = (term.op, name, body.key, lower.key, upper.key)
-    return ring.find(key) or ring.adjoin(
-        key, Generator("fold", bind(term.op, name, *map(ring.term, (body, lower, upper))))
-    )
+    if (found := ring.find(key)) is not None:
+        return found
+    # Bodies are normalised for every value of `name`. So no rule may get hold of it, and assume its range.
+    summand, first, last = map(ring.term, (body, lower, upper))
+    index = fresh_name(f"#k{depth}", summand.free | first.free | last.free)
+    plain = bind(term.op, index, substitute(summand, {name: var(index)}), first, last)
+    return ring.adjoin(key, Generator("fold", plain))
 
 
 def _nesting(term: Term) -> int:

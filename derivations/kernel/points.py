@@ -36,13 +36,13 @@ class Point:
 
     def is_concrete(self, session: Session) -> bool:
         """Whether every value is a real number and every instance is a function on all the reals."""
-        if any(value.free or "apply" in value.ops for value in self.values.values()):
+        if any(value.free for value in self.values.values()):
             return False
-        if any(
-            "apply" in f.body.ops or not f.body.free <= set(f.parameters) for f in self.functions.values()
-        ):
+        if not all(f.body.free <= set(f.parameters) for f in self.functions.values()):
             return False
         terms = (*self.values.values(), *(function.body for function in self.functions.values()))
+        if any(term.is_formula or not term.ops.isdisjoint(("apply", "oo")) for term in terms):
+            return False
         needs = [condition for term in terms for condition in conditions(term)]
         return not needs or holds(context_of(session, ()), *needs)
 

@@ -28,20 +28,37 @@ class IntegratingEvaluator(Evaluator):
         body, lower, upper = term.args
         start, end = self.value(lower), self.value(upper)
 
+        interruptions: list[BaseException] = []
+
         def integrand(z: Any, _analytic: bool) -> Any:
+            if interruptions:
+                return acb(0)  # which ends the integration at once
             try:
-                return self._holomorphic(body, term.data, z)
+                self.session.spend(0)  # looks at the clock
+                return self._holomorphic(body, term.data, z, {})
             except (_NotAnalytic, Undefined, Unknown):
-                return acb("nan")
+                pass
+            except BaseException as interruption:  # it cannot pass through Arb, so it is raised afterwards
+                interruptions.append(interruption)
+            return acb("nan")
 
         self.session.spend(500 * body.size)
         result = acb.integral(integrand, acb(start), acb(end), eval_limit=3000)
+        if interruptions:
+            raise interruptions[0]
         if not result.is_finite():
             raise Unknown
         return result.real
 
-    def _holomorphic(self, term: Term, name: str, z: Any) -> Any:
+    def _holomorphic(self, term: Term, name: str, z: Any, known: dict[Term, Any]) -> Any:
         """A continuation that is holomorphic on the ball, and whose source is defined on its real points."""
+        if (
+            term not in known
+        ):  # definitions repeat their arguments, so nested calls would take exponential time
+            known[term] = self._continued(term, name, z, known)
+        return known[term]
+
+    def _continued(self, term: Term, name: str, z: Any, known: dict[Term, Any]) -> Any:
         if name not in term.free:
             return acb(self.value(term))
         if term.op == "var":
@@ -49,8 +66,8 @@ class IntegratingEvaluator(Evaluator):
         if term.op not in ("add", "mul", "neg", "div", "pow", "call", "named"):
             raise _NotAnalytic
         if term.op == "call" and FUNCTIONS[term.data].definition:
-            return self._defined_call(term, name, z)
-        args = [self._holomorphic(arg, name, z) for arg in term.args]
+            return self._defined_call(term, name, z, known)
+        args = [self._holomorphic(arg, name, z, known) for arg in term.args]
         if not all(arg.is_finite() for arg in args):
             raise _NotAnalytic
         if term.op in ("add", "named"):
@@ -69,14 +86,14 @@ class IntegratingEvaluator(Evaluator):
             return (_right_half(args[0]).log() * args[1]).exp()
         return _primitive(term.data, args[0])
 
-    def _defined_call(self, term: Term, name: str, z: Any) -> Any:
+    def _defined_call(self, term: Term, name: str, z: Any, known: dict[Term, Any]) -> Any:
         """The real parts of a ball include its real points, so the domain is checked on them."""
         definition = unfold(term)
         on_the_axis = Evaluator({**self.values, name: z.real}, self.session)
         on_the_axis.value(term)
         if definition is None:
             raise _NotAnalytic
-        return self._holomorphic(definition, name, z)
+        return self._holomorphic(definition, name, z, known)
 
 
 def _right_half(z: Any) -> Any:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from .context import context_of
-from .definedness import conditions
+from .definedness import conditions, smoothness
 from .facts import Fact, Tactic, need
 from .points import Inspector, Point
 from .resolution import Resolver, up_to_a_constant
 from .session import NotShown, Session
-from .terms import CALCULUS_OPS, FALSE, Term, any_of, conjuncts, negate, subterms
+from .terms import CALCULUS_OPS, FALSE, Term, all_of, any_of, conjuncts, negate, subterms
 
 
 class Status(StrEnum):
@@ -43,7 +43,7 @@ class Problem:
     def __init__(
         self, session: Session, claim: Term, assumptions: Sequence[Term], concrete: Sequence[Term] = ()
     ) -> None:
-        self.session, self.concrete = session, tuple(concrete)
+        self.session = session
         self.claim = up_to_a_constant(claim) if "antiderivative" in claim.ops else claim
         resolver = Resolver()
         parts = [part for assumption in assumptions for part in conjuncts(assumption)]
@@ -54,6 +54,12 @@ class Problem:
         self.resolved = tuple(resolver.found)
         self.links = tuple(conjuncts(self.goal))
         self.needs = tuple(dict.fromkeys(part for link in self.links for part in conditions(link)))
+        # Equal derivatives say something about antiderivatives only on an interval, not at isolated points.
+        moving = frozenset().union(*(p.args[1].free for p in subterms(claim) if p.op == "antiderivative"))
+        nearby = (
+            part for each in self.assumptions if moving & each.free for part in smoothness(each, moving)
+        )
+        self.concrete = (*concrete, *nearby)
         self._stated = (self.claim, *assumptions, *concrete)
 
     @property
@@ -113,11 +119,18 @@ class Problem:
         """The conditions of definedness that neither the assumptions nor the other such conditions give."""
         needed = dict.fromkeys(part for condition in self.needs for part in conjuncts(condition))
         left = [part for part in needed if not self._follows((), part)]
+        dropped: list[Term] = []
         for condition in sorted(left, key=lambda each: -each.size) if len(left) > 1 else ():
-            # One that mentions the same undefined term would give the condition without showing it.
-            others = [other for other in left if other != condition and condition not in conditions(other)]
+            # One that needs an unlisted condition to be defined would give that without showing it.
+            unlisted = {condition, *dropped}
+            others = [
+                other
+                for other in left
+                if other != condition and unlisted.isdisjoint(conjuncts(all_of(*conditions(other))))
+            ]
             if others and self._follows(others, condition):
                 left.remove(condition)
+                dropped.append(condition)
         return tuple(self._pruned(condition) for condition in left)
 
     def _follows(self, others: Sequence[Term], condition: Term) -> bool:

@@ -15,6 +15,7 @@ from ..kernel.terms import (
     ONE,
     PROBABILITY_OPS,
     RELATIONS,
+    SCOPES,
     TRUE,
     Head,
     Term,
@@ -29,9 +30,18 @@ from ..kernel.terms import (
     num,
     relation,
     substitute,
+    subterms,
     var,
 )
-from .model import Model, Unsupported, event_atoms, possible_densities, random_in_events
+from .model import (
+    Model,
+    Unsupported,
+    event_atoms,
+    outside_names,
+    possible_densities,
+    random_in_events,
+    random_through,
+)
 
 _OUTCOME, _COUNT = "outcome#", var("outcomes#")
 _WEIGHT = Head("weight#", indexed=True)
@@ -61,17 +71,20 @@ class Mixture(Model):
         return found
 
 
-def _outside(term: Term) -> frozenset[str]:
-    """The free names that stand outside every probability and expectation."""
-    if term.op in PROBABILITY_OPS:
-        return frozenset()
-    if term.ops.isdisjoint(PROBABILITY_OPS):
-        return term.free
-    return term.free & frozenset().union(*map(_outside, term.args))
+def _parameters(terms: Sequence[Term]) -> frozenset[str]:
+    """The names that stand outside every expectation, and the bound ones that reach into one."""
+    bound = (
+        binder.data
+        for term in terms
+        for binder in subterms(term)
+        if binder.op in SCOPES
+        and any(node.op in PROBABILITY_OPS and binder.data in node.free for node in subterms(binder.args[0]))
+    )
+    return frozenset(bound).union(*map(outside_names, terms))
 
 
 def _random_names(nodes: list[Term], outside: frozenset[str]) -> set[str]:
-    """Capitalised names are random. With none, the names are that never stand outside an expectation."""
+    """Capitalised names are random, and so is one that has a moment to itself and is not in `outside`."""
     moments = [node for node in nodes if node.op != "prob"]
     inside = {name for node in moments for name in node.free}
     random = random_in_events([node for node in nodes if node.op == "prob"]) | {
@@ -109,8 +122,15 @@ def mix(claim: Term, assumptions: Sequence[Term], nodes: list[Term]) -> Mixture:
     if any(bare & node.free for node in nodes if node.op != "prob"):
         raise InputError("a name is used both as an event and as a number")
     stated = [part for assumption in assumptions for part in conjuncts(assumption)]
-    with_moments = (each for each in stated if not each.ops.isdisjoint(PROBABILITY_OPS))
-    random = _random_names(nodes, _outside(claim).union(*map(_outside, with_moments)))
+    with_moments = [each for each in stated if not each.ops.isdisjoint(PROBABILITY_OPS)]
+    random = _random_names(nodes, _parameters([claim, *with_moments]))
+    random, doubtful = random_through(stated, claim, random)
+    if any(name[0].isupper() for name in random):  # c in Cov(X, c), unless an assumption gives it a moment
+        certain = random_in_events(probabilities).union(*(each.free for each in with_moments))
+        doubtful |= {name for name in random - certain if not name[0].isupper()}
+    applied = {part.data.name for term in (claim, *stated) for part in subterms(term) if part.op == "apply"}
+    if clash := random & applied:
+        raise Unsupported(f"{min(clash)} cannot yet be both a random variable and an indexed one")
     realised = {name: _at(name, var(_OUTCOME)) for name in random}
 
     def mean(body: Term) -> Term:
@@ -145,4 +165,6 @@ def mix(claim: Term, assumptions: Sequence[Term], nodes: list[Term]) -> Mixture:
     for part in map(translated, stated):
         premises.append(at_every_outcome(part) if part.free & random else part)
     existing = [node for node in nodes if node.op != "prob" and node.free & random]
-    return Mixture(translated(claim), premises, existing=existing, random=frozenset(random))
+    # A name in doubt is random for a proof and constant for a counterexample, so either reading agrees.
+    concrete = [at_every_outcome(relation(var(name), "=", _at(name, ONE))) for name in sorted(doubtful)]
+    return Mixture(translated(claim), premises, concrete, existing, frozenset(random))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..kernel.points import Point
-from ..kernel.terms import RELATIONS, Term, subterms
+from ..kernel.terms import PROBABILITY_OPS, RELATIONS, Term, subterms
 
 
 class Unsupported(Exception):
@@ -40,6 +40,15 @@ def event_atoms(event: Term) -> Iterator[Term]:
             yield from event_atoms(arg)
 
 
+def outside_names(term: Term) -> frozenset[str]:
+    """The free names that stand outside every probability and expectation."""
+    if term.op in PROBABILITY_OPS:
+        return frozenset()
+    if term.ops.isdisjoint(PROBABILITY_OPS):
+        return term.free
+    return term.free & frozenset().union(*map(outside_names, term.args))
+
+
 def names_in_order(term: Term) -> list[str]:
     return [part.data for part in subterms(term) if part.op == "var" and part.data in term.free]
 
@@ -55,6 +64,26 @@ def random_in_events(probabilities: Sequence[Term]) -> set[str]:
         capitalised = [name for name in names if name[0].isupper()]
         found.update(capitalised or ([] if found.intersection(names) else names[:1]))
     return found
+
+
+def random_through(assumptions: Sequence[Term], claim: Term, random: set[str]) -> tuple[set[str], set[str]]:
+    """The names that only assumptions without P or E mention, and tie to a random one: Z, given X = Z + 1.
+
+    The capitalised ones are random. Other ones are constant beside a capital, and otherwise could be either.
+    Returns the random names and those in doubt.
+    """
+    plain = [part for part in assumptions if part.ops.isdisjoint(PROBABILITY_OPS)]
+    placed = claim.free.union(*(part.free for part in assumptions if part not in plain))
+    found = set(random)
+    while new := {
+        name
+        for part in plain
+        if (tied := part.free & found)
+        for name in part.free - placed - found
+        if name[0].isupper() or not any(other[0].isupper() for other in tied)
+    }:
+        found |= new
+    return found, {name for name in found - random if not name[0].isupper()}
 
 
 def possible_densities(probabilities: Sequence[Term]) -> set[str]:

@@ -32,7 +32,15 @@ from ..kernel.terms import (
     var,
 )
 from ..notation import to_text
-from .model import Model, Unsupported, event_atoms, possible_densities, random_in_events
+from .model import (
+    Model,
+    Unsupported,
+    event_atoms,
+    outside_names,
+    possible_densities,
+    random_in_events,
+    random_through,
+)
 
 _MOST_OUTCOMES, _MOST_CELLS = 4096, 64
 _Truths = dict[Term, bool]
@@ -106,8 +114,8 @@ def _either_way(atom: Term) -> list[tuple[Term, _Truths]]:
 
 
 def tabulate(claim: Term, assumptions: Sequence[Term], probabilities: list[Term]) -> Table:
-    random = random_in_events(probabilities)
     stated = [part for assumption in assumptions for part in conjuncts(assumption)]
+    random, doubtful = random_through(stated, claim, random_in_events(probabilities))
     support = [part for part in stated if "prob" not in part.ops and part.free & random]
     atoms = list(dict.fromkeys(a for p in probabilities for event in p.args for a in event_atoms(event)))
     bare = [atom for atom in atoms if atom.op == "var"]
@@ -120,6 +128,9 @@ def tabulate(claim: Term, assumptions: Sequence[Term], probabilities: list[Term]
             )
     if any(map(conditions, relations)):
         raise Unsupported("an event is not defined at every outcome")
+    numbers = random - {atom.data for atom in bare}
+    if any("prob" in part.ops and outside_names(part) & numbers for part in stated):
+        raise Unsupported("an assumption cannot yet have a random variable both inside and outside P")
     constraints = [(part, list(event_atoms(part))) for part in support]
     tangled = {name for atom in relations if not _is_threshold(atom) for name in atom.free}
     tangled |= {
@@ -166,8 +177,14 @@ def tabulate(claim: Term, assumptions: Sequence[Term], probabilities: list[Term]
         rewrite(each, translated) for each in (claim, *(p for p in stated if p not in support))
     )
     outside = new_claim.free.union(*(each.free for each in kept))
-    premises += [*kept, *(constraint for constraint in support if constraint.free & random & outside)]
+    premises += [*kept, *(support if numbers & outside else ())]
     concrete = [relation(scale, "=", 1) for scale in scales.values()]
+    # A name in doubt is random for a proof and constant for a counterexample, so either reading agrees.
+    concrete += (
+        relation(_in_cell(name, place), "=", _in_cell(name, 0))
+        for name in sorted(doubtful)
+        for place in range(1, len(masses))
+    )
     cells = [(outcome, mass) for (outcome, _), mass in zip(outcomes, masses, strict=True)]
     return Table(new_claim, premises if masses else [FALSE], concrete, random=frozenset(random), cells=cells)
 
@@ -186,6 +203,10 @@ def _distinguishable(
     return list(found.values())
 
 
+def _in_cell(name: str, place: int) -> Term:
+    return var(f"{name}#{place:02}")
+
+
 def _reachable(
     masses: list[Term],
     outcomes: list[tuple[Term, _Truths]],
@@ -198,4 +219,4 @@ def _reachable(
         zip(masses, outcomes, strict=True) if loose or support else ()
     ):
         there = all_of(*(atom if truths[atom] else negate(atom) for atom in loose), *support)
-        yield any_of(relation(mass, "=", 0), substitute(there, {n: var(f"{n}#{place:02}") for n in names}))
+        yield any_of(relation(mass, "=", 0), substitute(there, {n: _in_cell(n, place) for n in names}))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..errors import InputError
 from ..kernel.definedness import is_finite_fold, literal
 from ..kernel.folds import LONGEST_WRITTEN_OUT
-from ..kernel.terms import PROBABILITY_OPS, SCOPES, Term, add, map_args, mul, num, substitute, subterms
+from ..kernel.terms import PROBABILITY_OPS, SCOPES, Term, add, map_args, mul, num, substitute, subterms, var
 from .expectations import mix
-from .model import Model, Unsupported
+from .model import Model, Unsupported, event_atoms
 from .tables import tabulate
 
 _LARGEST_WRITTEN_OUT = 20_000
@@ -44,6 +45,12 @@ def _written_out(term: Term) -> Term:
             and first.q == last.q == 1
             and last - first < LONGEST_WRITTEN_OUT
         ):
+            events = (arg for node in subterms(term.args[0]) if node.op == "prob" for arg in node.args)
+            if any(var(term.data) in event_atoms(event) for event in events):
+                raise InputError(
+                    f"the index {term.data} is a number, not an event; "
+                    f"name the variable that takes it as a value, as in P(Y={term.data})"
+                )
             items = []
             for index in range(int(first.p), int(last.p) + 1):
                 items.append(_written_out(substitute(term.args[0], {term.data: num(index)})))
