@@ -23,7 +23,13 @@ from derivations.notation import read
 from derivations.search import roots
 
 ROUNDS = 5
-CACHED = (definedness.conditions, definedness.smoothness, derivative.derivative, functions.unfold, roots.boundaries)
+CACHED = (
+    definedness.conditions,
+    definedness.smoothness,
+    derivative.derivative,
+    functions.unfold,
+    roots.boundaries,
+)
 MAXIMA_NAMES = {"Abs": "abs", "Max": "max", "Min": "min", "sign": "signum", "pi": "%pi"}
 
 
@@ -42,7 +48,10 @@ def with_derivations(row):
 def with_simplify(row):
     """Symbols carry the assumptions that they can. Only 0 counts as true, and any other result as false."""
     positive = {match[1] for each in row["assume"] if (match := re.fullmatch(r"\d+ < (\w+)", each))}
-    names = {name: sympy.Symbol(name, real=True, positive=name in positive or None) for name in read(row["claim"]).term.free}
+    names = {
+        name: sympy.Symbol(name, real=True, positive=name in positive or None)
+        for name in read(row["claim"]).term.free
+    }
     sympy.core.cache.clear_cache()
     start = time.process_time()
     left, right = (sympy.sympify(side, locals=names, rational=True) for side in row["claim"].split(" = "))
@@ -68,7 +77,9 @@ def with_maxima(rows):
     output = subprocess.run(
         ["maxima", "--very-quiet"], input="\n".join(script), capture_output=True, text=True, timeout=600
     ).stdout
-    found = {int(m[1]): (m[2] == "true", float(m[3])) for m in re.finditer(r"RESULT (\d+) (\w+) (\S+)", output)}
+    found = {
+        int(m[1]): (m[2] == "true", float(m[3])) for m in re.finditer(r"RESULT (\d+) (\w+) (\S+)", output)
+    }
     return [found.get(place, (None, 0.0)) for place in range(len(rows))]
 
 
@@ -83,7 +94,9 @@ def report(name, rows, results):
     )
     times = [seconds for answer, seconds in results if answer is not None or seconds]
     median, total = statistics.median(times), sum(times)
-    print(f"{name:<28}{tally['right']:>6}{tally['wrong']:>6}{tally['open']:>6}{median * 1000:>11.2f}{total:>9.2f}")
+    print(
+        f"{name:<28}{tally['right']:>6}{tally['wrong']:>6}{tally['open']:>6}{median * 1000:>11.2f}{total:>9.2f}"
+    )
     return median, total
 
 
@@ -91,7 +104,9 @@ def main():
     path = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_name("claims.jsonl")
     rows = [json.loads(line) for line in path.read_text().splitlines()]
     equalities = [row for row in rows if is_plain_equality(row)]
-    print(f"{len(equalities)} plain equalities of {len(rows)} claims; CPU time, best of {ROUNDS}, caches cleared")
+    print(
+        f"{len(equalities)} plain equalities of {len(rows)} claims; CPU time, best of {ROUNDS}, caches cleared"
+    )
     print(f"{'':<28}{'right':>6}{'wrong':>6}{'open':>6}{'median ms':>11}{'total s':>9}")
     ours = report("derivations", equalities, best_of(with_derivations, equalities))
     peers = {"sympy.simplify": report("sympy.simplify", equalities, best_of(with_simplify, equalities))}
@@ -99,7 +114,9 @@ def main():
         peers["Maxima"] = report("Maxima radcan (one run)", equalities, with_maxima(equalities))
     report("derivations, all claims", rows, best_of(with_derivations, rows))
     for name, (median, total) in peers.items():
-        print(f"{name} takes {median / ours[0]:.1f} times our median, and {total / ours[1]:.1f} times our total")
+        print(
+            f"{name} takes {median / ours[0]:.1f} times our median, and {total / ours[1]:.1f} times our total"
+        )
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Generated claims, and an independent oracle to hold their verdicts against."""

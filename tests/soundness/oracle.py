@@ -1,0 +1,309 @@
+"""Real semantics by Fractions and mpmath's intervals. It shares no code with the package.
+
+Derivatives, limits and integrals are numeric estimates with a wide margin. Whatever is too close to call
+raises Unsure, and so counts neither for nor against a verdict.
+"""
+
+import math
+import operator
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise
+
+import mpmath
+from mpmath.ctx_iv import MPIntervalContext
+
+from soundness.trees import parse
+
+iv, mp = MPIntervalContext(), mpmath.mp.clone()
+iv.prec, mp.prec = 400, 420
+_ROUNDING = iv.mpf([-1, 1]) * iv.mpf(2) ** -390
+_MARGIN = iv.mpf([-1, 1]) * iv.mpf(10) ** -12
+_STEPS = (Fraction(1, 10**18), Fraction(1, 10**27))
+_COMPARE = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
+_COMPARE |= {">": operator.gt, ">=": operator.ge}
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_EXACT = {("exp", 0): 1, ("log", 1): 0, ("cos", 0): 1, ("acos", 1): 0, ("acosh", 1): 0}
+_EXACT |= {(name, 0): 0 for name in ("sin", "atan", "asin", "erf", "asinh", "atanh", "tanh")}
+_MONOTONE = ("atan", "asin", "acos", "erf", "asinh", "acosh", "atanh", "tanh", "digamma")
+_DOMAINS = {
+    "log": "A > 0", "asin": "-1 <= A <= 1", "acos": "-1 <= A <= 1", "acosh": "A >= 1", "atanh": "-1 < A < 1",
+    "gamma": "A > 0 or A not in Integers", "digamma": "A > 0 or A not in Integers",
+}  # fmt: skip
+_DEFINITIONS = {
+    "sqrt": "A**(1/2)", "cbrt": "sign(A)*abs(A)**(1/3)", "tan": "sin(A)/cos(A)", "cot": "cos(A)/sin(A)",
+    "sinh": "(exp(A) - exp(-A))/2", "cosh": "(exp(A) + exp(-A))/2", "sigmoid": "1/(1 + exp(-A))",
+    "softplus": "log(1 + exp(A))", "logit": "log(A) - log(1 - A)", "erfc": "1 - erf(A)",
+    "Phi": "(1 + erf(A/sqrt(2)))/2", "factorial": "gamma(A + 1)", "ceiling": "-floor(-A)", "Abs": "abs(A)",
+    "max": "(A + B + abs(A - B))/2", "min": "(A + B - abs(A - B))/2", "log2": "log(A)/log(2)",
+}  # fmt: skip
+
+
+class Undefined(Exception):
+    """The term has no real value at the point."""
+
+
+class Unsure(Exception):
+    """The oracle cannot tell."""
+
+
+def _ball(x):
+    return iv.mpf(x.numerator) / x.denominator if isinstance(x, Fraction) else x
+
+
+def _ends(x):
+    return tuple(map(mp.make_mpf, _ball(x)._mpi_))
+
+
+def _signs(x):
+    low, high = (x, x) if isinstance(x, Fraction) else _ends(x)
+    return [sign for sign, seen in ((-1, low < 0), (0, low <= 0 <= high), (1, high > 0)) if seen]
+
+
+def _only(options):
+    if len(set(options)) != 1:
+        raise Unsure
+    return options[0]
+
+
+def _limited(x, size):
+    if max(map(abs, _ends(x))) > size:
+        raise Unsure
+    return x
+
+
+def _floor(x):
+    return math.floor(x) if isinstance(x, Fraction) else _only([int(mp.floor(end)) for end in _ends(x)])
+
+
+def _is_integer(x):
+    if isinstance(x, Fraction):
+        return x.denominator == 1
+    return _only([False, _floor(_limited(x, 1e50)) >= _ends(x)[0]])
+
+
+def _arithmetic(op, a, b):
+    if op == "/" and _only([sign == 0 for sign in _signs(b)]):
+        raise Undefined
+    if isinstance(a, Fraction) and isinstance(b, Fraction):
+        return _ARITHMETIC[op](a, b)
+    if (op in "*/" and _signs(a) == [0]) or (op == "*" and _signs(b) == [0]):
+        return Fraction(0)
+    return _ARITHMETIC[op](_ball(a), _ball(b))
+
+
+def _power(base, exponent):
+    if isinstance(exponent, Fraction) and exponent.denominator == 1:
+        if exponent < 0:
+            return _arithmetic("/", Fraction(1), _power(base, -exponent))
+        if exponent == 0:
+            return Fraction(1)
+        small = (
+            isinstance(base, Fraction) and exponent * max(base.as_integer_ratio(), key=abs).bit_length() < 9e3
+        )
+        return (base if small else _ball(base)) ** int(_limited(exponent, 1e40))
+    sign = _only(_signs(base))
+    if sign == 0 and _only(_signs(exponent)) > 0:
+        return Fraction(0)
+    if sign <= 0:
+        raise Unsure if _is_integer(exponent) else Undefined
+    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator <= 12:
+        root = Fraction(*(int(mp.nint(mp.root(n, exponent.denominator))) for n in base.as_integer_ratio()))
+        if root**exponent.denominator == base:
+            return _power(root, Fraction(exponent.numerator))
+    return _call("exp", _ball(exponent) * iv.log(_ball(base)))
+
+
+def _call(name, x):
+    if name in _DOMAINS and not truth(parse(_DOMAINS[name]), {"A": x}):
+        raise Undefined
+    if name == "abs":
+        return abs(x)
+    if name in ("sign", "floor"):
+        return Fraction(_only(_signs(x)) if name == "sign" else _floor(_limited(x, 1e50)))
+    if isinstance(x, Fraction) and (name, x) in _EXACT:
+        return Fraction(_EXACT[name, x])
+    if name == "gamma" and isinstance(x, Fraction) and x.denominator == 1 and x < 200:
+        return Fraction(math.factorial(int(x) - 1))
+    if name in ("exp", "log", "sin", "cos", "gamma"):
+        return getattr(iv, name)(_ball(x if name == "log" else _limited(x, 1e6 if name == "gamma" else 1e60)))
+    if name not in _MONOTONE:
+        raise Unsure
+    low, high = sorted(getattr(mp, name)(end) for end in _ends(_limited(x, 1e100)))
+    return iv.mpf([low, high]) * (1 + _ROUNDING)
+
+
+def _estimate(values):
+    """What a sequence seems to tend to, with a margin."""
+    ends = [end for each in values for end in _ends(each)]
+    low, high = min(ends), max(ends)
+    if high - low > 1e-6 or max(-low, high) > 1e9:
+        raise Unsure
+    return iv.mpf([2 * low - high, 2 * high - low]) + _MARGIN
+
+
+def _from_sides(function, sides):
+    found = [_estimate([function(side * step) for step in _STEPS]) for side in sides]
+    if 0 not in _signs(found[0] - found[-1]):
+        raise Undefined
+    return _estimate(found)
+
+
+def _derivative(point, body, name):
+    def quotient(step):
+        there = value(body, point | {name: _arithmetic("+", point[name], step)})
+        return _arithmetic("/", _arithmetic("-", there, here), step)
+
+    here = value(body, point)
+    return _from_sides(quotient, (1, -1))
+
+
+def _limit(point, body, name, at, side=None):
+    def near(step):
+        place = 1 / step if at == "oo" else _arithmetic("+", value(at, point), step)
+        try:
+            return value(body, point | {name: place})
+        except Undefined:
+            raise Unsure from None
+
+    return _from_sides(near, (1,) if at == "oo" or side == ("'+'",) else (-1,) if side else (1, -1))
+
+
+@cache
+def _gauss_nodes(count):
+    nodes, weights = mp.gauss_quadrature(count, "legendre01")
+    return [(iv.mpf(node), iv.mpf(weight)) for node, weight in zip(nodes, weights, strict=True)]
+
+
+def _integral(point, body, bounds):
+    """Gauss's rule between integers, where the generated kinks are, once intervals have shown no pole."""
+    name, lower, upper = bounds[1], value(bounds[2], point), value(bounds[3], point)
+    if not (isinstance(lower, Fraction) and isinstance(upper, Fraction)) or not 0 < abs(upper - lower) < 7:
+        raise Unsure
+    low, high = sorted((lower, upper))
+    totals = [iv.mpf(0), iv.mpf(0)]
+    for start, end in pairwise(
+        map(_ball, sorted({low, high, *map(Fraction, range(math.ceil(low), math.ceil(high)))}))
+    ):
+        try:
+            value(body, point | {name: iv.mpf([start.a, end.b])})
+        except Undefined:
+            raise Unsure from None
+        for place, count in enumerate((7, 10)):
+            for node, weight in _gauss_nodes(count):
+                height = value(body, point | {name: start + (end - start) * node})
+                totals[place] += weight * (end - start) * _ball(height)
+    return _estimate(totals) * (1 if lower < upper else -1)
+
+
+def _fold(op, point, body, bounds):
+    first, last = (value(bound, point) for bound in bounds[2:])
+    if not (_is_integer(first) and _is_integer(last)):
+        raise Undefined
+    if last - first > 300:
+        raise Unsure
+    total = Fraction(op == "*")
+    for index in range(int(first), int(last) + 1):
+        total = _arithmetic(op, total, value(body, point | {bounds[1]: Fraction(index)}))
+    return total
+
+
+def _entry(point, name, index):
+    if f"{name}[{index}]" in point:
+        return point[f"{name}[{index}]"]
+    if name not in point:
+        raise Unsure
+    _, parameter, body = point[name]
+    return value(body, {parameter: index})
+
+
+def value(tree, point):
+    """A Fraction or an interval. The point maps names to those, and a sequence's name to a Lambda."""
+    match tree:
+        case Fraction():
+            return tree
+        case "pi":
+            return +iv.pi
+        case str() if tree in point:
+            return point[tree]
+        case ("+" | "-" | "*" | "/" as op, a, b):
+            return _arithmetic(op, value(a, point), value(b, point))
+        case ("**", a, b):
+            return _power(value(a, point), value(b, point))
+        case ("neg", a):
+            return -value(a, point)
+        case ("known", _, closed_form):
+            return value(closed_form, point)
+        case ("Piecewise", *branches):
+            for _, result, condition in branches:
+                if truth(condition, point):
+                    return value(result, point)
+            raise Undefined
+        case ("Indicator", condition):
+            return Fraction(truth(condition, point))
+        case ("index", (name,), index):
+            return _entry(point, name, value(index, point))
+        case ("Sum" | "Product" as op, body, bounds):
+            return _fold("+" if op == "Sum" else "*", point, body, bounds)
+        case ("diff", body, name):
+            return _derivative(point, body, name)
+        case ("limit", *args):
+            return _limit(point, *args)
+        case ("Integral", body, bounds):
+            return _integral(point, body, bounds)
+        case (name, *args) if name in _DEFINITIONS and len(args) <= 2:
+            return value(
+                parse(_DEFINITIONS[name]), dict(zip("AB", (value(a, point) for a in args), strict=False))
+            )
+        case (name, a):
+            return _call(name, value(a, point))
+    raise Unsure
+
+
+def truth(tree, point):
+    """`or` is true once either part is, and `and` false once either is, even if the other is undefined."""
+    match tree:
+        case ("True" | "False" as constant,):
+            return constant == "True"
+        case ("and" | "or" as op, *parts):
+            outcomes = [outcome(part, point) for part in parts]
+            if (op == "or") in outcomes:
+                return op == "or"
+            for trouble in (Unsure, Undefined):
+                if trouble in outcomes:
+                    raise trouble
+            return op == "and"
+        case ("not", a):
+            return not truth(a, point)
+        case ("=>", a, b):
+            return not truth(a, point) or truth(b, point)
+        case ("<=>", a, b):
+            return truth(a, point) == truth(b, point)
+        case ("in" | "not in" as op, a, "Integers"):
+            return _is_integer(value(a, point)) == (op == "in")
+        case (op, a, b) if op in _COMPARE:
+            gap = _arithmetic("-", value(a, point), value(b, point))
+            return _only([_COMPARE[op](sign, 0) for sign in _signs(gap)])
+    raise Unsure
+
+
+def outcome(formula, point):
+    """True, False, Undefined or Unsure."""
+    try:
+        return truth(formula, point)
+    except (Undefined, Unsure) as trouble:
+        return type(trouble)
+
+
+def is_defined(formula, point):
+    """True, False or Unsure. A relation is defined where its sides are, even if they are too close to call."""
+    try:
+        if formula[0] in _COMPARE:
+            value(formula[1], point), value(formula[2], point)
+        else:
+            truth(formula, point)
+    except Undefined:
+        return False
+    except Unsure:
+        return Unsure
+    return True
