@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz
 
-from .evaluation import NEGATIVE, NIL, POSITIVE
 from .ring import Generator, Polynomial, Ratio
 from .session import TooLarge
 from .terms import num
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
 
 FINEST_ROOT = 60
 _HIGHEST_MULTIPLE = 40
-_MOST_IN_BINOMIAL = 24
 _LARGEST_SPLIT_BITS = 4096
 
 
@@ -127,23 +125,3 @@ def _root(form: Normalizer, base: Ratio, exponent: fmpq) -> Ratio:
         key, Generator("root", term ** num(1, order), (base,), order), (order, base.top)
     )
     return base**whole * root ** int(((exponent - whole) * order).p)
-
-
-def logarithmic_form(form: Normalizer, polynomial: Polynomial) -> Ratio | None:
-    """a*exp(u) - b*exp(v), for a > 0 and b > 0, has the sign of log(a) + u - log(b) - v."""
-    ring = form.ring
-    groups: dict[tuple[int, ...], Polynomial] = {}
-    exponentials = [generator for generator, _ in ring.powers(polynomial) if generator.is_call("exp")]
-    if not any(generator.term.free for generator in exponentials) or len(polynomial) > _MOST_IN_BINOMIAL:
-        return None
-    for (exponents, _), (coefficient, monomial) in zip(
-        polynomial.terms(), ring.monomials(polynomial), strict=True
-    ):
-        key = tuple(int(exponents[generator.index]) for generator in exponentials)
-        groups[key] = groups.get(key, 0) + coefficient * monomial
-    parts = {form.signs.quick(part): part for part in groups.values()}
-    if len(groups) != 2 or parts.keys() != {POSITIVE, NEGATIVE}:
-        return None
-    if any(form.signs.quick(generator.args[0].bottom) & NIL for generator in exponentials):
-        return None  # such a generator is not everywhere tied to its argument
-    return logarithm(form, ring.whole(parts[POSITIVE])) - logarithm(form, ring.whole(parts[NEGATIVE]))

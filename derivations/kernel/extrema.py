@@ -1,81 +1,281 @@
-"""Judgements about a global minimum: the whole set of minimisers, and the infimum."""
+"""Judgements about a global minimum: the whole set of minimisers, and the infimum.
+
+The domain is cut into open pieces on each of which the objective is smooth and has a known shape. The least
+value is then among the values at the cuts, the flat pieces, and the limits at the lower end of each slope.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
 from .context import Context
 from .definedness import is_infinite
-from .evaluation import Undefined
-from .expansions import Undetermined
+from .derivative import derivative
 from .facts import Fact, Tactic, need_defined, need_true
-from .limits import holds_on_approach, one_sided_limit
 from .session import NotShown
-from .terms import FALSE, MINUS_INFINITY, TRUE, Term, negate, relation, substitute
+from .spans import Span, end_value, smooth_on, split
+from .terms import (
+    FALSE,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    bind,
+    conjuncts,
+    iff,
+    negate,
+    relation,
+    substitute,
+    var,
+)
 
 
-def _feasible(context: Context, goal: Term, op: str) -> Context:
-    """The domain's points, at each of which the objective is defined."""
-    if goal.op != op or goal.data in context.free:
+class Shape(NamedTuple):
+    """The slope has this sign throughout a piece; or, with `scale`, it changes once to this sign."""
+
+    sign: int
+    scale: Term | None = None
+
+
+class Contender(NamedTuple):
+    """A place where the infimum may lie."""
+
+    span: Span
+    value: Term | None  # None at the bottom of a valley, which has no closed form
+    side: int = 0  # if not 0, the value is only approached, from this side of the span's one point
+    level: Term | None = None  # a valley's bottom is the one zero of this increasing function
+
+    def members(self, name: str) -> Term:
+        within = self.span.formula(name)
+        return within if self.level is None else all_of(*conjuncts(within), relation(self.level, "=", 0))
+
+    def lies(self, sign: int, name: str) -> Term:
+        """A formula that holds exactly when all of it, or the end of the approach, has this sign."""
+        if sign == 0:
+            return (
+                all_of(negate(self.lies(1, name)), negate(self.lies(-1, name)))
+                if self.level
+                else self.span.is_at(ZERO)
+            )
+        beyond = self.span.lies(sign, open_ended=self.side == sign)
+        if self.level is None:
+            return beyond
+        at_zero = relation(substitute(self.level, {name: ZERO}), "<" if sign > 0 else ">", 0)
+        return any_of(beyond, all_of(negate(self.span.lies(-sign)), at_zero))
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """Wherever the premises hold, every place that is not a contender does no better than one that is."""
+
+    premises: tuple[Term, ...]
+    objective: Term
+    name: str
+    domain: Span
+    contenders: tuple[Contender, ...]
+    slopes: tuple[Fact, ...]
+
+
+class _Piece(NamedTuple):
+    span: Span
+    body: Term
+    high: tuple[bool, bool]  # at which ends it is strictly above some of its own values
+    level: Term | None
+
+
+def _shaped(
+    context: Context, objective: Term, name: str, span: Span, shape: Shape, tactic: Tactic
+) -> tuple[_Piece, list[Fact]]:
+    """By the mean value theorem; and for a turn, since a continuous increasing function has one zero at most."""
+    inside, body = smooth_on(context, objective, name, span)
+    slope, op = derivative(body, name), {1: ">", -1: "<", 0: "="}[shape.sign]
+    if shape.scale is None:
+        fact = need_true(inside, relation(slope, op, 0), tactic)
+        return _Piece(span, body, (shape.sign < 0, shape.sign > 0), None), [fact]
+    if shape.sign == 0:
         raise NotShown
-    objective, domain = goal.args[:2]
-    need_defined(context, domain)
-    feasible = context.assuming(domain)
-    need_defined(feasible, objective)
-    return feasible.where_defined(objective)
+    facts = [need_true(inside, relation(shape.scale, ">", 0), tactic)]
+    _, level = smooth_on(context, inside.simplify(slope / shape.scale * shape.sign), name, span)
+    facts.append(need_true(inside, relation(derivative(level, name), ">", 0), tactic))
+    for end, side, infinity in ((span.lower, 1, MINUS_INFINITY), (span.upper, -1, INFINITY)):
+        value = end_value(context, level, name, end, side)
+        if value != infinity:
+            facts.append(need_true(context, relation(value, "<" if side > 0 else ">", 0), tactic))
+    is_valley = shape.sign > 0
+    return _Piece(span, body, (is_valley, is_valley), level if is_valley else None), facts
 
 
-def _at(context: Context, goal: Term, member: Term, term: Term) -> Term:
-    if goal.data in member.free:
+def survey(
+    context: Context,
+    objective: Term,
+    name: str,
+    domain: Span,
+    cuts: Sequence[Term],
+    shapes: Sequence[Shape],
+    tactic: Tactic,
+) -> Terrain:
+    """May raise Undetermined, when a limit depends on a case distinction."""
+    spans = split(context, name, domain, cuts)
+    shaped = [
+        _shaped(context, objective, name, span, shape, tactic)
+        for span, shape in zip(spans, shapes, strict=True)
+    ]
+    pieces = [piece for piece, _ in shaped]
+    points = [domain.lower, *cuts, domain.upper]
+    included = [domain.has_lower, *(True for _ in cuts), domain.has_upper]
+    values = [
+        substitute(objective, {name: point}) if has else None
+        for point, has in zip(points, included, strict=True)
+    ]
+    for value in filter(None, values):
+        need_defined(context, value)
+
+    def limit_at(place: int, side: int) -> Term:
+        return end_value(context, pieces[place - (side < 0)].body, name, points[place], side)
+
+    def at_least(value: Term, other: Term | None) -> bool:
+        if other is None or is_infinite(value) or is_infinite(other):
+            return value == INFINITY
+        return context.entails(relation(value, ">=", other))
+
+    def is_beaten(value: Term, place: int, sides: tuple[int, ...]) -> bool:
+        """Whether it is no lower than the top of a slope that starts at this point."""
+        high = (
+            side
+            for side in sides
+            if 0 <= place - (side < 0) < len(pieces) and pieces[place - (side < 0)].high[side < 0]
+        )
+        return any(at_least(value, limit_at(place, side)) for side in high)
+
+    found: list[Contender] = []
+    for place, (point, value) in enumerate(zip(points, values, strict=True)):
+        if value is not None and not is_beaten(value, place, (1, -1)):
+            found.append(Contender(Span.at(point), value))
+        if place == len(pieces):
+            break
+        piece = pieces[place]
+        if piece.level is not None:
+            found.append(Contender(piece.span, None, level=piece.level))
+        elif shapes[place].sign == 0:
+            flat = limit_at(place, 1)
+            if not (is_beaten(flat, place, (-1,)) or is_beaten(flat, place + 1, (1,))):
+                found.append(Contender(piece.span, flat))
+        else:
+            for end, side in ((place, 1), (place + 1, -1)):
+                if not piece.high[side < 0]:
+                    low = limit_at(end, side)
+                    if not (at_least(low, values[end]) or is_beaten(low, end, (-side,))):
+                        found.append(Contender(Span.at(points[end]), low, side))
+    slopes = tuple(fact for _, facts in shaped for fact in facts)
+    return Terrain(context.premises, objective, name, domain, tuple(found), slopes)
+
+
+@dataclass(frozen=True)
+class Minimum:
+    """Every sequence whose values tend to the infimum has a subsequence that tends to one of `best`."""
+
+    best: tuple[Contender, ...]
+    argmin: Fact
+    infimum: Fact | None  # None where its value has no closed form
+
+    @property
+    def attained(self) -> tuple[Contender, ...]:
+        return tuple(each for each in self.best if not each.side)
+
+
+def least(context: Context, terrain: Terrain, winners: Collection[int], tactic: Tactic) -> Minimum:
+    """The winners have one value, and every other contender has a strictly greater one."""
+    if not set(terrain.premises) <= set(context.premises) or terrain.name in context.free:
         raise NotShown
-    need_defined(context, member)
-    return substitute(term, {goal.data: member})
-
-
-def minimizers(context: Context, goal: Term, member: Term, tactic: Tactic) -> Fact:
-    """The minimisers over the domain are exactly the points that the formula describes.
-
-    One member of that set is given. Every other member lies in the domain and does equally well, and every
-    other point of the domain does strictly worse.
-    """
-    feasible = _feasible(context, goal, "argmin")
-    objective, domain, chosen = goal.args
-    least = _at(context, goal, member, objective)
-    need_defined(context, chosen)
-    need_true(context, _at(context, goal, member, chosen))
-    need_true(context.assuming(chosen), domain)
-    equal = need_true(feasible.assuming(chosen), relation(objective, "=", least), tactic)
-    worse = need_true(feasible.assuming(negate(chosen)), relation(objective, ">", least), tactic)
-    return Fact(context.premises, goal, "set of minimisers", (member,), (equal, worse))
-
-
-def attained_infimum(context: Context, goal: Term, member: Term, tactic: Tactic) -> Fact:
-    """No point of the domain does better than the value, and the given one reaches it."""
-    feasible = _feasible(context, goal, "infimum")
-    objective, domain, value, attained = goal.args
-    if attained != TRUE or goal.data in value.free:
+    best = [each for place, each in enumerate(terrain.contenders) if place in winners]
+    if not best:
         raise NotShown
-    need_true(context, _at(context, goal, member, domain))
-    reached = need_true(context, relation(_at(context, goal, member, objective), "=", value), tactic)
-    bound = need_true(feasible, relation(objective, ">=", value), tactic)
-    return Fact(context.premises, goal, "least value", (member,), (reached, bound))
+    value, parts = best[0].value, list(terrain.slopes)
+    for place, other in enumerate(terrain.contenders):
+        if other is best[0]:
+            continue
+        if value is None or other.value is None:
+            raise NotShown
+        if is_infinite(value) or is_infinite(other.value):
+            if value != MINUS_INFINITY or (other.value == value) != (place in winners):
+                raise NotShown
+        else:
+            parts.append(
+                need_true(context, relation(other.value, "=" if place in winners else ">", value), tactic)
+            )
+    best = _joined(best)
+    name, domain = terrain.name, terrain.domain.formula(terrain.name)
+    members = any_of(*(each.members(name) for each in best if not each.side))
+
+    def fact(op: str, *rest: Term) -> Fact:
+        return Fact(
+            context.premises,
+            bind(op, name, terrain.objective, domain, *rest),
+            "piece by piece",
+            (),
+            tuple(parts),
+        )
+
+    infimum = value and fact("infimum", value, FALSE if members == FALSE else TRUE)
+    return Minimum(tuple(best), fact("argmin", members), infimum)
 
 
-def unattained_infimum(context: Context, goal: Term, point: Term, side: int, tactic: Tactic) -> Fact:
-    """Every point of the domain does strictly worse than the value, which is a limit within the domain."""
-    feasible = _feasible(context, goal, "infimum")
-    objective, domain, value, attained = goal.args
-    if attained != FALSE or goal.data in value.free or side not in (1, -1):
+def _joined(contenders: list[Contender]) -> list[Contender]:
+    """With spans that meet made into one."""
+    joined = contenders[:1]
+    for each in contenders[1:]:
+        last, span = joined[-1], each.span
+        if (
+            not (last.side or each.side)
+            and last.span.upper == span.lower
+            and last.span.has_upper != span.has_lower
+        ):
+            joined[-1] = last._replace(
+                span=Span(last.span.lower, span.upper, last.span.has_lower, span.has_upper)
+            )
+        else:
+            joined.append(each)
+    return joined
+
+
+def carried_over(
+    context: Context, goal: Term, fact: Fact, values: Mapping[str, Term], tactic: Tactic, factor: Term = ONE
+) -> Fact:
+    """An argmin or infimum holds for any values that meet its premises, and survives a positive factor."""
+    name = goal.data
+    if goal.op not in ("argmin", "infimum") or (goal.op, name) != (fact.statement.op, fact.statement.data):
         raise NotShown
-    try:
-        inside = holds_on_approach(context, domain, goal.data, point, side)
-        approached = one_sided_limit(context, objective, goal.data, point, side)
-    except (Undefined, Undetermined):
-        raise NotShown from None
-    if not inside or (
-        (is_infinite(value) or is_infinite(approached)) and not value == approached == MINUS_INFINITY
+    if (
+        name in context.free
+        or name in values
+        or any(name in term.free for term in (factor, *values.values()))
     ):
         raise NotShown
-    parts: tuple[Fact, ...] = ()
-    if not is_infinite(value):
-        reached = need_true(context, relation(approached, "=", value), tactic)
-        parts = (reached, need_true(feasible, relation(objective, ">", value), tactic))
-    return Fact(context.premises, goal, "limit of the values", (point,), parts)
+    for value in values.values():
+        need_defined(context, value)
+    for premise in (*(substitute(each, values) for each in fact.premises), relation(factor, ">", 0)):
+        need_true(context, premise, tactic)
+    objective, domain, known, *attained = (substitute(arg, values) for arg in fact.statement.args)
+    if goal.args[1] != domain or list(goal.args[3:]) != attained:
+        raise NotShown
+    parts = [fact]
+    if goal.args[0] != objective or factor != ONE:
+        parts.append(
+            need_true(context.assuming(domain), relation(goal.args[0], "=", factor * objective), tactic)
+        )
+    stated = goal.args[2]
+    if goal.op == "argmin":
+        parts += [] if stated == known else [need_true(context, iff(stated, known), tactic)]
+    elif is_infinite(stated) or is_infinite(known) or name in stated.free:
+        if stated != known:
+            raise NotShown
+    else:
+        parts.append(need_true(context, relation(stated, "=", factor * known), tactic))
+    certificate = tuple(relation(var(each), "=", value) for each, value in values.items())
+    return Fact(context.premises, goal, "substitution", certificate, tuple(parts))

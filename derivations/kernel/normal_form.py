@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from flint import fmpq
 
-from . import exponentials, folds, trigonometry
+from . import exponentials, folds, sign_lemmas, trigonometry
 from .definedness import is_finite_fold
 from .evaluation import ALLOWED, NEGATIVE, POSITIVE, constant_value
 from .functions import FUNCTIONS, exp, log, unfold
@@ -68,7 +68,7 @@ class Choices:
 class Normalizer:
     def __init__(self, ring: Ring, choices: Choices, summands: Callable[[Term], folds.Parts]) -> None:
         self.ring, self.choices, self.summands = ring, choices, summands
-        self.signs = Signs(ring, lambda polynomial: exponentials.logarithmic_form(self, polynomial))
+        self.signs = Signs(ring, lambda polynomial: sign_lemmas.same_sign(self, polynomial))
         self.known: dict[Term, Ratio] = {}
 
     def ratio(self, term: Term) -> Ratio:

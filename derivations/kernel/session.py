@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from .facts import Fact
 
 
-
 class Exhausted(Exception):
     """The call's budget or time is spent. The message says which."""
 

@@ -18,6 +18,7 @@ from .evaluation import ANY_SIGN, NEGATIVE, NIL, POSITIVE, constant_value, possi
 from .functions import FUNCTIONS
 from .propositions import Atom, Junction, Proposition, Sign, junction, negation, polynomials_of
 from .ring import Generator, Polynomial, Ratio, Ring
+from .session import TooLarge
 from .terms import Term
 
 NONZERO, NONNEGATIVE, NONPOSITIVE = NEGATIVE | POSITIVE, NIL | POSITIVE, NEGATIVE | NIL
@@ -241,20 +242,29 @@ class Signs:
 
     def lemmas_for(self, proposition: Proposition) -> list[Proposition]:
         """True propositions that tie the factors in it, and in the facts, to simpler ratios."""
-        if not any(generator.is_call("exp") for generator in self.ring.generators.values()):
+        if not any(
+            generator.is_call("exp") or generator.is_call("atan")
+            for generator in self.ring.generators.values()
+        ):
             return []
         polynomials = (p for each in (proposition, *self.facts) for p in polynomials_of(each))
         factors = {str(factor): factor for p in polynomials for factor, _ in self.ring.factors(p)[1]}
         for key, factor in factors.items():
             if key not in self._lemmas:
                 self._lemmas[key] = []  # finding it may ask for signs again
-                if (other := self._same_sign(factor)) is not None:
+                if (other := self._simpler(factor)) is not None and not other.top.is_zero():
                     product = self.ring.times(other.top, other.bottom)
                     agree = (
                         junction(True, (Sign(factor, s), Sign(product, s))) for s in (NEGATIVE, NIL, POSITIVE)
                     )
                     self._lemmas[key] = [junction(False, (Sign(other.bottom, NIL), *agree))]
         return [lemma for key in factors for lemma in self._lemmas[key]]
+
+    def _simpler(self, polynomial: Polynomial) -> Ratio | None:
+        try:
+            return self._same_sign(polynomial)
+        except TooLarge:
+            return None
 
     def entails(self, proposition: Proposition, effort: int = 1) -> bool:
         proposition = self.simplified(proposition)

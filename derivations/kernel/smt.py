@@ -252,6 +252,7 @@ def _solve(script: str, session: Session, effort: int, with_model: bool) -> Answ
         return Answer(False)
     if outcome == z3.unknown and time.monotonic() - started >= seconds:
         session.remark("z3 reached its time limit, so another run may differ")
+        session.spend(session.budget // 5)
     counted = _resources_used(solver) or session.solver[1]
     used, session.solver[1] = counted - session.solver[1], counted
     session.spend(max(used, 0) // _RESOURCES_PER_WORK)

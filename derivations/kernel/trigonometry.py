@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz_poly
 
+from .evaluation import POSITIVE
 from .functions import sqrt
+from .propositions import Sign
 from .ring import Generator, Ratio, Ring
 from .terms import HALF, ONE, PI, ZERO, call, num
 
@@ -34,7 +36,28 @@ def cosine_and_sine(form: Normalizer, angle: Ratio) -> _Rotation:
         for _ in range(abs(times)):
             turn = sine if times > 0 else -sine
             total = total[0] * cosine - total[1] * turn, total[1] * cosine + total[0] * turn
+    _note_signs(form, angle, total)
     return total
+
+
+def _note_signs(form: Normalizer, angle: Ratio, rotation: _Rotation) -> None:
+    """cos > 0 on (-pi/2, pi/2), sin > 0 on (0, pi) and sin < 0 on (-pi, 0), which an expanded form hides."""
+    used = [generator for generator, _ in form.ring.powers(angle.top)]
+    if not angle.bottom.is_one() or any(each.kind != "var" and each.term != PI for each in used):
+        return
+    if not all(all(form.signs.interval(each)) for each in used) or not any(
+        each.kind == "var" for each in used
+    ):
+        return
+    quarter = form.ratio(PI / 2)
+    for start, value in ((-1, rotation[0]), (0, rotation[1]), (-2, -rotation[1])):
+        gaps = (angle - quarter.scaled(start), quarter.scaled(start + 2) - angle)
+        if (
+            value.constant is None
+            and value.bottom.is_one()
+            and all(form.signs.quick_ratio(gap) == POSITIVE for gap in gaps)
+        ):
+            form.signs.assume(Sign(value.top, POSITIVE))
 
 
 def _as_multiple(form: Normalizer, coefficient: fmpq, piece: Ratio) -> tuple[_Rotation, int]:
@@ -60,13 +83,14 @@ def _as_multiple(form: Normalizer, coefficient: fmpq, piece: Ratio) -> tuple[_Ro
                 return (form.ratio(sqrt(1 - height**2)), inverse.args[0]), int(coefficient.p)
     unit = form.choices.unit(("angle", ring.term(piece)), coefficient, _HIGHEST_MULTIPLE)
     angle = piece.scaled(unit)
-    key = ("sin", angle.key)
-    is_new, cosine = ring.find(key) is None, form.primitive("cos", angle)
-    if is_new and ring.term(piece) == PI and unit.q <= _HIGHEST_MULTIPLE:
-        _relate_algebraic(ring, cosine, unit)
-    sine = ring.find(key) or ring.adjoin(
-        key, Generator("call", call("sin", ring.term(angle)), (angle,), "sin"), (2, 1 - cosine.top**2)
-    )
+    key, term = ("sin", angle.key), call("sin", ring.term(angle))
+    is_algebraic = ring.term(piece) == PI and unit.q <= _HIGHEST_MULTIPLE
+    # The sine must be adjoined right after the cosine, so nothing in between may spend, and be interrupted.
+    cosine, sine = form.primitive("cos", angle), ring.find(key)
+    if sine is None:
+        if is_algebraic:
+            _relate_algebraic(ring, cosine, unit)
+        sine = ring.adjoin(key, Generator("call", term, (angle,), "sin"), (2, 1 - cosine.top**2))
     return (cosine, sine), int((coefficient / unit).p)
 
 

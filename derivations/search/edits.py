@@ -67,10 +67,10 @@ def _chain_edits(formula: Term, links: list[Term], symbols: list[Term]) -> Itera
     """A member of a chain is edited in both of its links. Later members are the likelier culprits."""
     for member in dict.fromkeys(side for link in reversed(links) for side in reversed(link.args)):
         for edit in _edits_within(member, symbols, ""):
-            changed = (
+            changed = [
                 link.with_args(edit.result if side == member else side for side in link.args)
                 for link in links
-            )
+            ]
             if all(link.args[0] != link.args[1] for link in changed):
                 yield edit._replace(result=all_of(*changed))
     for link in links:
@@ -89,7 +89,7 @@ def _edits_within(term: Term, symbols: list[Term], place: str, parent: str = "")
     for rank, new in _variants(term, symbols, parent):
         yield Edit(rank, term, new, place, new)
     for position, arg in enumerate(() if term.op == "prob" else term.args):
-        if position and term.op in ("diff", "antiderivative") or (term.op == "limit" and position == 2):
+        if (position and term.op in ("diff", "antiderivative")) or (term.op == "limit" and position == 2):
             continue
         for edit in _edits_within(arg, symbols, _PLACES.get((term.op, position), place), term.op):
             yield edit._replace(

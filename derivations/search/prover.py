@@ -11,8 +11,8 @@ from ..kernel import rules
 from ..kernel.context import Context
 from ..kernel.evaluation import NEGATIVE, POSITIVE, possible_signs
 from ..kernel.facts import Fact, Tactic
-from ..kernel.session import NotShown
-from ..kernel.terms import RELATIONS, Term, negate, relation, var
+from ..kernel.session import NotShown, Session
+from ..kernel.terms import CALCULUS_OPS, RELATIONS, Term, negate, relation, var
 from .algebra_tactics import case_split, instances, transformations
 from .antiderivatives import antiderivatives, antidifferences
 from .fold_tactics import fold_attempts
@@ -125,7 +125,9 @@ class Prover:
                 sampler = Sampler(context, term.free)
                 draws = islice(interleaved(sampler.simplest(), sampler.scattered()), _DRAWS)
                 distinct = {tuple(values.values()): values for values in draws}.values()
-                certain = (v for v in distinct if all(truth(context.session, p, v) for p in context.premises))
+                certain = (
+                    v for v in distinct if all(_meets(context.session, p, v) for p in context.premises)
+                )
                 found = list(islice(certain, _SAMPLES))
             self._samples[key] = found
         return self._samples[key]
@@ -138,3 +140,9 @@ class Prover:
             if value is not None and possible_signs(value) in (NEGATIVE, POSITIVE):
                 seen |= possible_signs(value)
         return seen
+
+
+def _meets(session: Session, premise: Term, values: Values) -> bool:
+    """An equation between irrational values can at best not be seen to fail."""
+    outcome = truth(session, premise, values)
+    return bool(outcome) or (outcome is None and premise.op == "=" and premise.ops.isdisjoint(CALCULUS_OPS))

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from math import gcd
 
 from ..kernel.context import Context
 from ..kernel.definedness import literal, own_conditions
 from ..kernel.functions import exp, log, sqrt, unfold
 from ..kernel.normal_form import Normalizer
+from ..kernel.ring import Polynomial
 from ..kernel.session import NotShown
-from ..kernel.terms import PI, RELATIONS, ZERO, Term, add, branches, call, num, replace, subterms
+from ..kernel.terms import PI, RELATIONS, ZERO, Term, add, branches, call, mul, num, replace, subterms, var
 from .shapes import coefficients_in, parts_of
 
 _DEEPEST = 5
@@ -23,14 +25,27 @@ _INVERSES: dict[str, Callable[[Term], Term]] = {
 }
 
 
-def roots(context: Context, term: Term, name: str) -> list[Term]:
-    """Some may be undefined or no solutions at all, and some solutions may be missing."""
-    context = context.keeping(lambda premise: name not in premise.free)
+def roots(context: Context, term: Term, name: str, *, within: bool = False) -> list[Term]:
+    """Some may be undefined or no solutions at all, and some solutions may be missing.
+
+    With `within`, the context's bounds on the variable are used, and only solutions within them are sought.
+    """
+    outside = context.keeping(lambda premise: name not in premise.free)
     try:
-        found = [context.simplify(root) for root in _solutions(context, term, name, _DEEPEST)]
+        found = [
+            _shorter(outside, root)
+            for root in _solutions(context if within else outside, term, name, _DEEPEST)
+        ]
     except NotShown:
         return []
     return list(dict.fromkeys(root if (value := literal(root)) is None else num(value) for root in found))
+
+
+def _shorter(context: Context, root: Term) -> Term:
+    """The normal form, except that it would spell a tangent out in sines and cosines."""
+    if root.op == "call" and root.data == "tan":
+        return call("tan", context.simplify(root.args[0]))
+    return context.simplify(root)
 
 
 def _solutions(context: Context, term: Term, name: str, depth: int) -> Iterator[Term]:
@@ -44,6 +59,9 @@ def _solutions(context: Context, term: Term, name: str, depth: int) -> Iterator[
         for value in _polynomial_roots(coefficients):
             if unknown.op == "var":
                 yield value
+            elif unknown == call("atan", var(name)):
+                yield call("tan", value)
+                continue
             for equation in _undone(context, unknown, value):
                 yield from _solutions(context, equation, name, depth - 1)
 
@@ -53,7 +71,9 @@ def _factors_in_one_unknown(form: Normalizer, term: Term, name: str) -> list[tup
     ring, found = form.ring, []
     for factor, _ in ring.factors(form.ratio(term).top)[1]:
         varying = [generator for generator, _ in ring.powers(factor) if name in generator.term.free]
-        if len(varying) == 1 and varying[0].kind != "choice":
+        if linear := _as_equal_powers(form, factor, name):
+            found += ((equation, [ZERO, num(1)]) for equation in linear)
+        elif len(varying) == 1 and varying[0].kind != "choice":
             found.append(
                 (varying[0].term, list(map(ring.polynomial_term, coefficients_in(factor, varying[0]))))
             )
@@ -65,6 +85,28 @@ def _factors_in_one_unknown(form: Normalizer, term: Term, name: str) -> list[tup
                     (ring.polynomial_term(plain**2 - multiple**2 * root.args[0].top), [ZERO, num(1)])
                 )
     return found
+
+
+def _as_equal_powers(form: Normalizer, polynomial: Polynomial, name: str) -> list[Term]:
+    """If it is p*a*u**n - (1 - p)*b*v**n for a parameter p and some n > 1, terms that vanish where it does."""
+    ring = form.ring
+    for parameter, degree in ring.powers(polynomial):
+        if degree > 1 or parameter.kind != "var" or name in parameter.term.free:
+            continue
+        at_zero, slope = coefficients_in(polynomial, parameter)
+        if at_zero.is_zero() or (at_zero + slope).is_zero():
+            continue
+        constant, factors = ring.factors_of(ring.fraction(at_zero + slope, -at_zero))
+        written = [(ring.polynomial_term(factor), power) for factor, power in factors]
+        order = gcd(*(power for factor, power in written if name in factor.free))
+        if order > 1:
+            base = mul(*(factor ** (power // order) for factor, power in written if name in factor.free))
+            fixed = mul(
+                num(constant), *(factor**power for factor, power in written if name not in factor.free)
+            )
+            root = call("abs", (1 - parameter.term) / (parameter.term * fixed)) ** num(1, order)
+            return [base - root, base + root]
+    return []
 
 
 def _polynomial_roots(coefficients: list[Term]) -> list[Term]:
@@ -106,9 +148,10 @@ def _undone(context: Context, unknown: Term, value: Term) -> list[Term]:
 def _recast(context: Context, term: Term, name: str) -> Iterator[Term]:
     """Equations with the same solutions in which logs are undone, or a product of powers is taken apart."""
     parts = [part for part in parts_of(context, term) if name in part.term.free]
-    if parts and all(part.is_call("log") and part.degree == 1 for part in parts):
+    logs = [part for part in parts if part.is_call("log")]
+    if logs and all(part.degree == 1 and (part in logs or part.term.op == "var") for part in parts):
         if all(name not in part.coefficient.free for part in parts):
-            yield exp(term / parts[0].coefficient) - 1
+            yield exp(term / logs[0].coefficient) - 1
         return
     plain = context.simplify(term)
     summands = plain.args if plain.op == "add" else ()

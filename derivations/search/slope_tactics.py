@@ -149,9 +149,9 @@ def _cuts(prover: Prover, context: Context, slope: Term, name: str) -> list[Term
         if any(value is not None and possible_signs(value) in (NEGATIVE, POSITIVE) for value in there):
             continue
         below = relation(var(name), "<=", cut)
-        if any(value is not None for value in there) and all(map(context.shows, conditions(cut))):
-            if not (context.entails(below) or context.entails(Term(">=", below.args))):
-                return [cut]
+        usable = any(value is not None for value in there) and all(map(context.shows, conditions(cut)))
+        if usable and not (context.entails(below) or context.entails(Term(">=", below.args))):
+            return [cut]
     return []
 
 

@@ -1,0 +1,185 @@
+"""Readable forms of terms and conditions. Each is used only after the kernel has shown it to be the same."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from contextlib import suppress
+from functools import reduce
+
+from flint import fmpq
+
+from ..kernel.context import Context
+from ..kernel.definedness import is_infinite
+from ..kernel.evaluation import NEGATIVE, NIL
+from ..kernel.functions import exp, log, sqrt
+from ..kernel.normal_form import Normalizer
+from ..kernel.ring import Polynomial, Ratio
+from ..kernel.session import NotShown
+from ..kernel.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    add,
+    all_of,
+    any_of,
+    call,
+    iff,
+    mul,
+    num,
+    relation,
+    var,
+)
+from .roots import roots
+from .shapes import coefficients_in
+
+_WEAKER = {"<": ("<", "<="), ">": (">", ">="), "=": ("=", "<=", ">=")}
+
+
+def tidy(context: Context, term: Term) -> Term:
+    """Factored, with logs combined and each factor's sign made positive where that is known."""
+    if is_infinite(term):
+        return term
+    if term.op == "call" and term.data == "tan":
+        return call("tan", tidy(context, term.args[0]))
+    with suppress(NotShown):
+        neat = context.run(lambda form: _Writer(form).ratio(form.ratio(term)))
+        inside = context.where_defined(term)
+        if neat.size <= 2 * term.size and (
+            context.shows(relation(neat, "=", term)) or inside.shows(relation(neat, "=", term))
+        ):
+            return neat
+    return term
+
+
+def _signed(sign: fmpq | int, term: Term) -> Term:
+    return -term if sign < 0 else term
+
+
+def _sum(summands: list[Term]) -> Term:
+    flat = [part for each in summands for part in (each.args if each.op == "add" else (each,))]
+    return add(*sorted(flat, key=lambda each: each.op == "neg"))
+
+
+def _quotient(constant: fmpq, above: list[Term], below: list[Term]) -> Term:
+    top = mul(*([num(abs(constant.p))] if abs(constant.p) != 1 else []), *above)
+    bottom = mul(*([num(constant.q)] if constant.q != 1 else []), *below)
+    return _signed(constant, top if bottom == ONE else top / bottom)
+
+
+class _Writer:
+    def __init__(self, form: Normalizer) -> None:
+        self.form, self.ring = form, form.ring
+
+    def ratio(self, ratio: Ratio) -> Term:
+        if ratio.top.is_zero():
+            return ZERO
+        constant, factors = self.ring.factors_of(ratio)
+        powers: dict[str, tuple[Polynomial, fmpq]] = {}
+        exponent = self.ring.number(0)
+        for factor, whole in factors:
+            generator, power = self.ring.as_generator(factor), fmpq(whole)
+            if generator and generator.is_call("exp"):
+                exponent += generator.args[0].scaled(power)
+                continue
+            if generator and generator.kind == "root":
+                factor, power = generator.args[0].top, power / generator.detail
+            elif self.form.signs.quick(factor) in (NEGATIVE, NEGATIVE | NIL):
+                factor, constant = -factor, constant * (-1) ** abs(whole)
+            powers[str(factor)] = factor, power + powers.get(str(factor), (factor, 0))[1]
+        sides: dict[fmpq, tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
+        for factor, power in powers.values():
+            if power.q > 1:
+                sides[abs(power)][power < 0].append(self.ratio(self.ring.whole(factor)))
+                continue
+            if constant < 0 and power == 1 and any(coefficient < 0 for coefficient in factor.coeffs()):
+                factor, constant = -factor, -constant
+            scale, written = self.polynomial(factor)
+            constant *= scale ** int(power.p)
+            sides[fmpq(1)][power < 0].append(written if abs(power) == 1 else written ** int(abs(power.p)))
+        above, below = sides.pop(fmpq(1), ([], []))
+        for power, (tops, bottoms) in sides.items():
+            base = _quotient(fmpq(1), tops, bottoms) if tops else mul(*bottoms)
+            (above if tops else below).append(sqrt(base) if power == fmpq(1, 2) else base ** num(power))
+        if not exponent.top.is_zero():
+            above.append(self.exponential(exponent))
+        return _quotient(constant, above, below)
+
+    def exponential(self, exponent: Ratio) -> Term:
+        written = self.ratio(exponent)
+        top, bottom = written.args if written.op == "div" else (written, ONE)
+        if top.op == "call" and top.data == "log" and bottom != ONE:
+            return top.args[0] ** (1 / bottom)
+        return exp(written)
+
+    def polynomial(self, polynomial: Polynomial) -> tuple[fmpq, Term]:
+        """A constant, and the term that it multiplies."""
+        ring = self.ring
+        if generator := ring.as_generator(polynomial):
+            inner = map(self.ratio, generator.args) if generator.kind == "call" else generator.term.args
+            return fmpq(1), generator.term.with_args(inner)
+        groups: dict[str, tuple[Polynomial, list[tuple[fmpq, Ratio]]]] = {}
+        for generator, degree in ring.powers(polynomial):
+            if generator.is_call("log") and degree == 1:
+                polynomial, coefficient = coefficients_in(polynomial, generator)
+                lead = coefficient.leading_coefficient()
+                groups.setdefault(str(coefficient / lead), (coefficient / lead, []))[1].append(
+                    (lead, generator.args[0])
+                )
+        summands = []
+        for coefficient, logs in groups.values():
+            unit, argument = abs(reduce(fmpq.gcd, (lead for lead, _ in logs))), ring.number(1)
+            unit *= 1 if any(lead > 0 for lead, _ in logs) else -1
+            for lead, each in logs:
+                argument *= each ** int((lead / unit).p)
+            if len(groups) == 1 and coefficient.is_one() and polynomial.is_zero():
+                return unit, log(self.ratio(argument))
+            summands.append(_times(self.ratio(ring.whole(coefficient * unit)), log(self.ratio(argument))))
+        summands += (self.ratio(ring.whole(monomial * c)) for c, monomial in ring.monomials(polynomial))
+        return fmpq(1), _sum(summands)
+
+
+def _times(factor: Term, term: Term) -> Term:
+    if factor.op == "neg":
+        return -_times(factor.args[0], term)
+    return term if factor == ONE else mul(*(factor.args if factor.op == "mul" else (factor,)), term)
+
+
+def solved_for(context: Context, condition: Term, name: str) -> Term:
+    """A relation restated as a bound on one variable, if the kernel finds that to be the same."""
+    if condition.op in ("and", "or"):
+        return condition.with_args(solved_for(context, part, name) for part in condition.args)
+    if condition.op not in RELATIONS or name not in condition.free:
+        return condition
+    for root in roots(context, condition.args[0] - condition.args[1], name):
+        for op in dict.fromkeys((condition.op, condition.op.translate(str.maketrans("<>", "><")))):
+            bound = relation(var(name), op, tidy(context, root))
+            if context.shows(iff(bound, condition), 2):
+                return bound
+    return condition
+
+
+def union(context: Context, regions: list[tuple[Term, ...]]) -> Term:
+    """A short condition that holds exactly on the regions, each of which is a conjunction."""
+    whole = any_of(*(all_of(*region) for region in regions))
+    atoms = (
+        Term(op, atom.args)
+        for region in regions
+        for atom in region
+        for op in _WEAKER.get(atom.op, (atom.op,))
+    )
+    kept = [
+        atom
+        for atom in dict.fromkeys(atoms)
+        if all(context.assuming(*region).shows(atom) for region in regions)
+    ]
+    if not context.assuming(*kept).entails(whole):
+        return any_of(*(union(context, [region]) for region in regions))
+    for atom in sorted(kept, key=lambda each: -len(each.op)):
+        others = [other for other in kept if other != atom]
+        if context.assuming(*others).shows(atom):
+            kept = others
+    if len(kept) == 2 and kept[0].args[0] == kept[1].args[0] and {kept[0].op[0], kept[1].op[0]} == {"<", ">"}:
+        below, above = sorted(kept, key=lambda each: each.op)
+        return all_of(relation(above.args[1], above.op.replace(">", "<"), above.args[0]), below)
+    return all_of(*kept)
