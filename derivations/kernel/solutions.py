@@ -1,0 +1,159 @@
+"""A minimum for every value of the parameters, and what follows from it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .context import Context
+from .definedness import is_infinite
+from .extrema import Contender, Minimum
+from .facts import Fact, Tactic, need, need_defined, need_true
+from .session import NotShown
+from .spans import Span
+from .terms import FALSE, ONE, TRUE, Term, all_of, any_of, iff, implies, relation, substitute
+
+
+class Part(NamedTuple):
+    """Where the conditions hold, each minimising sequence has a subsequence that tends to one of `best`."""
+
+    conditions: tuple[Term, ...]
+    best: tuple[Contender, ...]
+
+    @property
+    def attained(self) -> tuple[Contender, ...]:
+        return tuple(each for each in self.best if not each.side)
+
+    def members(self, name: str) -> Term:
+        return any_of(*(each.members(name) for each in self.attained))
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Wherever the premises hold, so do the conditions of some part. Only the kernel builds one."""
+
+    premises: tuple[Term, ...]
+    objective: Term
+    name: str
+    domain: Term
+    parts: tuple[Part, ...]
+    proofs: tuple[Fact, ...]
+
+
+def assembled(
+    context: Context, minima: Sequence[tuple[tuple[Term, ...], Minimum]], tactic: Tactic
+) -> Solution:
+    """Minima of one objective, each under some conditions, which together cover the context."""
+    problems = {(each.argmin.statement.data, *each.argmin.statement.args[:2]) for _, each in minima}
+    if len(problems) != 1:
+        raise NotShown
+    name, objective, domain = problems.pop()
+    for conditions, minimum in minima:
+        inside = context.assuming(*conditions)
+        if name in inside.free or not set(minimum.argmin.premises) <= set(inside.premises):
+            raise NotShown
+    if all(conditions for conditions, _ in minima):
+        need_true(context, any_of(*(all_of(*conditions) for conditions, _ in minima)), tactic)
+    parts = tuple(Part(conditions, minimum.best) for conditions, minimum in minima)
+    return Solution(context.premises, objective, name, domain, parts, tuple(m.argmin for _, m in minima))
+
+
+def substituted(
+    context: Context,
+    solution: Solution,
+    values: Mapping[str, Term],
+    objective: Term,
+    tactic: Tactic,
+    factor: Term = ONE,
+) -> Solution:
+    """A solution holds for any values that meet its premises, and a positive factor moves no minimiser."""
+    name = solution.name
+    if name in context.free or name in values or any(name in t.free for t in (factor, *values.values())):
+        raise NotShown
+
+    def there(term: Term) -> Term:
+        return substitute(term, values)
+
+    for value in values.values():
+        need_defined(context, value)
+    for premise in (*map(there, solution.premises), relation(factor, ">", 0)):
+        need_true(context, premise, tactic)
+    domain, proofs = there(solution.domain), solution.proofs
+    if factor != ONE or objective != there(solution.objective):
+        same = relation(objective, "=", factor * there(solution.objective))
+        proofs += (need_true(context.assuming(domain), same, tactic),)
+
+    def moved(contender: Contender) -> Contender:
+        span, value, side, level = contender
+        if value is not None and not is_infinite(value):
+            value = there(value) if factor == ONE else factor * there(value)
+        return Contender(
+            Span(there(span.lower), there(span.upper), *span[2:]), value, side, level and there(level)
+        )
+
+    parts = (
+        Part(tuple(map(there, each.conditions)), tuple(map(moved, each.best))) for each in solution.parts
+    )
+    return Solution(context.premises, objective, name, domain, tuple(parts), proofs)
+
+
+def restated(context: Context, goal: Term, solution: Solution, tactic: Tactic) -> Fact:
+    """An argmin or an infimum holds if it agrees with each part of a solution that the context meets."""
+    name = solution.name
+    if goal.op not in ("argmin", "infimum") or name in context.free:
+        raise NotShown
+    if (goal.data, *goal.args[:2]) != (name, solution.objective, solution.domain):
+        raise NotShown
+    if not set(solution.premises) <= set(context.premises):
+        raise NotShown
+    facts = []
+    for part in solution.parts:
+        inside = context.assuming(*part.conditions)
+        if inside is not context and inside.entails(FALSE):
+            continue
+        agreement = _agreement(goal, part, name)
+        if agreement != TRUE:
+            facts.append((need if agreement == FALSE else need_true)(inside, agreement, tactic))
+    return Fact(context.premises, goal, "piece by piece", (), (*solution.proofs, *facts))
+
+
+def _agreement(goal: Term, part: Part, name: str) -> Term:
+    stated = goal.args[2]
+    if goal.op == "argmin":
+        return TRUE if stated == part.members(name) else iff(stated, part.members(name))
+    known = part.best[0].value
+    if known is None or name in stated.free or goal.args[3] != (TRUE if part.attained else FALSE):
+        return FALSE
+    if is_infinite(stated) or is_infinite(known):
+        return TRUE if stated == known else FALSE
+    return relation(stated, "=", known)
+
+
+def _throughout(solution: Solution, formulas: Sequence[Term]) -> Term:
+    return all_of(
+        *(
+            implies(all_of(*part.conditions), formula) if part.conditions else formula
+            for part, formula in zip(solution.parts, formulas, strict=True)
+            if formula != TRUE
+        )
+    )
+
+
+def has_minimizer(solution: Solution) -> Term:
+    """Under the solution's premises, a formula that holds exactly where the infimum is attained."""
+    return _throughout(solution, [TRUE if part.attained else FALSE for part in solution.parts])
+
+
+def minimizers_lie(solution: Solution, sign: int) -> Term:
+    """Under the premises, a formula that holds exactly where every minimiser has this sign: 1, 0 or -1."""
+    formulas = [all_of(*(each.lies(sign, solution.name) for each in p.attained)) for p in solution.parts]
+    return _throughout(solution, formulas)
+
+
+def other_signs_do_worse(solution: Solution, sign: int) -> Term:
+    """Under the premises, a formula that holds exactly where the infimum over the points that lack this
+    sign, 1 or -1, is above the whole infimum: that is, where no minimising sequence stays among them.
+    """
+    formulas = [all_of(*(each.lies(sign, solution.name) for each in p.best)) for p in solution.parts]
+    return _throughout(solution, formulas)
