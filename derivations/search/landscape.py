@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ from ..kernel.terms import (
     num,
     relation,
     substitute,
+    subterms,
     var,
 )
 from .decision import prover_of
@@ -52,6 +53,21 @@ class Region(NamedTuple):
     conditions: tuple[Term, ...]
     context: Context
     minimum: Minimum
+    pieces: tuple[tuple[Span, Shape], ...]
+
+
+def tactic_for(name: str, context: Context, goal: Term) -> Fact | None:
+    """The prover, with one more idea for claims about a piece of this variable's range."""
+    prover = prover_of(context.session)
+    with suppress(NotShown):
+        return rules.directly(context, goal, 1)
+    # Measured from an end that is a logarithm, the exponentials become algebraic.
+    ends = (p.args[p.args[0] == var(name)] for p in context.premises if p.op == "<" and var(name) in p.args)
+    for end in ends if name in goal.free else ():
+        if any(part.op == "call" and part.data != "tan" for part in subterms(end)):
+            with suppress(NotShown):
+                return rules.by_offset(context, goal, name, end, prover.at(0))
+    return prover.search(context, goal, _DEPTH)
 
 
 class Landscape:
@@ -68,33 +84,20 @@ class Landscape:
     ) -> None:
         self.context, self.prover = context, prover_of(context.session)
         self.objective, self.name, self.domain, self.pivot, self.hints = objective, name, domain, pivot, hints
+        self.tactic = partial(tactic_for, name)
 
     def regions(self, conditions: tuple[Term, ...] = ()) -> Iterator[Region]:
         context = self.context.assuming(*conditions)
         try:
-            minimum = self._minimum(context)
+            yield Region(conditions, context, *self._minimum(context))
+            return
         except Undetermined as undetermined:
-            if len(conditions) >= _MOST_SPLITS:
-                raise NotShown from None
-            for alternative in self._alternatives(context, undetermined.condition):
-                if not self.prover.search(context.assuming(alternative), FALSE, 0):
-                    yield from self.regions((*conditions, alternative))
-        else:
-            yield Region(conditions, context, minimum)
-
-    def tactic(self, context: Context, goal: Term) -> Fact | None:
-        with suppress(NotShown):
-            return rules.directly(context, goal, 1)
-        # Measured from an end that is a logarithm, the exponentials become algebraic.
-        ends = (
-            p.args[p.args[0] == var(self.name)]
-            for p in context.premises
-            if p.op == "<" and var(self.name) in p.args
-        )
-        for end in (end for end in ends if "call" in end.ops and self.name in goal.free):
-            with suppress(NotShown):
-                return rules.by_offset(context, goal, self.name, end, self.prover.at(0))
-        return self.prover.search(context, goal, _DEPTH)
+            unsettled = undetermined.condition
+        if len(conditions) >= _MOST_SPLITS:
+            raise NotShown
+        for alternative in self._alternatives(context, unsettled):
+            if not self.prover.search(context.assuming(alternative), FALSE, 0):
+                yield from self.regions((*conditions, alternative))
 
     def sign(self, context: Context, gap: Term) -> int:
         """The one sign that a term has throughout the context."""
@@ -181,14 +184,12 @@ class Landscape:
             context, self.domain, [root for gap in gaps for root in roots(context, gap, self.name)]
         )
 
-    def _minimum(self, context: Context) -> Minimum:
-        cuts, shapes = [], []
-        for ends in pairwise((self.domain.lower, *self.kinks(context), self.domain.upper)):
-            for span, shape in self._shapes(context, Span(*ends)):
-                cuts.append(span.upper)
-                shapes.append(shape)
-        terrain = survey(context, self.objective, self.name, self.domain, cuts[:-1], shapes, self.tactic)
-        return least(context, terrain, self._winners(context, terrain.contenders), self.tactic)
+    def _minimum(self, context: Context) -> tuple[Minimum, tuple[tuple[Span, Shape], ...]]:
+        smooth = pairwise((self.domain.lower, *self.kinks(context), self.domain.upper))
+        pieces = tuple(piece for ends in smooth for piece in self._shapes(context, Span(*ends)))
+        cuts, shapes = [span.upper for span, _ in pieces[:-1]], [shape for _, shape in pieces]
+        terrain = survey(context, self.objective, self.name, self.domain, cuts, shapes, self.tactic)
+        return least(context, terrain, self._winners(context, terrain.contenders), self.tactic), pieces
 
     def _winners(self, context: Context, contenders: tuple[Contender, ...]) -> list[int]:
         values = [each.value for each in contenders if each.value]

@@ -1,0 +1,1 @@
+"""Losses, weights, minimisers and confirmation measures. Nothing here is trusted: the kernel checks it all."""

@@ -1,0 +1,162 @@
+"""The steps that explain a minimum: the derivative, the stationary point, and why nothing does better."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice, pairwise
+
+from ..claims import Claim, judge
+from ..errors import InputError
+from ..kernel import rules
+from ..kernel.context import Context
+from ..kernel.expansions import Undetermined
+from ..kernel.facts import Fact
+from ..kernel.session import Exhausted, NotShown, Session
+from ..kernel.solutions import Solution, restated
+from ..kernel.spans import Span
+from ..kernel.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    all_of,
+    any_of,
+    bind,
+    conjuncts,
+    diff,
+    iff,
+    implies,
+    relation,
+    rewrite,
+)
+from ..notation.sympy_bridge import from_sympy, to_sympy
+from ..report.page import Row, listed
+from ..search.landscape import Region
+from ..search.tidy import tidy
+from ..steps import Step, is_established
+from .branches import Branch, Kind
+from .task import Task
+
+_CONCLUSIONS = {
+    Kind.CLOSED: "No other score does as well, so this is the unique global minimum",
+    Kind.IMPLICIT: "The slope changes sign once, so this equation has one solution, the global minimum",
+    Kind.SET: "These scores are equally good, and all others do worse",
+    Kind.UNATTAINED: "Every score can be improved on",
+}
+_TRENDS = {-1: "falls for", 0: "is flat for", 1: "rises for"}
+_TURNS = {1: "falls, then rises, for", -1: "rises, then falls, for"}
+
+
+def _abbreviated(task: Task, formula: Term) -> Term:
+    return rewrite(formula, lambda node: task.abbreviation if node == task.objective else node)
+
+
+def _given(condition: Term, formula: Term) -> Term:
+    return formula if condition == TRUE else implies(condition, formula)
+
+
+def checked(session: Session, task: Task, reason: str, formula: Term, given: Term = TRUE) -> Step:
+    """A step that is not worth a long search. It is claimed only where `given` holds."""
+    judgement = judge(session, Claim(formula, (*task.assumptions, *conjuncts(given))), quick=True)
+    notes = [Row("if", [given])] if given != TRUE else []
+    return Step(reason, _abbreviated(task, formula), judgement, notes=notes)
+
+
+def sympy_derivative(term: Term, name: str) -> Term | None:
+    import sympy
+
+    variable = sympy.Symbol(name, real=True)
+    with suppress(InputError):
+        return from_sympy(sympy.diff(to_sympy(term, {name: variable}), variable)).term
+    return None
+
+
+def derivative_steps(session: Session, task: Task) -> Iterator[Step]:
+    """sympy's derivative on each smooth piece, where the kernel confirms it."""
+    session.renew()
+    context = task.context(session)
+    try:
+        kinks = task.landscape(session).kinks(context)
+        spans = [Span(*ends) for ends in pairwise((task.domain.lower, *kinks, task.domain.upper))]
+        formulas = [span.formula(task.name) for span in spans]
+        bodies = [
+            tidy(context.assuming(each), task.objective) if kinks else task.objective for each in formulas
+        ]
+    except (NotShown, Undetermined, Exhausted):
+        return
+    for within, body in zip(formulas, bodies, strict=True):
+        if (slope := sympy_derivative(body, task.name)) is not None:
+            claim = relation(diff(task.objective, task.name), "=", slope)
+            if is_established(step := checked(session, task, "Differentiate", claim, within)):
+                yield step
+
+
+def stationary_steps(session: Session, task: Task, branches: Sequence[Branch]) -> Iterator[Step]:
+    """For each minimiser that varies and has a closed form, that the derivative vanishes there."""
+    vanishes = relation(diff(task.objective, task.name), "=", 0)
+    for branch in branches:
+        if branch.kind == Kind.CLOSED and branch.point and branch.point.free and not branch.is_thin:
+            given = all_of(*conjuncts(branch.condition), *conjuncts(task.bounds))
+            forms = [
+                *([iff(vanishes, branch.members)] if given == TRUE else []),
+                implies(branch.members, vanishes),
+            ]
+            steps = (checked(session, task, "Solve for the stationary point", form, given) for form in forms)
+            yield from islice(filter(is_established, steps), 1)
+
+
+def _by_solution(solution: Solution, task: Task, context: Context, goal: Term) -> Fact | None:
+    with suppress(NotShown):
+        if goal.op == "implies":
+            return rules.by_logic(context, goal, partial(_by_solution, solution, task))
+        return restated(context, goal, solution, task.tactic)
+    return None
+
+
+def _from_solution(
+    session: Session, task: Task, solution: Solution, reason: str, formula: Term, notes: Sequence[Row] = ()
+) -> Step:
+    tactic = partial(_by_solution, solution, task)
+    judgement = judge(session, Claim(formula, task.assumptions), tactic, quick=True)
+    return Step(reason, _abbreviated(task, formula), judgement, notes=notes)
+
+
+def minimum_steps(
+    session: Session,
+    task: Task,
+    solution: Solution,
+    branches: Sequence[Branch],
+    regions: Sequence[Region] = (),
+) -> list[Step]:
+    """The whole set of minimisers in each case, and that the cases leave nothing out."""
+    steps = []
+    for branch in branches:
+        argmin = bind("argmin", task.name, task.objective, task.bounds, branch.members)
+        notes = _trends(task, regions[branch.places[0]]) if regions and len(branch.places) == 1 else []
+        reason = _CONCLUSIONS[branch.kind] if regions else "The minimisers of the weighted risk follow"
+        steps.append(_from_solution(session, task, solution, reason, _given(branch.condition, argmin), notes))
+    if len(branches) > 1:
+        steps.append(checked(session, task, "No case is left out", any_of(*(b.condition for b in branches))))
+    return steps
+
+
+def infimum_step(session: Session, task: Task, solution: Solution, branch: Branch, value: Term) -> Step:
+    infimum = bind(
+        "infimum", task.name, task.objective, task.bounds, value, TRUE if branch.attained else FALSE
+    )
+    return _from_solution(session, task, solution, "The Bayes risk", _given(branch.condition, infimum))
+
+
+def _trends(task: Task, region: Region) -> list[Row]:
+    """Where the objective falls and rises, as the kernel found when it surveyed the region."""
+    stretches: dict[str, list[Term]] = {}
+    with suppress(Exhausted):
+        for span, shape in region.pieces:
+            ends = (tidy(region.context, end) for end in span[:2])
+            word = (_TURNS if shape.scale else _TRENDS)[shape.sign]
+            stretches.setdefault(word, []).append(Span(*ends).formula(task.name))
+    return [
+        Row(f"{task.label} {word}", [f"all {task.name}"] if spans == [TRUE] else listed(spans))
+        for word, spans in stretches.items()
+    ]

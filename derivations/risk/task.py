@@ -1,0 +1,119 @@
+"""A minimisation to be done, and the kernel's solution of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..kernel.context import Context, context_of
+from ..kernel.facts import Tactic
+from ..kernel.session import Exhausted, NotShown, Session
+from ..kernel.solutions import Solution, assembled
+from ..kernel.spans import Span
+from ..kernel.terms import Head, Term, all_of, apply, conjuncts, iff, var
+from ..notation import to_text
+from ..search.decision import prover_of
+from ..search.landscape import Landscape, Region, tactic_for
+from ..search.tidy import solved_for
+
+_MIRRORED = str.maketrans("<>", "><")
+
+
+@dataclass(frozen=True)
+class Task:
+    """`pivot` is the parameter in which the cases are stated. The assumptions do not mention `name`."""
+
+    objective: Term
+    name: str
+    domain: Span
+    assumptions: tuple[Term, ...]
+    pivot: str | None = None
+    label: str = "R"
+
+    @property
+    def abbreviation(self) -> Term:
+        return apply(Head(self.label), var(self.name))
+
+    @property
+    def bounds(self) -> Term:
+        return self.domain.formula(self.name)
+
+    @property
+    def tactic(self) -> Tactic:
+        return partial(tactic_for, self.name)
+
+    def context(self, session: Session) -> Context:
+        return context_of(session, self.assumptions)
+
+    def landscape(self, session: Session, hints: Iterable[Term] = ()) -> Landscape:
+        return Landscape(
+            self.context(session), self.objective, self.name, self.domain, self.pivot, tuple(hints)
+        )
+
+
+class Outcome(NamedTuple):
+    """A solution, with the region behind each of its parts; or the reason why there is none."""
+
+    solution: Solution | None
+    regions: Sequence[Region] = ()
+    reason: str = ""
+
+
+def solve(session: Session, task: Task, hints: Iterable[Term] = ()) -> Outcome:
+    """Spends one whole budget. `hints` are candidates for the stationary points."""
+    session.renew()
+    prover_of(session).may_ask_sympy = True
+    try:
+        regions = list(task.landscape(session, hints).regions())
+        minima = [(region.conditions, region.minimum) for region in regions]
+        return Outcome(assembled(task.context(session), minima, task.tactic), regions)
+    except (NotShown, Exhausted, RecursionError) as failure:
+        return Outcome(None, reason=cause_of(session, failure))
+
+
+def cause_of(session: Session, failure: BaseException) -> str:
+    if isinstance(failure, Exhausted):
+        return str(failure)
+    return "; ".join(session.remarks) or "no rule settled where the global minimum lies"
+
+
+def split_domain(session: Session, assumptions: Sequence[Term], name: str) -> tuple[Span, tuple[Term, ...]]:
+    """The interval to which the assumptions confine a variable, and the assumptions that remain."""
+    parts = [part for assumption in assumptions for part in conjuncts(assumption)]
+    rest, bounds = tuple(p for p in parts if name not in p.free), [p for p in parts if name in p.free]
+    if not bounds:
+        return Span(), rest
+    context = context_of(session, (part for part in rest if "prob" not in part.ops))
+    lowers: list[tuple[Term, bool]] = []
+    uppers: list[tuple[Term, bool]] = []
+    for bound in bounds:
+        for op, end in _ends(context, bound, name):
+            (lowers if op[0] == ">" else uppers).append((end, len(op) == 2))
+    for lower, has_lower in lowers or [(Span().lower, False)]:
+        for upper, has_upper in uppers or [(Span().upper, False)]:
+            span = Span(lower, upper, has_lower, has_upper)
+            if not span.is_point and context.shows(iff(span.formula(name), all_of(*bounds))):
+                return span, rest
+    raise InputError(
+        f"assumptions on {name} must confine it to an interval, as 0 < {name} <= 1 does; "
+        f"these were not seen to: {', '.join(map(to_text, bounds))}"
+    )
+
+
+def _ends(context: Context, bound: Term, name: str) -> list[tuple[str, Term]]:
+    if bound.op not in ("<", "<=", ">", ">="):
+        return []
+    if bound.args[1] == var(name):
+        bound = Term(bound.op.translate(_MIRRORED), bound.args[::-1])
+    if bound.args[0].op == "call" and bound.args[0].data == "abs" and bound.op[0] == "<":
+        inner, limit = bound.args[0].args[0], bound.args[1]
+        sides = (Term(bound.op, (each, limit)) for each in (inner, -inner))
+        return [end for side in sides for end in _ends(context, side, name)]
+    if bound.args[0] != var(name) or name in bound.args[1].free:
+        bound = solved_for(context, bound, name)
+    return (
+        [(bound.op, bound.args[1])] if bound.args[0] == var(name) and name not in bound.args[1].free else []
+    )

@@ -1,0 +1,16 @@
+"""The Bayes error of the slides' example: the area under the lower of the two joint densities."""
+
+from ..theorem import Line, Theorem
+from .gaussian_boundary import DENSITY
+
+theorem = Theorem(
+    "Two Gaussians: the Bayes error is Phi(-|mu_1 - mu_2|/(2 sigma))",
+    assume="sigma > 0",
+    where=DENSITY,
+    steps=[
+        Line(
+            "Integral(min(phi(mu_1, x)/2, phi(mu_2, x)/2), (x, -oo, oo)) = Phi(-abs(mu_1 - mu_2)/(2*sigma))",
+            "Integrate the probability of the less likely class",
+        )
+    ],
+)
