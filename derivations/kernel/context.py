@@ -8,7 +8,7 @@ from typing import TypeVar
 from flint import fmpq
 
 from . import folds, smt
-from .definedness import conditions
+from .definedness import conditions, is_finite
 from .evaluation import ANY_SIGN, NEGATIVE, NIL, POSITIVE
 from .normal_form import Choices, Normalizer
 from .propositions import Sign
@@ -80,7 +80,7 @@ class Context:
     def instantiated(self, terms: list[Term]) -> Context:
         """The same points, with each universal premise spelled out at those terms that are always defined."""
         pending = [premise for premise in self.premises if premise.op == "forall"]
-        terms = [term for term in terms if not conditions(term)]
+        terms = [term for term in terms if is_finite(term) and not conditions(term)]
         instances = []
         for universal in pending:  # grows by the nested ones
             for term in terms:
@@ -112,7 +112,7 @@ class Context:
         raise TooLarge
 
     def _load(self, ring: Ring) -> Normalizer:
-        form = Normalizer(ring, self._choices, lambda term: folds.split(self, term))
+        form = Normalizer(ring, self._choices, self.free, lambda term: folds.split(self, term))
         # Simple premises first, since their signs help to normalise the others.
         for premise in sorted(
             self.premises, key=lambda p: (p.op != "integer", len(p.ops & _COMPLEX), p.size)
@@ -136,7 +136,7 @@ class Context:
         form.signs.assume(form.signs.simplified(fact) if premise.op in ("or", "implies") else fact)
 
     def _solve(self, form: Normalizer, equation: Sign) -> None:
-        """If the equation is c*v + rest = 0 with c != 0, and v is in neither, put -rest/c for v from now on."""
+        """Given c*v + rest = 0 with c != 0, and v in neither, put -rest/c for v from now on."""
         ring, used = form.ring, form.ring.powers(equation.polynomial)
         options = []
         for generator, degree in used:

@@ -20,6 +20,7 @@ from .terms import (
     INFINITY,
     MINUS_INFINITY,
     RELATIONS,
+    SCOPES,
     TRUE,
     Term,
     all_of,
@@ -55,6 +56,14 @@ def literal(term: Term) -> fmpq | None:
 
 def is_infinite(term: Term) -> bool:
     return term in (INFINITY, MINUS_INFINITY)
+
+
+def is_finite(term: Term) -> bool:
+    """Whether infinity is nowhere used as a number. It may be a whole bound, or the point of a limit."""
+    if "oo" not in term.ops or term.op == "oo":
+        return term.op != "oo"
+    scope = SCOPES.get(term.op, len(term.args))
+    return all(is_finite(arg) or (place >= scope and is_infinite(arg)) for place, arg in enumerate(term.args))
 
 
 def is_finite_fold(term: Term) -> bool:

@@ -15,7 +15,7 @@ from flint import arb, fmpq
 
 from .definedness import is_finite_fold, own_conditions
 from .functions import FUNCTIONS, unfold
-from .session import Session
+from .session import Finding, Session
 from .terms import RELATIONS, Term, branches
 
 Value = Any  # fmpq or arb
@@ -38,7 +38,7 @@ ALLOWED = {
 _precision_lock = threading.RLock()
 
 
-class Undefined(Exception):
+class Undefined(Finding):
     """The term is certainly undefined at the point."""
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 from .context import Context
 from .definedness import literal
 from .evaluation import NEGATIVE, NIL, POSITIVE
-from .session import NotShown
+from .session import Finding, NotShown
 from .terms import ONE, ZERO, Term, negate, num, relation
 
 Scale = tuple[tuple["int | Scale", Term], ...]
@@ -23,7 +23,7 @@ UNIT: Scale = ()
 X: Scale = ((1, ONE),)
 
 
-class Undetermined(Exception):
+class Undetermined(Finding):
     """The answer depends on this condition, which is defined throughout the context."""
 
     def __init__(self, condition: Term) -> None:
@@ -96,7 +96,8 @@ class Algebra:
         self, items: Iterable[tuple[Key, Term]], compare: Callable[[Key, Key], int]
     ) -> tuple[tuple[Key, Term], ...]:
         groups: list[tuple[Key, list[Term]]] = []
-        for key, constant in sorted(items, key=cmp_to_key(lambda a, b: compare(b[0], a[0]))):
+        rank = cmp_to_key(compare)
+        for key, constant in sorted(items, key=lambda item: rank(item[0]), reverse=True):
             if groups and compare(groups[-1][0], key) == 0:
                 groups[-1][1].append(constant)
             else:

@@ -74,8 +74,15 @@ def _log_of_factor(form: Normalizer, factor: Polynomial) -> Ratio:
     return form.primitive("log", _magnitude(form, factor))
 
 
+def _takes_both_signs(form: Normalizer, factor: Polynomial) -> bool:
+    """A guess that spares z3: it has odd degree in a variable that nothing ties down."""
+    used = form.ring.powers(factor)
+    tied = form.constrained.union(*(each.term.free for each, _ in used if each.kind != "var"))
+    return any(each.kind == "var" and degree % 2 and each.term.data not in tied for each, degree in used)
+
+
 def _magnitude(form: Normalizer, factor: Polynomial) -> Ratio:
-    sign = form.signs.weak_sign(factor)
+    sign = form.signs.weak_sign(factor, 0 if _takes_both_signs(form, factor) else 1)
     whole = form.ring.whole(factor)
     return form.primitive("abs", whole) if sign is None else whole.scaled(sign)
 

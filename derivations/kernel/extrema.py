@@ -6,7 +6,7 @@ value is then among the values at the cuts, the flat pieces, and the limits at t
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,7 +20,6 @@ from .terms import (
     FALSE,
     INFINITY,
     MINUS_INFINITY,
-    ONE,
     TRUE,
     ZERO,
     Term,
@@ -28,11 +27,9 @@ from .terms import (
     any_of,
     bind,
     conjuncts,
-    iff,
     negate,
     relation,
     substitute,
-    var,
 )
 
 
@@ -56,13 +53,11 @@ class Contender(NamedTuple):
         return within if self.level is None else all_of(*conjuncts(within), relation(self.level, "=", 0))
 
     def lies(self, sign: int, name: str) -> Term:
-        """A formula that holds exactly when all of it, or the end of the approach, has this sign."""
+        """A formula that holds exactly when all of it, or the tail of the approach, has this sign."""
+        if sign == 0 and self.level is None:
+            return FALSE if self.side else self.span.is_at(ZERO)
         if sign == 0:
-            return (
-                all_of(negate(self.lies(1, name)), negate(self.lies(-1, name)))
-                if self.level
-                else self.span.is_at(ZERO)
-            )
+            return all_of(negate(self.lies(1, name)), negate(self.lies(-1, name)))
         beyond = self.span.lies(sign, open_ended=self.side == sign)
         if self.level is None:
             return beyond
@@ -92,7 +87,10 @@ class _Piece(NamedTuple):
 def _shaped(
     context: Context, objective: Term, name: str, span: Span, shape: Shape, tactic: Tactic
 ) -> tuple[_Piece, list[Fact]]:
-    """By the mean value theorem; and for a turn, since a continuous increasing function has one zero at most."""
+    """A smooth function is monotone, or constant, as the sign of its slope says (the mean value theorem).
+
+    It turns just once if its slope is a positive scale times a level that rises from below 0 to above 0.
+    """
     inside, body = smooth_on(context, objective, name, span)
     slope, op = derivative(body, name), {1: ">", -1: "<", 0: "="}[shape.sign]
     if shape.scale is None:
@@ -120,7 +118,12 @@ def survey(
     shapes: Sequence[Shape],
     tactic: Tactic,
 ) -> Terrain:
-    """May raise Undetermined, when a limit depends on a case distinction."""
+    """The places where the infimum may lie, if the objective is defined throughout the domain and has these
+    shapes between the cuts. A place is left out only if it is no lower than the top of an adjacent slope,
+    or is a limit no lower than the value at that point.
+
+    May raise Undetermined, when a limit depends on a case distinction.
+    """
     spans = split(context, name, domain, cuts)
     shaped = [
         _shaped(context, objective, name, span, shape, tactic)
@@ -133,8 +136,8 @@ def survey(
         substitute(objective, {name: point}) if has else None
         for point, has in zip(points, included, strict=True)
     ]
-    for value in filter(None, values):
-        need_defined(context, value)
+    for defined in filter(None, values):
+        need_defined(context, defined)
 
     def limit_at(place: int, side: int) -> Term:
         return end_value(context, pieces[place - (side < 0)].body, name, points[place], side)
@@ -222,7 +225,7 @@ def least(context: Context, terrain: Terrain, winners: Collection[int], tactic: 
             tuple(parts),
         )
 
-    infimum = value and fact("infimum", value, FALSE if members == FALSE else TRUE)
+    infimum = None if value is None else fact("infimum", value, FALSE if members == FALSE else TRUE)
     return Minimum(tuple(best), fact("argmin", members), infimum)
 
 
@@ -242,40 +245,3 @@ def _joined(contenders: list[Contender]) -> list[Contender]:
         else:
             joined.append(each)
     return joined
-
-
-def carried_over(
-    context: Context, goal: Term, fact: Fact, values: Mapping[str, Term], tactic: Tactic, factor: Term = ONE
-) -> Fact:
-    """An argmin or infimum holds for any values that meet its premises, and survives a positive factor."""
-    name = goal.data
-    if goal.op not in ("argmin", "infimum") or (goal.op, name) != (fact.statement.op, fact.statement.data):
-        raise NotShown
-    if (
-        name in context.free
-        or name in values
-        or any(name in term.free for term in (factor, *values.values()))
-    ):
-        raise NotShown
-    for value in values.values():
-        need_defined(context, value)
-    for premise in (*(substitute(each, values) for each in fact.premises), relation(factor, ">", 0)):
-        need_true(context, premise, tactic)
-    objective, domain, known, *attained = (substitute(arg, values) for arg in fact.statement.args)
-    if goal.args[1] != domain or list(goal.args[3:]) != attained:
-        raise NotShown
-    parts = [fact]
-    if goal.args[0] != objective or factor != ONE:
-        parts.append(
-            need_true(context.assuming(domain), relation(goal.args[0], "=", factor * objective), tactic)
-        )
-    stated = goal.args[2]
-    if goal.op == "argmin":
-        parts += [] if stated == known else [need_true(context, iff(stated, known), tactic)]
-    elif is_infinite(stated) or is_infinite(known) or name in stated.free:
-        if stated != known:
-            raise NotShown
-    else:
-        parts.append(need_true(context, relation(stated, "=", factor * known), tactic))
-    certificate = tuple(relation(var(each), "=", value) for each, value in values.items())
-    return Fact(context.premises, goal, "substitution", certificate, tuple(parts))

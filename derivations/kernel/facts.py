@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from .context import Context
-from .definedness import conditions
-from .session import NotShown
+from .definedness import conditions, is_finite
+from .session import Finding, NotShown
 from .terms import Term
 
 
@@ -29,9 +30,24 @@ class Fact:
 Tactic = Callable[[Context, Term], Fact | None]
 
 
+def _by_advisor(context: Context, goal: Term) -> Fact | None:
+    try:
+        return context.session.advisor.prove(context, goal)
+    except Finding:
+        return None
+
+
+def advice(
+    ask: Callable[[Context, Term, str], Iterable[Term]], context: Context, term: Term, name: str
+) -> Iterator[Term]:
+    """The advisor's candidates. Its own findings are dropped, or they would pass for the kernel's."""
+    with suppress(Finding):
+        yield from filter(is_finite, ask(context, term, name))
+
+
 def need(context: Context, goal: Term, tactic: Tactic | None = None) -> Fact:
     """A fact that the goal is never false in the context, or NotShown."""
-    fact = (tactic or context.session.advisor.prove)(context, goal)
+    fact = (tactic or _by_advisor)(context, goal)
     if fact is None or fact.statement != goal or not set(fact.premises) <= set(context.premises):
         raise NotShown
     return fact
@@ -43,6 +59,9 @@ def need_all(context: Context, formulas: Iterable[Term], tactic: Tactic | None =
 
 
 def need_defined(context: Context, term: Term) -> tuple[Fact, ...]:
+    """Facts that the term has a real value, or the formula a truth value, throughout the context."""
+    if not is_finite(term):
+        raise NotShown
     return need_all(context, conditions(term))
 
 

@@ -39,7 +39,7 @@ def _rewritten(inside: Context, goal: Term, old: Term, new: Term, tactic: Tactic
 
 
 def by_swapping(context: Context, goal: Term, outer: Term, tactic: Tactic) -> Fact:
-    """Two nested finite sums, or products, may change places if the inner bounds are constant integers."""
+    """Two nested finite sums, or products, may change places if all bounds are integers and fixed."""
     if not is_finite_fold(outer):
         raise NotShown
     inside = context.where_defined(goal)
@@ -48,16 +48,16 @@ def by_swapping(context: Context, goal: Term, outer: Term, tactic: Tactic) -> Fa
     if inner.op != outer.op or not is_finite_fold(inner):
         raise NotShown
     inner = rename_bound(inner, {renamed.data, *renamed.free})
-    for bound in inner.args[1:]:
-        if renamed.data in bound.free:
-            raise NotShown
+    if any(renamed.data in bound.free for bound in inner.args[1:]):
+        raise NotShown
+    for bound in (*inner.args[1:], *outer.args[1:]):
         need_true(inside, is_integer(bound))
     swapped = bind(outer.op, inner.data, renamed.with_args((inner.args[0], *outer.args[1:])), *inner.args[1:])
     return Fact(context.premises, goal, "swap", (outer,), (_rewritten(inside, goal, outer, swapped, tactic),))
 
 
 def termwise(context: Context, goal: Term, tactic: Tactic) -> Fact:
-    """Sums over one range compare as their terms do; 0 is the sum of zeros. A strict relation needs a term."""
+    """Sums over one range compare as their terms do; 0 is a sum of zeros. A strict relation needs a term."""
     if goal.op not in ("=", "<", "<=", ">", ">="):
         raise NotShown
     inside = context.where_defined(goal)
@@ -83,7 +83,7 @@ def termwise(context: Context, goal: Term, tactic: Tactic) -> Fact:
 
 
 def by_cauchy_schwarz(context: Context, goal: Term, sums: tuple[Term, Term, Term], tactic: Tactic) -> Fact:
-    """If f >= 0, h >= 0 and g**2 <= f*h for each term of three sums over one range, the same holds for the sums."""
+    """If f >= 0, h >= 0 and g**2 <= f*h for each term of three sums over one range, so it is for the sums."""
     inside, model = context.where_defined(goal), sums[0]
     if any(each.op != "sum" or not is_finite_fold(each) or each.args[1:] != model.args[1:] for each in sums):
         raise NotShown

@@ -44,15 +44,13 @@ def _irreducible(form: Normalizer, term: Term) -> Ratio:
     """A generator that is the same for equal bounds and bodies, whatever the index is called."""
     ring = form.ring
     depth = _nesting(term.args[0])
-    name = f"#index{depth}"
-    while name in term.free:
-        name += "#"
+    # The body is normalised for every value of this variable, so nothing may be assumed about it.
+    name = fresh_name(f"#index{depth}", term.free | form.constrained)
     body = form.ratio(substitute(term.args[0], {term.data: var(name)}))
     lower, upper = map(form.ratio, term.args[1:])
     key = (term.op, name, body.key, lower.key, upper.key)
     if (found := ring.find(key)) is not None:
         return found
-    # Bodies are normalised for every value of `name`. So no rule may get hold of it, and assume its range.
     summand, first, last = map(ring.term, (body, lower, upper))
     index = fresh_name(f"#k{depth}", summand.free | first.free | last.free)
     plain = bind(term.op, index, substitute(summand, {name: var(index)}), first, last)

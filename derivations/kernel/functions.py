@@ -245,7 +245,7 @@ _PRIMITIVES = (
     Function(
         "trigamma", r"\operatorname{trigamma}", "trigamma",
         domain=_off_the_poles, ball=lambda u: type(u)(2).zeta(u),
-        values={ONE: PI**2 / 6, HALF: PI**2 / 2}, recurrence=lambda u: (ONE, 1 / u**2),
+        values={ONE: PI * PI / 6, HALF: PI * PI / 2}, recurrence=lambda u: (ONE, 1 / u**2),
         at_infinity=lambda u: (1 / u + HALF / u**2, 1 / u**3),
         lemmas=(_when_positive(relation(U * V, ">", 1)),),
     ),
@@ -304,7 +304,8 @@ _DEFINED = (
     Function("loggamma", r"\operatorname{loggamma}", "loggamma", ("lgamma",), domain=_positive,
              definition=lambda u: log(gamma(u))),
     Function("factorial", r"#1!", "factorial", definition=lambda u: gamma(u + 1)),
-    Function("beta", r"\mathrm{B}", "beta", arity=2, domain=lambda a, b: _off_the_poles(a) + _off_the_poles(b),
+    Function("beta", r"\mathrm{B}", "beta", arity=2,
+             domain=lambda a, b: _off_the_poles(a) + _off_the_poles(b),
              definition=lambda a, b: gamma(a) * gamma(b) * call("rgamma", a + b)),
     Function("binomial", r"\binom{#1}{#2}", "binomial", arity=2, definition=_binomial,
              domain=lambda n, k: [any_of(is_integer(k), *_off_the_poles(n + 1)[0].args)]),

@@ -7,7 +7,7 @@ part on each side of each such point must converge on its own.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from itertools import pairwise
 
 from .context import Context
@@ -15,7 +15,7 @@ from .definedness import conditions, is_infinite, smoothness
 from .derivative import derivative
 from .evaluation import Undefined
 from .expansions import decide, sign_of
-from .facts import holds
+from .facts import advice, holds
 from .functions import exp, gamma
 from .limits import one_sided_limit, require
 from .session import NotShown
@@ -62,8 +62,8 @@ def _gaps(formulas: Iterable[Term], name: str) -> list[Term]:
 
 def suspect_points(context: Context, formulas: Iterable[Term], name: str) -> list[Term]:
     """Defined values of the variable at which the advisor expects a formula to change its truth value."""
-    advisor = context.session.advisor
-    roots = dict.fromkeys(root for gap in _gaps(formulas, name) for root in advisor.roots(context, gap, name))
+    ask = context.session.advisor.roots
+    roots = dict.fromkeys(root for gap in _gaps(formulas, name) for root in advice(ask, context, gap, name))
     return [root for root in roots if name not in root.free and all(map(context.shows, conditions(root)))]
 
 
@@ -102,7 +102,7 @@ def integral(context: Context, body: Term, name: str, lower: Term, upper: Term) 
         if _compare(context, lower, point) < 0 and _compare(context, point, upper) < 0
     ]
     _split_on_crossings(context, doubtful, name, breaks)
-    points = [lower, *sorted(breaks, key=cmp_to_key(lambda a, b: _compare(context, a, b))), upper]
+    points = [lower, *sorted(breaks, key=cmp_to_key(partial(_compare, context))), upper]
     ranges = [(start, end) for start, end in pairwise(points) if _compare(context, start, end)]
     return total([_over_one_piece(context, body, name, start, end) for start, end in ranges])
 
@@ -125,7 +125,7 @@ def _over_one_piece(context: Context, body: Term, name: str, lower: Term, upper:
         raise NotShown
     if lower == ZERO and upper in (INFINITY, ONE) and (known := _euler(context, inside, body, name, upper)):
         return known
-    for candidate in context.session.advisor.antiderivatives(inside, body, name):
+    for candidate in advice(context.session.advisor.antiderivatives, inside, body, name):
         if constants_are_defined(context, candidate, name) and holds(
             inside, *smoothness(candidate, names), relation(derivative(candidate, name), "=", body)
         ):

@@ -203,7 +203,8 @@ class _Expander(Algebra):
         raise NotShown
 
     def _taylor_coefficients(self, name: str, centre: Term) -> list[Term]:
-        found, current = [], call(name, U)
+        found: list[Term] = []
+        current = call(name, U)
         while len(found) <= self.length and "cases" not in current.ops and current.size < 2000:
             found.append(substitute(current, {"u": centre}) / factorial(len(found)))
             current = derivative(current, "u")

@@ -73,7 +73,7 @@ def _start(context: Context, gap: Term, name: str, anchor: Term, side: int, apar
 
 
 def _between(context: Context, name: str, beyond: tuple[Term, ...], side: int) -> Context:
-    """A context that still holds when the variable moves to any place strictly between it and the anchor."""
+    """A context that still holds when the variable moves anywhere strictly between it and the anchor."""
     moved = {name: var(context.fresh(name, var(name), *beyond))}
     nearer = relation(moved[name], "<" if side > 0 else ">", var(name))
     segment = context.assuming(nearer, *(substitute(formula, moved) for formula in beyond))
@@ -87,7 +87,7 @@ def _between(context: Context, name: str, beyond: tuple[Term, ...], side: int) -
 
 
 def by_intervals(context: Context, goal: Term, box: dict[str, tuple[fmpq, fmpq]]) -> Fact:
-    """The context lies in the box, and the box is covered by smaller ones on which balls show the relation."""
+    """The context lies in the box, which is covered by smaller ones on which balls show the relation."""
     if goal.op not in RELATIONS or not goal.free <= box.keys() or not box:
         raise NotShown
     inside = context.where_defined(goal)

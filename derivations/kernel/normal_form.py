@@ -66,8 +66,16 @@ class Choices:
 
 
 class Normalizer:
-    def __init__(self, ring: Ring, choices: Choices, summands: Callable[[Term], folds.Parts]) -> None:
-        self.ring, self.choices, self.summands = ring, choices, summands
+    """`constrained` holds the variables that the context's facts may be about."""
+
+    def __init__(
+        self,
+        ring: Ring,
+        choices: Choices,
+        constrained: frozenset[str],
+        summands: Callable[[Term], folds.Parts],
+    ) -> None:
+        self.ring, self.choices, self.constrained, self.summands = ring, choices, constrained, summands
         self.signs = Signs(ring, lambda polynomial: sign_lemmas.same_sign(self, polynomial))
         self.known: dict[Term, Ratio] = {}
 
@@ -243,6 +251,8 @@ class Normalizer:
             return negation(self.proposition(args[0]))
         if op in ("implies", "iff"):
             left, right = map(self.proposition, args)
+            if self._alike(left, right):
+                return True
             forwards = junction(False, (negation(left), right))
             return (
                 forwards
@@ -256,6 +266,14 @@ class Normalizer:
         if op == "differentiable":
             return Atom(formula.with_args(self.ring.term(self.ratio(arg)) for arg in args), True)
         return Atom(canonical(formula), True)
+
+    def _alike(self, left: Proposition, right: Proposition) -> bool:
+        """Whether both allow the same signs to one polynomial, up to a constant factor."""
+        if not (isinstance(left, Sign) and isinstance(right, Sign)):
+            return False
+        scale = left.polynomial.leading_coefficient() / right.polynomial.leading_coefficient()
+        signs = right.signs if scale > 0 else flipped(right.signs)
+        return left.signs == signs and bool(left.polynomial == right.polynomial * scale)
 
     def _sign_of(self, ratio: Ratio, signs: int) -> Proposition:
         polynomial = ratio.top

@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 
 class Lambda(NamedTuple):
-    """A concrete instance of an unknown function. Its body has no other free variable and no unknown function."""
+    """An instance of an unknown function. Its body has no other free variable and no unknown function."""
 
     parameters: tuple[str, ...]
     body: Term
@@ -38,8 +38,9 @@ class Point:
         """Whether every value is a real number and every instance is a function on all the reals."""
         if any(value.free for value in self.values.values()):
             return False
-        if not all(f.body.free <= set(f.parameters) for f in self.functions.values()):
-            return False
+        for parameters, body in self.functions.values():
+            if len(set(parameters)) < len(parameters) or not body.free <= set(parameters):
+                return False
         terms = (*self.values.values(), *(function.body for function in self.functions.values()))
         if any(term.is_formula or not term.ops.isdisjoint(("apply", "oo")) for term in terms):
             return False

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from .context import Context
 from .definedness import conditions, continuity, throughout_range
+from .evaluation import PRECISIONS, Undefined, Unknown, precision
 from .facts import Fact, Tactic, need, need_all, need_defined, need_true
 from .functions import exp, log
+from .monotonicity import gap_of
+from .quadrature import IntegratingEvaluator
 from .session import NotShown
 from .terms import (
     ONE,
@@ -15,6 +19,7 @@ from .terms import (
     RELATIONS,
     ZERO,
     Term,
+    add,
     any_of,
     call,
     implies,
@@ -31,6 +36,17 @@ def directly(context: Context, goal: Term, effort: int) -> Fact:
         return Fact(context.premises, goal, "normal form" if goal.op == "=" else "signs")
     if effort and context.where_defined(goal).entails(goal, effort):
         return Fact(context.premises, goal, "real arithmetic")
+    raise NotShown
+
+
+def by_evaluation(context: Context, goal: Term) -> Fact:
+    """A formula without variables is true if rigorous evaluation, quadrature included, shows that it is."""
+    for bits in PRECISIONS[:2]:
+        context.session.spend(goal.size)
+        with precision(bits), suppress(Unknown, Undefined):
+            if IntegratingEvaluator({}, context.session).truth(goal):
+                return Fact(context.premises, goal, "ball arithmetic")
+            break
     raise NotShown
 
 
@@ -102,6 +118,17 @@ def rearranged(context: Context, goal: Term, tactic: Tactic, factor: Term = ONE,
     )
 
 
+def by_summands(context: Context, goal: Term, parts: Sequence[Term], tactic: Tactic) -> Fact:
+    """A gap that is a sum of defined parts >= 0 is >= 0, and it is > 0 if its first part is."""
+    gap, inside = gap_of(goal), context.where_defined(goal)
+    if not parts:
+        raise NotShown
+    ops = (">" if goal.op in ("<", ">") else ">=", *(">=" for _ in parts[1:]))
+    identity = need_true(inside, relation(gap, "=", add(*parts)))
+    signs = (need(inside, relation(part, op, 0), tactic) for part, op in zip(parts, ops, strict=True))
+    return Fact(context.premises, goal, "sum of non-negative parts", tuple(parts), (identity, *signs))
+
+
 def _need_if_defined(context: Context, goal: Term, tactic: Tactic) -> Fact:
     """For a goal that is known to be defined throughout the context, so that saying so adds no assumption."""
     return need(context.where_defined(goal), goal, tactic)
@@ -131,7 +158,7 @@ def by_sine(context: Context, goal: Term, tactic: Tactic) -> Fact:
 
 
 def by_offset(context: Context, goal: Term, name: str, origin: Term, tactic: Tactic) -> Fact:
-    """Every value of a variable is origin + d for some d, where the origin is defined and does not involve it."""
+    """Every value of a variable is origin + d for some d, if the origin is defined and is free of it."""
     if name in origin.free:
         raise NotShown
     inside = context.where_defined(goal)

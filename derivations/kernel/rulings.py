@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -138,8 +137,11 @@ class Problem:
         if context.entails(condition, 0):
             return True
         if not others:
-            with self.session.share(0.05), suppress(NotShown):
-                need(context, condition)
+            with self.session.share(0.05):
+                try:
+                    need(context, condition)
+                except NotShown:
+                    return False
                 return True
         return context.entails(condition, 1)
 

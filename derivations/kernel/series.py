@@ -8,7 +8,7 @@ from .context import Context
 from .definedness import conditions, index_range, is_infinite
 from .evaluation import Undefined
 from .expansions import Undetermined, decide
-from .facts import holds
+from .facts import advice, holds
 from .functions import exp
 from .integrals import constants_are_defined, require_constants, total
 from .limits import one_sided_limit, require
@@ -38,7 +38,7 @@ def closed_sum(context: Context, node: Term) -> Term:
 def _telescoped(context: Context, inside: Context, node: Term) -> Term:
     """If G(k + 1) - G(k) is the k-th term for every k of the range, the sum is G(upper + 1) - G(lower)."""
     (body, lower, upper), name = node.args, node.data
-    for candidate in context.session.advisor.antidifferences(inside, body, name):
+    for candidate in advice(context.session.advisor.antidifferences, inside, body, name):
         if constants_are_defined(context, candidate, name) and holds(
             inside, relation(substitute(candidate, {name: var(name) + 1}) - candidate, "=", body)
         ):

@@ -27,6 +27,10 @@ class TooLarge(NotShown):
     """An expansion or a number would pass a size limit."""
 
 
+class Finding(Exception):
+    """Carries a mathematical conclusion, so one that comes out of untrusted code must not be believed."""
+
+
 class Advisor(Protocol):
     """Makes suggestions, each of which the kernel checks."""
 

@@ -154,7 +154,10 @@ class Signs:
     def _call_interval(self, generator: Generator) -> Interval:
         function, argument = FUNCTIONS[generator.detail], generator.args[0]
         lower, upper, attained = function.range
-        found = Interval(lower and self.enclosure(lower).lower, upper and self.enclosure(upper).upper)
+        found = Interval(
+            None if lower is None else self.enclosure(lower).lower,
+            None if upper is None else self.enclosure(upper).upper,
+        )
         if not attained:
             found = Interval(*(bound and Bound(bound.value, True) for bound in found))
         if self.quick(argument.bottom) & NIL:  # there the generator is not tied to its argument
@@ -206,7 +209,7 @@ class Signs:
         return signs
 
     def _by_coefficients(self, polynomial: Polynomial) -> int:
-        """Write it in products of (g - lower) and (upper - g), which are not negative, and read off the signs."""
+        """Write it in products of (g - lower) and (upper - g), which are >= 0, and read off the signs."""
         used = self.ring.powers(polynomial)
         intervals = [self.interval(generator) for generator, _ in used]
         table = {tuple(int(e[g.index]) for g, _ in used): c for e, c in polynomial.terms()}
@@ -272,9 +275,9 @@ class Signs:
             return True
         return effort > 0 and smt.check(self, negation(proposition), effort).impossible
 
-    def weak_sign(self, polynomial: Polynomial) -> int | None:
+    def weak_sign(self, polynomial: Polynomial, most_effort: int = 1) -> int | None:
         """1 if it is never negative, -1 if it is never positive, and None if neither was shown."""
-        for effort in (0, 1):
+        for effort in range(most_effort + 1):
             for sign, signs in ((1, NONNEGATIVE), (-1, NONPOSITIVE)):
                 if self.entails(Sign(polynomial, signs), effort):
                     if effort:

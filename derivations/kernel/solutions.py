@@ -45,7 +45,7 @@ def assembled(
     context: Context, minima: Sequence[tuple[tuple[Term, ...], Minimum]], tactic: Tactic
 ) -> Solution:
     """Minima of one objective, each under some conditions, which together cover the context."""
-    problems = {(each.argmin.statement.data, *each.argmin.statement.args[:2]) for _, each in minima}
+    problems = {(each.data, each.args[0], each.args[1]) for each in (m.argmin.statement for _, m in minima)}
     if len(problems) != 1:
         raise NotShown
     name, objective, domain = problems.pop()

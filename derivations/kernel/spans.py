@@ -49,7 +49,7 @@ class Span(NamedTuple):
         return relation(self.lower, "=", point) if self.is_point and not is_infinite(self.lower) else FALSE
 
     def lies(self, sign: int, *, open_ended: bool = False) -> Term:
-        """That all of its points have this sign, 1 or -1. If `open_ended`, the end nearest 0 does not count."""
+        """That all its points have this sign, 1 or -1. If `open_ended`, the end nearest 0 is left out."""
         end, included = (self.lower, self.has_lower) if sign > 0 else (self.upper, self.has_upper)
         if is_infinite(end):
             return TRUE if (end == INFINITY) == (sign > 0) else FALSE

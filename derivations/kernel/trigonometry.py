@@ -103,7 +103,7 @@ def _parity(form: Normalizer, angle: Ratio) -> Ratio:
 
 
 def _relate_algebraic(ring: Ring, cosine: Ratio, turn: fmpq) -> None:
-    """2*cos(pi*turn) is a root of the minimal polynomial of 2*cos(2*pi/n), where n is turn/2's denominator."""
+    """2*cos(pi*turn) is a root of the minimal polynomial of 2*cos(2*pi/n), for n turn/2's denominator."""
     coefficients = fmpz_poly.cos_minpoly(int((turn / 2).q)).coeffs()
     zero = sum(coefficient * (2 * cosine.top) ** power for power, coefficient in enumerate(coefficients))
     ring.relate(ring.powers(cosine.top)[0][0], len(coefficients) - 1, zero)

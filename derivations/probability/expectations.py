@@ -36,7 +36,7 @@ from ..kernel.terms import (
 from .model import (
     Model,
     Unsupported,
-    event_atoms,
+    check_events,
     outside_names,
     possible_densities,
     random_in_events,
@@ -83,13 +83,10 @@ def _parameters(terms: Sequence[Term]) -> frozenset[str]:
     return frozenset(bound).union(*map(outside_names, terms))
 
 
-def _random_names(nodes: list[Term], outside: frozenset[str]) -> set[str]:
+def _random_names(moments: list[Term], in_events: set[str], outside: frozenset[str]) -> set[str]:
     """Capitalised names are random, and so is one that has a moment to itself and is not in `outside`."""
-    moments = [node for node in nodes if node.op != "prob"]
     inside = {name for node in moments for name in node.free}
-    random = random_in_events([node for node in nodes if node.op == "prob"]) | {
-        n for n in inside if n[0].isupper()
-    }
+    random = in_events | {name for name in inside if name[0].isupper()}
     alone = {
         name for node in moments for arg in node.args if len(arg.free) == 1 for name in arg.free
     } - outside
@@ -118,15 +115,16 @@ def mix(claim: Term, assumptions: Sequence[Term], nodes: list[Term]) -> Mixture:
     probabilities = [node for node in nodes if node.op == "prob"]
     if possible_densities(probabilities):
         raise Unsupported("a density and an expectation cannot yet stand in one claim")
-    bare = {a.data for p in probabilities for event in p.args for a in event_atoms(event) if a.op == "var"}
-    if any(bare & node.free for node in nodes if node.op != "prob"):
-        raise InputError("a name is used both as an event and as a number")
+    moments = [node for node in nodes if node.op != "prob"]
     stated = [part for assumption in assumptions for part in conjuncts(assumption)]
     with_moments = [each for each in stated if not each.ops.isdisjoint(PROBABILITY_OPS)]
-    random = _random_names(nodes, _parameters([claim, *with_moments]))
-    random, doubtful = random_through(stated, claim, random)
+    check_events(probabilities, (*moments, *(each for each in stated if each not in with_moments)))
+    outside = _parameters([claim, *with_moments])
+    in_events, unclear = random_in_events(probabilities, outside)
+    random, doubtful = random_through(stated, claim, _random_names(moments, in_events, outside))
+    doubtful |= unclear
     if any(name[0].isupper() for name in random):  # c in Cov(X, c), unless an assumption gives it a moment
-        certain = random_in_events(probabilities).union(*(each.free for each in with_moments))
+        certain = in_events.union(*(each.free for each in with_moments))
         doubtful |= {name for name in random - certain if not name[0].isupper()}
     applied = {part.data.name for term in (claim, *stated) for part in subterms(term) if part.op == "apply"}
     if clash := random & applied:
@@ -164,7 +162,7 @@ def mix(claim: Term, assumptions: Sequence[Term], nodes: list[Term]) -> Mixture:
     premises.append(bind("forall", _OUTCOME, relation(apply(_WEIGHT, var(_OUTCOME)), ">", 0)))
     for part in map(translated, stated):
         premises.append(at_every_outcome(part) if part.free & random else part)
-    existing = [node for node in nodes if node.op != "prob" and node.free & random]
+    existing = [node for node in moments if node.free & random]
     # A name in doubt is random for a proof and constant for a counterexample, so either reading agrees.
     concrete = [at_every_outcome(relation(var(name), "=", _at(name, ONE))) for name in sorted(doubtful)]
     return Mixture(translated(claim), premises, concrete, existing, frozenset(random))

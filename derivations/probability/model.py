@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ..errors import InputError
 from ..kernel.points import Point
 from ..kernel.terms import PROBABILITY_OPS, RELATIONS, Term, subterms
 
@@ -53,17 +54,35 @@ def names_in_order(term: Term) -> list[str]:
     return [part.data for part in subterms(term) if part.op == "var" and part.data in term.free]
 
 
-def random_in_events(probabilities: Sequence[Term]) -> set[str]:
-    """In each relation, the capitalised names are random; if it has none, its first name is."""
+def random_in_events(probabilities: Sequence[Term], outside: frozenset[str]) -> tuple[set[str], set[str]]:
+    """In each relation, the capitalised names are random; if it has none, its first name is.
+
+    A name in `outside` comes last. Any other name in a relation without capitals could be random or constant.
+    Returns the names that may be random, and those of them that are in doubt.
+    """
     found: set[str] = set()
+    unclear: set[str] = set()
     atoms = [
         atom for probability in probabilities for event in probability.args for atom in event_atoms(event)
     ]
     for atom in sorted(atoms, key=lambda each: len(each.free)):
-        names = names_in_order(atom)
+        names = sorted(names_in_order(atom), key=lambda name: name in outside)
         capitalised = [name for name in names if name[0].isupper()]
         found.update(capitalised or ([] if found.intersection(names) else names[:1]))
-    return found
+        unclear.update(() if capitalised else atom.free - outside)
+    return found | unclear, unclear - found
+
+
+def check_events(probabilities: Sequence[Term], numeric: Iterable[Term]) -> None:
+    """Raise InputError if a bare name of an event is a number in another event, or in one of these terms."""
+    atoms = [atom for each in probabilities for event in each.args for atom in event_atoms(event)]
+    terms = (*numeric, *(atom for atom in atoms if atom.op != "var"))
+    for atom in atoms:
+        if atom.op == "var" and any(atom.data in term.free for term in terms):
+            raise InputError(
+                f"{atom.data} is used both as an event and as a number; "
+                f"write the value that is meant, as in P({atom.data}=1)"
+            )
 
 
 def random_through(assumptions: Sequence[Term], claim: Term, random: set[str]) -> tuple[set[str], set[str]]:

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise, product
 from math import prod
 
-from ..errors import InputError
+from flint import fmpq
+
 from ..kernel.definedness import conditions, literal
 from ..kernel.evaluation import ALLOWED, possible_signs
 from ..kernel.points import Point
@@ -35,6 +36,7 @@ from ..notation import to_text
 from .model import (
     Model,
     Unsupported,
+    check_events,
     event_atoms,
     outside_names,
     possible_densities,
@@ -82,26 +84,25 @@ def _is_threshold(atom: Term) -> bool:
     return shapes == (["var"] if atom.op == "integer" else ["number", "var"])
 
 
+def _is_true_at(threshold: Term, value: fmpq) -> bool:
+    if threshold.op == "integer":
+        return bool(value.q == 1)
+    left, right = (value if (number := literal(arg)) is None else number for arg in threshold.args)
+    return bool(possible_signs(left - right) & ALLOWED[threshold.op])
+
+
 def _values_of(name: str, atoms: list[Term], support: list[Term]) -> list[tuple[Term, _Truths]]:
     """One possible value of a variable for each way in which its comparisons with numbers can come out."""
     all_atoms = [*atoms, *(atom for constraint in support for atom in event_atoms(constraint))]
     marks = sorted({value for atom in all_atoms for arg in atom.args if (value := literal(arg)) is not None})
-    edges = [(marks or [num(0).data])[0] - 2, *marks, (marks or [num(0).data])[-1] + 2]
+    edges = [min(marks, default=fmpq(0)) - 2, *marks, max(marks, default=fmpq(0)) + 2]
     values = list(reversed(marks))
     for low, high in pairwise(edges):
-        next_whole = num(low.floor() + 1).data
+        next_whole = fmpq(low.floor() + 1)
         values += [next_whole] * bool(next_whole < high) + [(low + min(high, next_whole)) / 2]
     found: dict[tuple[bool, ...], tuple[Term, _Truths]] = {}
     for value in values:
-        sides = {
-            atom: [value if arg.op == "var" else literal(arg) for arg in atom.args] for atom in all_atoms
-        }
-        truths = {
-            atom: bool(
-                s[0].q == 1 if atom.op == "integer" else possible_signs(s[0] - s[1]) & ALLOWED[atom.op]
-            )
-            for atom, s in sides.items()
-        }
+        truths = {atom: _is_true_at(atom, value) for atom in all_atoms}
         if all(_holds(constraint, truths) for constraint in support):
             found.setdefault(
                 tuple(truths[atom] for atom in atoms), (relation(var(name), "=", num(value)), truths)
@@ -115,17 +116,14 @@ def _either_way(atom: Term) -> list[tuple[Term, _Truths]]:
 
 def tabulate(claim: Term, assumptions: Sequence[Term], probabilities: list[Term]) -> Table:
     stated = [part for assumption in assumptions for part in conjuncts(assumption)]
-    random, doubtful = random_through(stated, claim, random_in_events(probabilities))
+    parameters = outside_names(claim).union(*(outside_names(part) for part in stated if "prob" in part.ops))
+    random, unclear = random_in_events(probabilities, parameters)
+    random, doubtful = random_through(stated, claim, random)
     support = [part for part in stated if "prob" not in part.ops and part.free & random]
     atoms = list(dict.fromkeys(a for p in probabilities for event in p.args for a in event_atoms(event)))
     bare = [atom for atom in atoms if atom.op == "var"]
     relations = [atom for atom in atoms if atom.op != "var"]
-    for atom in bare:
-        if any(atom.data in other.free for other in (*relations, *support)):
-            raise InputError(
-                f"{atom.data} is used both as an event and as a number; "
-                f"write the value that is meant, as in P({atom.data}=1)"
-            )
+    check_events(probabilities, support)
     if any(map(conditions, relations)):
         raise Unsupported("an event is not defined at every outcome")
     numbers = random - {atom.data for atom in bare}
@@ -182,7 +180,7 @@ def tabulate(claim: Term, assumptions: Sequence[Term], probabilities: list[Term]
     # A name in doubt is random for a proof and constant for a counterexample, so either reading agrees.
     concrete += (
         relation(_in_cell(name, place), "=", _in_cell(name, 0))
-        for name in sorted(doubtful)
+        for name in sorted(doubtful | unclear)
         for place in range(1, len(masses))
     )
     cells = [(outcome, mass) for (outcome, _), mass in zip(outcomes, masses, strict=True)]

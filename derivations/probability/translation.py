@@ -18,6 +18,7 @@ _LARGEST_WRITTEN_OUT = 20_000
 def translate(claim: Term, assumptions: Sequence[Term]) -> Model:
     if all(term.ops.isdisjoint(PROBABILITY_OPS) for term in (claim, *assumptions)):
         return Model(claim, list(assumptions))
+    _check_names((claim, *assumptions))
     claim, *assumptions = stated = [_written_out(term) for term in (claim, *assumptions)]
     nodes = list(
         dict.fromkeys(part for term in stated for part in subterms(term) if part.op in PROBABILITY_OPS)
@@ -31,6 +32,13 @@ def translate(claim: Term, assumptions: Sequence[Term]) -> Model:
     if all(node.op == "prob" for node in nodes):
         return tabulate(claim, assumptions, nodes)
     return mix(claim, assumptions, nodes)
+
+
+def _check_names(terms: Sequence[Term]) -> None:
+    """The translations make up names with # in them, which must not meet the user's."""
+    for part in (part for term in terms for part in subterms(term) if part.op in ("var", "apply")):
+        if "#" in (name := part.data if part.op == "var" else part.data.name):
+            raise InputError(f"a name cannot contain # in a claim about probabilities: {name}")
 
 
 def _written_out(term: Term) -> Term:
@@ -61,7 +69,7 @@ def _written_out(term: Term) -> Term:
 
 
 def _check_binder(binder: Term) -> None:
-    """A bound variable inside P or E makes infinitely many events or functions, unless it enters polynomially."""
+    """A bound variable in P or E makes infinitely many events or functions, unless it is polynomial."""
     for scoped in binder.args[: SCOPES[binder.op]]:
         for node in subterms(scoped):
             if node.op in PROBABILITY_OPS and binder.data in node.free:
