@@ -3,7 +3,7 @@
     python benchmarks/soundness.py [--claims 50000] [--first 0] [--budget 8000]
 
 Claim number i comes from the random seed i, so `--first i --claims 1` repeats it. The exit status is 1 if
-any verdict is faulty.
+any verdict is faulty. Ctrl-C ends the run early, with the table so far.
 """
 
 import argparse
@@ -47,6 +47,8 @@ def main():
         claim, before = any_claim(Random(seed)), time.monotonic()
         try:
             finding = audit(claim, options.budget, options.timeout)
+        except KeyboardInterrupt:
+            break
         except Exception as error:
             finding = Finding("crashed", f"raised {error!r}")
         seconds = time.monotonic() - before

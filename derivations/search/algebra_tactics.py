@@ -7,13 +7,32 @@ from functools import partial
 from math import lcm
 from typing import TYPE_CHECKING
 
+from flint import arb
+
 from ..kernel import rules
 from ..kernel.context import Context
 from ..kernel.definedness import conditions, literal
 from ..kernel.evaluation import NEGATIVE, POSITIVE
 from ..kernel.facts import Fact, Tactic
-from ..kernel.terms import ONE, RELATIONS, ZERO, Term, add, negate, relation, subterms, var
-from .shapes import factored, parts_of
+from ..kernel.session import NotShown
+from ..kernel.terms import (
+    HALF,
+    ONE,
+    PI,
+    RELATIONS,
+    ZERO,
+    Term,
+    add,
+    negate,
+    num,
+    relation,
+    replace,
+    subterms,
+    var,
+)
+from .roots import roots
+from .sampling import approximate
+from .shapes import Part, factored, parts_of
 
 if TYPE_CHECKING:
     from .prover import Attempt, Prover
@@ -73,32 +92,115 @@ def _branching(term: Term) -> list[Term]:
     return []
 
 
+def implied_integers(context: Context, goal: Term) -> list[Term]:
+    """That an exponent is whole, where a power's being defined says so only among other alternatives."""
+    alternatives = (each for each in context.premises if each.op == "or" and "integer" in each.ops)
+    wholes = dict.fromkeys(part for each in alternatives for part in subterms(each) if part.op == "integer")
+    new = (each for each in wholes if each.free & goal.free and each not in context.premises)
+    return [each for each in new if not context.entails(each, 0) and context.shows(each)]
+
+
+def inversions(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
+    """Undo logs by exp, and inverse trigonometric functions by the sine, which leaves algebra."""
+    inside, gap = context.where_defined(goal), goal.args[0] - goal.args[1]
+    if "call" not in goal.ops and "pow" not in goal.ops:
+        return
+    positive = factored(inside, gap).positive
+    parts = parts_of(inside, gap * positive)
+    logs = [part for part in parts if part.is_call("log")]
+    if logs and all(part.degree == 1 for part in logs):
+        scale = _unit_coefficient(inside, logs[0].coefficient, positive)
+        scaled = [literal(inside.simplify(part.coefficient * scale / positive)) for part in logs]
+        if None not in scaled:
+            whole = lcm(*(int(value.q) for value in scaled if value))
+            then = partial(_apply, rules.exponentiated, prover.without_inversions)
+            yield partial(rules.rearranged, context, goal, then, scale * whole)
+    angles = [part.term for part in parts if part.is_call("atan", "asin")]
+    if angles and all(part.term in (*angles, PI) or part.term.op == "var" for part in parts):
+        by_sine = partial(_apply, rules.by_sine, prover.without_inversions)
+        yield partial(by_sine, context, goal)
+        yield partial(rules.rearranged, context, goal, by_sine, ONE / 2)
+
+
 def transformations(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
-    inside, deeper = context.where_defined(goal), prover.at(depth - 1)
-    gap = goal.args[0] - goal.args[1]
+    inside, gap = context.where_defined(goal), goal.args[0] - goal.args[1]
     shape = factored(inside, gap)
     if len(shape.open) > 1:
         yield from _by_factors(prover, context, goal, [factor for factor, _ in shape.open], depth)
     parts = parts_of(inside, gap * shape.positive)
-    logs = [part for part in parts if part.is_call("log")]
-    if logs and all(part.degree == 1 for part in logs):
-        scale = _unit_coefficient(inside, logs[0].coefficient, shape.positive)
-        scaled = [literal(inside.simplify(part.coefficient * scale / shape.positive)) for part in logs]
-        if None not in scaled:
-            whole = lcm(*(int(value.q) for value in scaled if value))
-            then = partial(_apply, rules.exponentiated, prover.at(0))
-            yield partial(rules.rearranged, context, goal, then, scale * whole)
-    if any(part.is_call("atan", "asin") for part in parts):
-        yield partial(rules.by_sine, context, goal, prover.at(0))
-        yield partial(rules.rearranged, context, goal, partial(_apply, rules.by_sine, prover.at(0)), ONE / 2)
-    if any(part.is_call("exp") or part.term.op == "pow" for part in parts) and not logs:
-        numerator = inside.simplify(gap * shape.positive)
-        subtracted = add(*(term.args[0] for term in numerator.args if term.op == "neg"))
-        if numerator.op == "add" and subtracted != ZERO:
-            then = partial(_apply, rules.by_logarithms, deeper)
-            yield partial(rules.rearranged, context, goal, then, shape.positive, subtracted)
+    if lemmas := _exact_angles(inside, parts):
+        yield partial(rules.using, context, goal, lemmas, prover.at(0), prover.at(0))
+    if any(part.is_call("exp") or part.term.op == "pow" for part in parts):
+        yield from _by_logarithms(prover, context, goal, shape.positive, depth)
+    if goal.op != "!=" and all(part.term.op in ("var", "pow") for part in parts):
+        yield from _by_squaring(prover, context, goal, parts, depth)
     if goal.op in ("=", "!="):
         yield from _by_inequalities(prover, context, goal, depth)
+
+
+def _exact_angles(context: Context, parts: list[Part]) -> list[Term]:
+    """For each constant angle that seems to be a simple multiple of pi, that it is."""
+    lemmas = []
+    for angle in (part.term for part in parts if part.is_call("atan", "asin") and not part.term.free):
+        steps = approximate(context.session, 120 * angle / PI, {})
+        if isinstance(steps, arb) and (whole := steps.unique_fmpz()) is not None:
+            lemmas.append(relation(angle, "=", num(int(whole), 120) * PI))
+    return [lemma for lemma in lemmas if lemma not in context.premises]
+
+
+def _is_power(term: Term) -> bool:
+    if term.op in ("mul", "div"):
+        return any(map(_is_power, term.args))
+    return (term.op == "call" and term.data == "exp") or (term.op == "pow" and bool(term.args[1].free))
+
+
+def _by_logarithms(
+    prover: Prover, context: Context, goal: Term, factor: Term, depth: int
+) -> Iterator[Attempt]:
+    """Worth it where one side is a product of powers, as it stands or once like terms are collected."""
+    inside, deeper = context.where_defined(goal), prover.at(depth - 1)
+    if any(map(_is_power, goal.args)) and all(prover.sampled_signs(inside, s) == POSITIVE for s in goal.args):
+        yield partial(within_share, context, partial(rules.by_logarithms, context, goal, deeper), depth)
+        return
+    numerator = inside.simplify((goal.args[0] - goal.args[1]) * factor)
+    subtracted = [term.args[0] for term in numerator.args if term.op == "neg"]
+    if numerator.op == "add" and subtracted and 1 in (len(subtracted), len(numerator.args) - len(subtracted)):
+        if all(part.data != "log" for part in subterms(numerator) if part.op == "call" and part.free):
+            then = partial(_apply, rules.by_logarithms, deeper)
+            attempt = partial(rules.rearranged, context, goal, then, factor, add(*subtracted))
+            yield partial(within_share, context, attempt, depth)
+
+
+def _by_squaring(
+    prover: Prover, context: Context, goal: Term, parts: list[Part], depth: int
+) -> Iterator[Attempt]:
+    """Remove a square root by multiplying with the conjugate, where that is positive."""
+    inside = context.where_defined(goal)
+    gap = inside.simplify(goal.args[0] - goal.args[1])
+    surds = (part.term for part in reversed(parts) if part.term.op == "pow" and part.term.args[1] == HALF)
+    conjugates = [replace(gap, surd, -surd) for surd in surds if surd.free]
+    for conjugate in sorted(conjugates, key=lambda each: inside.signs(each).bit_count())[:1]:
+        sign = {POSITIVE: 1, NEGATIVE: -1}.get(prover.sampled_signs(inside, conjugate))
+        if sign:
+            usable = relation(sign * conjugate, ">", 0)
+            by_case = partial(_times_conjugate, prover, inside, usable, depth)
+            yield partial(rules.by_cases, context, goal, [negate(usable), usable], by_case)
+
+
+def _times_conjugate(
+    prover: Prover, outer: Context, usable: Term, depth: int, context: Context, goal: Term
+) -> Fact | None:
+    if usable not in context.premises:
+        return prover.search(context, goal, 0)
+    return rules.rearranged(
+        context, goal, lambda _, new: prover.search(outer, new, depth - 1), usable.args[0]
+    )
+
+
+def within_share(context: Context, attempt: Attempt, depth: int) -> Fact:
+    with context.session.share(0.04 * depth):
+        return attempt()
+    raise NotShown
 
 
 def _apply(rule: Callable[[Context, Term, Tactic], Fact], then: Tactic, context: Context, goal: Term) -> Fact:
@@ -151,8 +253,10 @@ def _by_inequalities(prover: Prover, context: Context, goal: Term, depth: int) -
     if op:
         yield partial(rules.using, context, goal, [relation(left, op, right)], deeper, prover.at(0))
         return
+    # It takes both signs, so it can only avoid 0 across a place that the context leaves out.
     for name in sorted(goal.free):
-        for root in (*prover.roots(inside, left - right, name), ZERO):
-            sides = [relation(var(name), side, root) for side in ("<", ">", "=")]
-            if _is_open(inside, sides[0]):
+        others = (var(other) for other in sorted(goal.free) if other > name)
+        for root in dict.fromkeys((*roots(inside, left - right, name), ZERO, *others)):
+            sides = [relation(var(name), side, root) for side in ("<", ">")]
+            if inside.entails(relation(var(name), "!=", root)) and _is_open(inside, sides[0]):
                 yield partial(rules.by_cases, context, goal, sides, deeper)

@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import islice
 
 from flint import fmpq
 
+from ..kernel.derivative import derivative
 from ..kernel.monotonicity import gap_of
 from ..kernel.points import Inspector, Point
 from ..kernel.rulings import Problem, Ruling
 from ..kernel.session import NotShown
-from ..kernel.terms import CALCULUS_OPS, Term, negate, num
+from ..kernel.terms import CALCULUS_OPS, Term, negate, num, relation, subterms
 from .instances import with_functions
-from .sampling import EXTREME, Sampler, Values, approximate, as_rational, interleaved, rounded
+from .sampling import (
+    EXTREME,
+    Sampler,
+    Values,
+    approximate,
+    as_rational,
+    interleaved,
+    rounded,
+    substitute_all,
+    truth,
+)
 
 _CAREFUL_TRIES = 6
 _DESCENT_STARTS, _DESCENT_STEPS = 4, 60
@@ -64,6 +76,20 @@ class Hunt:
     def _first(self, points: Iterable[Point], *, careful: bool = False) -> Ruling | None:
         return next(filter(None, (self._try(point, careful=careful) for point in points)), None)
 
+    def _fails_at(self, values: Values) -> bool:
+        """A quick look, on which nothing rests."""
+        return bool(truth(self.session, negate(self.problem.goal), values)) and self.sampler.plausible(values)
+
+    def _tidied(self, ruling: Ruling | None) -> Ruling | None:
+        """A refutation at the simplest point that is found near the given one."""
+        if ruling is None or ruling.failed is None or ruling.point.functions:
+            return ruling
+        with self.session.share(0.02):
+            values = self.sampler.simpler(dict(ruling.point.values), self._fails_at)
+            if values != ruling.point.values:
+                return self.problem.refuted_at(Point(values), careful=False) or ruling
+        return ruling
+
     def _settle_unclear(self) -> Ruling | None:
         """Ties and unresolved calculus cost far more than plain evaluation, so only a few are followed up."""
         waiting, self._unclear = self._unclear, []
@@ -79,15 +105,26 @@ class Hunt:
                 return ruling
         return None
 
+    def if_doubtful(self) -> Ruling | None:
+        """Simple points, ahead of any attempt at proof, for a claim that has jumps or fails at a generic point."""
+        goal = self.problem.goal
+        if not self.sampler.names or self.problem.unknown_functions:
+            return None
+        failing = next(filter(self._fails_at, self.sampler.generic(2)), None)
+        if failing is not None:
+            return self._first(islice(self._simplest, 40)) or self._tidied(self._try(Point(failing)))
+        jumps = "cases" in goal.ops or ("call" in goal.ops and any(p.data == "sign" for p in subterms(goal)))
+        return self._first(islice(self._simplest, 8)) if jumps else None
+
     def simple_points(self) -> Ruling | None:
-        return self._first(
-            chain(islice(self._simplest, 40), islice(self._points(self.sampler.scattered()), 25))
+        return self._first(islice(self._simplest, 40)) or self._tidied(
+            self._first(islice(self._points(self.sampler.scattered()), 25))
         )
 
     def boundary_points(self) -> Ruling | None:
         problem = self.problem
         narrower = self.sampler.context.assuming(*problem.needs, negate(problem.goal))
-        return (
+        return self._tidied(
             self._first(islice(self._points(self.sampler.at_boundaries([problem.goal], 3)), 150))
             or self._first(self._points(self.sampler.suggested(narrower)))
             or self._settle_unclear()
@@ -99,12 +136,26 @@ class Hunt:
             islice(sampler.scattered(EXTREME), 200),
             islice(sampler.at_boundaries([self.problem.goal], 8, closely=True), 400),
         )
-        return (
+        return self._tidied(
             self._first(islice(self._simplest, 200))
             or self._first(islice(self._points(candidates), 600))
-            or self._first(self._points(self._descend()))
             or self._settle_unclear()
         )
+
+    def lowest_points(self) -> Ruling | None:
+        """Where an inequality is nearest to failing: its gap's stationary points, and the ends of descents."""
+        if self.problem.unknown_functions:
+            return None
+        for gap in self._gaps():
+            self._unclear.clear()
+            ruling = (
+                self._first(map(Point, self._stationary(gap)))
+                or self._first(self._unclear[:_CAREFUL_TRIES], careful=True)
+                or self._first(map(Point, self._descend(gap)))
+            )
+            if ruling:
+                return self._tidied(ruling)
+        return None
 
     def find_witness(self) -> Ruling | None:
         """Look on until the claim is seen to be defined; a refutation may turn up on the way."""
@@ -128,18 +179,32 @@ class Hunt:
                     return ruling
         return None
 
-    def _descend(self) -> Iterator[Values]:
-        """Walk downhill on an inequality's gap from the points where it was least."""
+    def _gaps(self) -> Iterator[Term]:
         for link in self.problem.links if self.sampler.names else ():
-            try:
-                gap = gap_of(link)
-            except NotShown:
-                continue
-            heights = [(self._height(gap, values), values) for values in self._near_misses[:120]]
-            ranked = sorted((pair for pair in heights if pair[0] is not None), key=lambda pair: pair[0])
-            starts = ranked[:_DESCENT_STARTS] + ranked[:: max(1, len(ranked) // _DESCENT_STARTS)]
-            for height, values in starts:
-                yield from self._descend_from(gap, height, values)
+            with suppress(NotShown):
+                yield substitute_all(gap_of(link), self.sampler.solved)
+
+    def _ranked(self, gap: Term) -> list[tuple[fmpq, Values]]:
+        """Points tried so far, with the gap there, the least first."""
+        heights = ((self._height(gap, values), values) for values in self._near_misses[:120])
+        return sorted((pair for pair in heights if pair[0] is not None), key=lambda pair: pair[0])
+
+    def _stationary(self, gap: Term) -> Iterator[Values]:
+        """Move each variable in turn to an exact zero of the slope along it."""
+        for _, values in self._ranked(gap)[:2]:
+            for name in self.sampler.names:
+                others = {other: values[other] for other in self.sampler.names if other != name}
+                marks = self.sampler.marks([relation(derivative(gap, name), "=", 0)], name, others)
+                moves = [self.sampler.completed({**others, name: mark}) for mark in marks if mark.size < 60]
+                heights = [(h, move) for move in moves if (h := self._height(gap, move)) is not None]
+                values = min(heights, key=lambda pair: pair[0], default=(0, values))[1]
+            yield values
+
+    def _descend(self, gap: Term) -> Iterator[Values]:
+        """Walk downhill from the points where the gap was least, and from some others."""
+        ranked = self._ranked(gap)
+        for height, values in ranked[:_DESCENT_STARTS] + ranked[:: max(1, len(ranked) // _DESCENT_STARTS)]:
+            yield from self._descend_from(gap, height, values)
 
     def _height(self, gap: Term, values: Values) -> fmpq | None:
         return as_rational(approximate(self.session, gap, values)) if self.sampler.plausible(values) else None

@@ -70,7 +70,10 @@ class _Decision:
 
     def run(self, quick: bool) -> Ruling | None:
         hunt, prover = self.hunt, self.prover
-        stages: list[tuple[Callable[[], Ruling | None], float]] = [(hunt.glance, 0.2)]
+        stages: list[tuple[Callable[[], Ruling | None], float]] = [
+            (hunt.glance, 0.2),
+            (hunt.if_doubtful, 0.1),
+        ]
         if self.tactic:
             stages.append((lambda: self._by(self.tactic or prover.prove), 0.8))
         stages += [
@@ -82,7 +85,8 @@ class _Decision:
             (lambda: self._by(prover.at(2)), 0.15),
         ]
         if not quick:
-            stages += [(hunt.remote_points, 0.2), (lambda: self._by(prover.at(DEEPEST)), 1.0)]
+            stages += [(hunt.remote_points, 0.15), (hunt.lowest_points, 0.1)]
+            stages.append((lambda: self._by(prover.at(DEEPEST)), 1.0))
         for stage, share in stages:
             with self.session.share(share), suppress(NotShown):
                 if ruling := stage():

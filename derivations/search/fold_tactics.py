@@ -5,12 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
+from operator import ne
 from typing import TYPE_CHECKING
 
 from ..kernel import fold_rules, rules
 from ..kernel.context import Context
 from ..kernel.definedness import index_range, is_finite_fold
-from ..kernel.terms import ONE, RELATIONS, ZERO, Term, is_integer, relation, substitute, subterms, var
+from ..kernel.facts import Fact, Tactic
+from ..kernel.monotonicity import gap_of
+from ..kernel.session import NotShown
+from ..kernel.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    is_integer,
+    relation,
+    replace,
+    substitute,
+    subterms,
+    var,
+)
 
 if TYPE_CHECKING:
     from .prover import Attempt, Prover
@@ -31,13 +46,22 @@ def fold_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> I
             yield partial(rules.using, context, goal, lemmas, deeper, deeper)
         for triple in _squares_between(inside, goal):
             yield partial(fold_rules.by_cauchy_schwarz, context, goal, triple, prover.at(0))
-        if plan := _range_plan(inside, goal):
+        plans = [_range_plan(inside, goal, as_written=each) for each in (False, True)]
+        for plan in filter(None, plans[: 1 + (plans[0] != plans[1])]):
             yield partial(fold_rules.by_splitting_ranges, context, goal, plan, prover.at(0))
+        for lemma in _tangent_bounds(goal, folds):
+            by_terms = partial(fold_rules.termwise, tactic=deeper)
+            yield partial(_by_lemma, prover, context, goal, lemma, by_terms)
         for fold in folds:
             if fold.args[0].op == fold.op:
                 yield partial(fold_rules.by_swapping, context, goal, fold, prover.at(min(depth - 1, 1)))
+    for before in (p for name in sorted(goal.free) for p in _hypotheses(inside, goal, name)):
+        if goal.op in ("<", "<=", ">", ">="):  # the gap does not shrink from n to n + 1
+            lemma = relation(gap_of(goal), ">=", gap_of(before))
+            alone = inside.keeping(partial(ne, before))
+            yield partial(_by_lemma, prover, context, goal, lemma, partial(_in, alone, prover.at(depth)))
     for name in sorted(goal.free) if depth > 1 else ():
-        if is_integer(var(name)) in inside.premises and not _is_induction_step(inside, goal, name):
+        if is_integer(var(name)) in inside.premises and not _hypotheses(inside, goal, name):
             first = next(
                 (n for n in _FIRST_INTEGERS if inside.entails(relation(var(name), ">=", n), 0)), None
             )
@@ -47,14 +71,38 @@ def fold_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> I
                 )
 
 
-def _is_induction_step(context: Context, goal: Term, name: str) -> bool:
-    return any(p.op == goal.op and substitute(p, {name: var(name) + 1}) == goal for p in context.premises)
+def _hypotheses(context: Context, goal: Term, name: str) -> list[Term]:
+    """The premises of which the goal is the induction step."""
+    return [p for p in context.premises if p.op == goal.op and substitute(p, {name: var(name) + 1}) == goal]
 
 
-def _range_plan(context: Context, goal: Term) -> dict[Term, list[Term]]:
+def _in(context: Context, tactic: Tactic, _: Context, goal: Term) -> Fact | None:
+    return tactic(context, goal)
+
+
+def _by_lemma(prover: Prover, context: Context, goal: Term, lemma: Term, tactic: Tactic) -> Fact:
+    """The lemma is the costly part, so first see that it would be enough."""
+    if not context.where_defined(goal).assuming(lemma).entails(goal):
+        raise NotShown
+    return rules.using(context, goal, [lemma], tactic, prover.at(0))
+
+
+def _tangent_bounds(goal: Term, folds: list[Term]) -> Iterator[Term]:
+    """A sum compared with the one in which 1 - 1/u <= log(u) <= u - 1, or exp(u) >= 1 + u, is used on its terms."""
+    for fold in (each for each in folds if each.op == "sum" and goal.op != "="):
+        body = fold.args[0]
+        for part in subterms(body, inside_binders=False):
+            if part.op == "call" and part.data in ("log", "exp") and fold.data in part.free:
+                u = part.args[0]
+                for line in (u - 1, 1 - 1 / u) if part.data == "log" else (1 + u,):
+                    bound = fold.with_args((replace(body, part, line), *fold.args[1:]))
+                    yield from (relation(fold, op, bound) for op in ("<=", ">="))
+
+
+def _range_plan(context: Context, goal: Term, *, as_written: bool) -> dict[Term, list[Term]]:
     """For each fold, the places strictly within it where another range starts or ends, or an indicator switches."""
     relations = (each for each in (goal, *context.premises) if each.op in RELATIONS and _folds(each))
-    plain = (context.simplify(each.args[0] - each.args[1]) for each in relations)
+    plain = (each if as_written else context.simplify(each.args[0] - each.args[1]) for each in relations)
     folds = list(dict.fromkeys(fold for term in plain for fold in _folds(term)))
     places = [at for fold in folds for at in (fold.args[2], fold.args[1] - 1)]
     places += [at + shift for fold in folds for at in _picked(fold) for shift in (0, -1)]

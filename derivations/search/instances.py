@@ -28,10 +28,9 @@ from ..kernel.terms import (
     subterms,
     var,
 )
-from .sampling import Sampler, Values, approximate, interleaved
+from .sampling import Sampler, Values, approximate, interleaved, truth
 
 _LONGEST_TABLE = 4
-_POINTS_PER_TABLE = 10
 _SHAPES = (
     lambda t: t,
     lambda t: t**2,
@@ -114,8 +113,19 @@ def _tables(
         narrower = sampler.context.assuming(negate(goal))
     except NotShown:
         return
-    plausible = filter(sampler.plausible, islice(interleaved(sampler.simplest(), sampler.scattered()), 60))
-    for found in chain(islice(plausible, _POINTS_PER_TABLE), sampler.suggested(narrower)):
+
+    def fails(found: Values) -> bool:
+        return bool(truth(session, negate(goal), found)) and sampler.plausible(found)
+
+    def candidates() -> Iterator[Values]:
+        draws = islice(interleaved(sampler.simplest(), sampler.scattered()), 60)
+        plausible = filter(sampler.plausible, chain(draws, sampler.generic(2)))
+        yield from islice(plausible, 1)
+        if failing := next(filter(fails, plausible), None):
+            yield sampler.simpler(failing, fails)
+        yield from sampler.suggested(narrower)
+
+    for found in candidates():
         functions = {name: _table(name, arity, entries, found) for name, arity in arities.items()}
         yield Point({name: fixed.get(name) or found[name] for name in values}, functions)
 

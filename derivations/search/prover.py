@@ -9,14 +9,14 @@ from itertools import islice
 
 from ..kernel import rules
 from ..kernel.context import Context
-from ..kernel.evaluation import NEGATIVE, POSITIVE, possible_signs
+from ..kernel.evaluation import NEGATIVE, NIL, POSITIVE, constant_value, possible_signs
 from ..kernel.facts import Fact, Tactic
 from ..kernel.session import NotShown, Session
 from ..kernel.terms import CALCULUS_OPS, RELATIONS, Term, negate, relation, var
-from .algebra_tactics import case_split, instances, transformations
+from .algebra_tactics import case_split, implied_integers, instances, inversions, transformations
 from .antiderivatives import antiderivatives, antidifferences
 from .fold_tactics import fold_attempts
-from .roots import roots
+from .further_roots import all_roots
 from .sampling import Sampler, Values, approximate, interleaved, truth
 from .slope_tactics import interval_attempts, slope_attempts
 from .worker import ask_sympy
@@ -25,25 +25,25 @@ Attempt = Callable[[], Fact]
 DEEPEST = 6
 _SIDE_CONDITION_DEPTH = 2
 _MOST_NESTED_GOALS = 24
-_SAMPLES, _DRAWS = 24, 150
+_SAMPLES, _DRAWS, _FIRST_DRAWS = 24, 150, 6
 
 
 class Prover:
     """The kernel's advisor. `depth` counts the steps of real search that a subgoal may still take."""
 
-    roots = staticmethod(roots)
+    roots = staticmethod(all_roots)
 
     def __init__(self) -> None:
         self._proved: dict[tuple[Context, Term], Fact] = {}
         self._failed: dict[tuple[Context, Term], int] = {}
         self._open: set[tuple[Context, Term]] = set()
-        self._samples: dict[tuple[Context, frozenset[str]], list[Values]] = {}
-        self._depth = DEEPEST
+        self._samples: dict[tuple[Context, frozenset[str], int], list[Values]] = {}
+        self._depth, self._inverting = DEEPEST, 0
         self.may_ask_sympy, self.wanted_sympy = True, False
 
     def antiderivatives(self, context: Context, body: Term, name: str) -> Iterator[Term]:
         yield from antiderivatives(context, body, name)
-        for job in ("integrate by hand", "integrate"):
+        for job in ("integrate by rule", "integrate by hand", "integrate"):
             yield from self.from_sympy(context, job, body, name)
 
     def antidifferences(self, context: Context, body: Term, name: str) -> Iterator[Term]:
@@ -64,6 +64,14 @@ class Prover:
 
     def at(self, depth: int) -> Tactic:
         return partial(self.search, depth=depth)
+
+    def without_inversions(self, context: Context, goal: Term) -> Fact | None:
+        """Depth 0 for the result of an inversion, which might otherwise be inverted without end."""
+        self._inverting += 1
+        try:
+            return self.search(context, goal, 0)
+        finally:
+            self._inverting -= 1
 
     def search(self, context: Context, goal: Term, depth: int) -> Fact | None:
         key = (context, goal)
@@ -96,9 +104,17 @@ class Prover:
             return
         if goal.op == "exists":
             yield partial(rules.by_integrability, context, goal)
-        yield partial(rules.directly, context, goal, 1)
         inside = context.where_defined(goal)
-        if any(truth(context.session, negate(goal), values) for values in self.samples(inside, goal)):
+        if self._seems_false(inside, goal, _FIRST_DRAWS):
+            return
+        yield partial(rules.directly, context, goal, 1)
+        if self._seems_false(inside, goal, _DRAWS):
+            return
+        narrow = inside.keeping(lambda premise: premise.free <= goal.free)
+        if narrow is not inside and any(p.op == "=" and p not in narrow.premises for p in inside.premises):
+            yield partial(rules.directly, narrow, goal, 1)  # an equation may have hidden a variable's bounds
+        if lemmas := implied_integers(inside, goal):
+            yield partial(rules.using, context, goal, lemmas, self.at(0), same)
             return
         if terms := instances(inside, goal):
             yield partial(rules.with_instances, context, goal, terms, same)
@@ -111,20 +127,33 @@ class Prover:
             yield partial(rules.by_cases, context, goal, alternatives, same)
             yield partial(rules.directly, context, goal, 2)
             return
+        if goal.op in RELATIONS and not self._inverting:
+            yield from inversions(self, context, goal)
         yield partial(rules.directly, context, goal, 2)
         if depth and goal.op in RELATIONS:
             for family in (fold_attempts, transformations, slope_attempts, interval_attempts):
                 yield from family(self, context, goal, depth)
 
-    def samples(self, context: Context, term: Term) -> list[Values]:
+    def _seems_false(self, context: Context, goal: Term, draws: int) -> bool:
+        samples = self.samples(context, goal, draws)
+        if any(truth(context.session, negate(goal), values) for values in samples):
+            return True
+        if goal.free or goal.op not in ("!=", "<", ">") or not samples or draws < _DRAWS:
+            return False
+        # Sides that agree to a thousand digits even after cancelling are as good as equal.
+        gap = constant_value(context.simplify(goal.args[0] - goal.args[1]), context.session)
+        return gap is not None and bool(possible_signs(gap) & NIL)
+
+    def samples(self, context: Context, term: Term, draws: int = _DRAWS) -> list[Values]:
         """Some points of the context, to tell hopeless subgoals from promising ones."""
-        key = (context, term.free | context.free)
+        key = (context, term.free | context.free, draws)
         if key not in self._samples:
             found: list[Values] = []
             if "apply" not in term.ops and not any("apply" in premise.ops for premise in context.premises):
                 sampler = Sampler(context, term.free)
-                draws = islice(interleaved(sampler.simplest(), sampler.scattered()), _DRAWS)
-                distinct = {tuple(values.values()): values for values in draws}.values()
+                further = [sampler.scattered()] if draws > _FIRST_DRAWS and sampler.names else []
+                drawn = islice(interleaved(sampler.simplest(), *further), draws)
+                distinct = {tuple(values.values()): values for values in drawn}.values()
                 certain = (
                     v for v in distinct if all(_meets(context.session, p, v) for p in context.premises)
                 )

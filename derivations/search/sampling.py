@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise, zip_longest
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpz_mat
 
 from ..kernel.context import Context
 from ..kernel.evaluation import Evaluator, Undefined, Unknown, Value, precision, to_rational
+from ..kernel.functions import sqrt
 from ..kernel.session import NotShown, Session
 from ..kernel.terms import Term, num, substitute
-from .roots import boundaries, roots
+from .further_roots import all_roots, is_periodic
+from .roots import boundaries
 
 Values = dict[str, Term]
 
@@ -22,6 +24,9 @@ def _numbers(text: str) -> list[Term]:
 
 
 SIMPLE = _numbers("1 0 2 -1 1/2 1/3 3 -2 3/4 1/4 2/3 -1/2 3/2 4 5 1/10 9/10 -3 10 -1/4 -10 1/100 99/100 6 7")
+# No two are alike in size, so that a false equation is unlikely to hold at them by accident.
+_GENERIC = _numbers("-13/7 9/11 17/5 -5/13 3/17 19/13 -23/7")
+_SIMPLER_OPTIONS = 8
 EXTREME = [
     num(sign * fmpq(10) ** power) for power in (2, -3, 3, 6, -6, 12, -12, 40, -40, 400) for sign in (1, -1)
 ]
@@ -80,12 +85,17 @@ def simplest_between(low: fmpq, high: fmpq) -> fmpq:
 
 def around(session: Session, marks: Iterable[Term], *, closely: bool = False) -> list[Term]:
     """The closed terms that are defined, and simple numbers between and beside them."""
-    placed = {at: mark for mark in marks if (at := as_rational(approximate(session, mark, {}))) is not None}
+    defined = {mark: at for mark in marks if (at := approximate(session, mark, {})) is not None}
+    placed = {place: mark for mark, at in defined.items() if (place := as_rational(at)) is not None}
+    # Beside a huge irrational mark, a fraction would be too long to find or to read.
+    huge = [mark for mark, at in defined.items() if not isinstance(at, fmpq) and abs(at) > 10**20]
+    beyond = [each for mark in huge for each in (mark, 2 * mark, mark / 2)]
+    placed = {place: mark for place, mark in placed.items() if mark not in huge}
     if not placed:
-        return []
+        return beyond
     places = sorted(placed)
     edges = [places[0] - 2, *places, places[-1] + 2]
-    found = [placed[place] for place in places]
+    found = [*placed.values(), *beyond]
     for low, high in pairwise(edges):
         middle = simplest_between(low, high)
         found += map(num, (middle, simplest_between(low, middle), simplest_between(middle, high)))
@@ -130,7 +140,11 @@ class Sampler:
         nowhere = self.context.keeping(lambda _: False)
         gaps = dict.fromkeys(gap for formula in formulas for gap in boundaries(formula) if name in gap.free)
         fixed = (substitute(gap, others) for gap in gaps if gap.size < 400)
-        return [root for gap in fixed if gap.free == {name} for root in roots(nowhere, gap, name)]
+        found: list[Term] = []
+        for gap in sorted((gap for gap in fixed if gap.free == {name}), key=lambda g: is_periodic(g, name)):
+            near = [mark.data for mark in found if mark.op == "num"]
+            found += all_roots(nowhere, gap, name, near[:2])
+        return found
 
     def completed(self, values: Values) -> Values:
         values = dict(values)
@@ -149,6 +163,30 @@ class Sampler:
                 yield self.completed(
                     {name: self._options[name][i] for name, i in zip(self.names, ranks, strict=True)}
                 )
+
+    def generic(self, count: int) -> Iterator[Values]:
+        """A few points that lie on no simple line."""
+        for turn in range(count):
+            values = {}
+            for place, name in enumerate(self.names):
+                start = (turn + 2 * place) % len(_GENERIC)
+                rotated = (*_GENERIC[start:], *_GENERIC[:start])
+                allowed = next((value for value in rotated if self._allows(name, value)), None)
+                values[name] = allowed or (self.options(name, 2) or SIMPLE)[-1]
+            yield self.completed(values)
+
+    def simpler(self, values: Values, suits: Callable[[Values], bool]) -> Values:
+        """The point with its values replaced, one at a time, by more readable ones that still suit."""
+        for name in self.names * 2:
+            options = self.options(name, _SIMPLER_OPTIONS)[:_SIMPLER_OPTIONS]
+            if values[name].op == "num":
+                options += (num(rounded(values[name].data, fmpq(1, 10**n))) for n in (1, 2, 4, 8))
+            for option in options:
+                trial = self.completed({**values, name: option})
+                if option == values[name] or suits(trial):
+                    values = trial
+                    break
+        return values
 
     def scattered(self, extra: Sequence[Term] = ()) -> Iterator[Values]:
         """Endless seeded draws from the options, and half of the time from the admissible `extra` values."""
@@ -186,9 +224,13 @@ class Sampler:
             return
         if model is None:
             return
-        for tolerance in (fmpq(1, 8), fmpq(1, 1000), fmpq(1, 10**9), None):
-            values = {name: (self.options(name, 1) or SIMPLE)[0] for name in self.names}
-            values |= {name: num(rounded(value, tolerance)) for name, value in model.items()}
+        readings = [
+            {name: num(rounded(value, tolerance)) for name, value in model.items()}
+            for tolerance in (fmpq(1, 8), fmpq(1, 1000), fmpq(1, 10**9), None)
+        ]
+        surds = {name: surd for name, value in model.items() if (surd := _as_surd(value))}
+        for reading in [*readings, *([readings[-1] | surds] if surds else [])]:
+            values = {name: (self.options(name, 1) or SIMPLE)[0] for name in self.names} | reading
             for name, term in reversed(solved.items()):
                 value = approximate(self.session, term, values)
                 values[name] = num(value) if isinstance(value, fmpq) else substitute(term, values)
@@ -202,6 +244,18 @@ def rounded(value: fmpq, tolerance: fmpq | None) -> fmpq:
     if tolerance is None or not value:
         return value
     return simplest_between(value - abs(value) * tolerance, value + abs(value) * tolerance)
+
+
+def _as_surd(value: fmpq) -> Term | None:
+    """The root of a small quadratic of which a long fraction is the rounding, found by lattice reduction."""
+    if not 60 < value.height_bits() < 400:
+        return None
+    rows = [[*(int(i == power) for i in range(3)), (value**power * 10**26).floor()] for power in range(3)]
+    c, b, a, _ = fmpz_mat(rows).lll().tolist()[0]
+    if not a or max(map(abs, (a, b, c))) > 10**6 or b**2 <= 4 * a * c:
+        return None
+    centre, root = fmpq(-b, 2 * a), sqrt(num(fmpq(b**2 - 4 * a * c, 4 * a**2)))
+    return num(centre) + (root if value > centre else -root)
 
 
 def substitute_all(term: Term, solved: Values) -> Term:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from flint import fmpq
@@ -28,10 +29,13 @@ from ..kernel.terms import (
     Term,
     all_of,
     negate,
+    num,
     relation,
     substitute,
     var,
 )
+from .algebra_tactics import within_share
+from .roots import roots
 from .sampling import approximate, as_rational
 from .shapes import factored, parts_of
 
@@ -58,13 +62,7 @@ def slope_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> 
                 plans.append((_difficulty(inside, slope), len(plans), factor, name))
     for _, _, factor, name in sorted(plans):
         then = partial(_along, prover, name, depth, _MOST_SPLITS)
-        yield partial(_within_share, context, partial(rules.rearranged, context, goal, then, factor), depth)
-
-
-def _within_share(context: Context, attempt: Attempt, depth: int) -> Fact:
-    with context.session.share(0.04 * depth):
-        return attempt()
-    raise NotShown
+        yield partial(within_share, context, partial(rules.rearranged, context, goal, then, factor), depth)
 
 
 def _difficulty(context: Context, slope: Term) -> tuple[int, int]:
@@ -97,7 +95,7 @@ def bounds_of(prover: Prover, context: Context, name: str, side: int) -> list[Te
     op, found = ">=" if side > 0 else "<=", []
     for premise in context.premises:
         if premise.op in _INEQUALITIES and name in premise.free:
-            for root in prover.roots(context, premise.args[0] - premise.args[1], name):
+            for root in roots(context, premise.args[0] - premise.args[1], name):
                 if root not in found and context.shows(relation(var(name), op, root)):
                     found.append(root)
     nearest = sorted(
@@ -126,7 +124,27 @@ def _along(prover: Prover, name: str, depth: int, splits: int, context: Context,
         sides = [relation(var(name), op, cut) for op in ops]
         with suppress(NotShown):
             return rules.by_cases(context, goal, sides, partial(_along, prover, name, depth, splits - 1))
+    if splits and gap.free == {name} and (box := _turning_place(prover, inside, gap, name)):
+        outside = [relation(var(name), op, num(end)) for op, end in zip(("<=", ">="), box, strict=True)]
+
+        def by_place(part: Context, goal: Term) -> Fact | None:
+            if any(side in part.premises for side in outside):
+                return _along(prover, name, depth, splits - 1, part, goal)
+            return by_intervals(part, goal, {name: box})
+
+        return rules.by_cases(context, goal, [all_of(*map(negate, outside)), *outside], by_place)
     return None
+
+
+def _turning_place(prover: Prover, context: Context, gap: Term, name: str) -> tuple[fmpq, fmpq] | None:
+    """Two sampled fractions between which the slope changes sign. Intervals can bridge what has no closed form."""
+    slopes = {}
+    for values in prover.samples(context, gap):
+        height, slope = (approximate(context.session, each, values) for each in (gap, derivative(gap, name)))
+        if values[name].op == "num" and height is not None and height > 0 and slope is not None:
+            slopes[values[name].data] = possible_signs(slope)
+    turns = (ends for ends in pairwise(sorted(slopes)) if {*map(slopes.get, ends)} == {NEGATIVE, POSITIVE})
+    return next(turns, None)
 
 
 def _cuts(prover: Prover, context: Context, slope: Term, name: str) -> list[Term]:

@@ -16,6 +16,7 @@ from sympy.integrals.manualintegrate import manualintegrate
 from ..errors import InputError
 from ..kernel.terms import Term
 from ..notation.sympy_bridge import from_sympy, to_sympy
+from .sympy_integrals import by_rule
 
 _MOST_BYTES = 900 * 2**20
 
@@ -58,6 +59,7 @@ def _polygamma_part(fraction: Any, index: Any) -> Any:
 _JOBS: dict[str, Callable[[Any, Any], Iterator[Any]]] = {
     "solve": _solve,
     "integrate": lambda f, x: _real_forms(sympy.integrate(f, x, conds="none", meijerg=False)),
+    "integrate by rule": lambda f, x: (form for each in by_rule(f, x) for form in _real_forms(each)),
     "integrate by hand": lambda f, x: _real_forms(manualintegrate(f, x)),
     "antidifference": _antidifference,
 }
