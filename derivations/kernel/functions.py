@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
+from flint import acb
+
 from .terms import (
     HALF,
     MINUS_ONE,
@@ -244,7 +246,7 @@ _PRIMITIVES = (
     ),
     Function(
         "trigamma", r"\operatorname{trigamma}", "trigamma",
-        domain=_off_the_poles, ball=lambda u: type(u)(2).zeta(u),
+        domain=_off_the_poles, ball=lambda u: acb(u).polygamma(1).real,
         values={ONE: PI * PI / 6, HALF: PI * PI / 2}, recurrence=lambda u: (ONE, 1 / u**2),
         at_infinity=lambda u: (1 / u + HALF / u**2, 1 / u**3),
         lemmas=(_when_positive(relation(U * V, ">", 1)),),
