@@ -1,0 +1,100 @@
+"""A file's text, and TeX tokens that remember where in it they stand."""
+
+from __future__ import annotations
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ...errors import InputError
+
+MAX_FILE_BYTES = 2_000_000
+MAX_NOTEBOOK_BYTES = 100_000_000  # its pictures count too
+
+_TOKEN = re.compile(r"\\[a-zA-Z@]+|\\.|%[^\n]*|\s+|.", re.DOTALL)
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
+_LINE_END = re.compile(r"\r\n?")
+
+
+class Source:
+    """A file, or one cell of a notebook."""
+
+    def __init__(self, path: Path, text: str, cell: int | None = None) -> None:
+        self.path, self.text, self.cell = path, _LINE_END.sub("\n", text), cell
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def line_of(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def start_of(self, line: int) -> int:
+        """The offset of a line, or the end of the text if there is no such line."""
+        return self._line_starts[line - 1] if line <= len(self._line_starts) else len(self.text)
+
+    def line_text(self, line: int) -> str:
+        return self.text[self.start_of(line) : self.start_of(line + 1)].removesuffix("\n")
+
+    def place(self, offset: int) -> str:
+        cell = "" if self.cell is None else f"cell {self.cell}:"
+        return f"{self.path}:{cell}{self.line_of(offset)}"
+
+
+class Token(NamedTuple):
+    """What a macro expands to stands where the macro was called."""
+
+    text: str
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.source.line_of(self.start)
+
+    @property
+    def is_space(self) -> bool:
+        return self.text.isspace()
+
+    def spelt(self, text: str) -> Token:
+        return Token(text, self.source, self.start, self.end)
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.source.place(self.start)}: {message}")
+
+
+def lex(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
+    for match in _TOKEN.finditer(source.text, start, len(source.text) if end is None else end):
+        yield Token(match[0], source, match.start(), match.end())
+
+
+def lex_at(text: str, place: Token) -> list[Token]:
+    return [place.spelt(piece) for piece in _TOKEN.findall(text)]
+
+
+def spell(tokens: Iterable[Token]) -> str:
+    """The tokens as LaTeX. A space keeps a command apart from the letters after it."""
+    return "".join(f"{t.text} " if t.text[0] == "\\" and t.text[-1].isalpha() else t.text for t in tokens)
+
+
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
+    try:
+        if not path.is_file():
+            raise InputError(f"{path}: this is not a regular file")
+        if path.stat().st_size > most_bytes:
+            raise InputError(f"{path}: the file is larger than the limit of {most_bytes:,} bytes; split it")
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    try:
+        text = data.decode(json.detect_encoding(data))  # UTF-8, -16 or -32, with or without a BOM
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if _CONTROL_CHARACTER.search(text):
+        raise InputError(f"{path}: this is a binary file, not text")
+    return text
