@@ -11,6 +11,7 @@ from .kernel.rulings import Status
 from .kernel.session import Session
 from .kernel.terms import Term, all_of, relation, var
 from .notation import to_text
+from .revisit import fails_there
 from .search.decision import new_session
 from .search.edits import Edit
 
@@ -29,39 +30,60 @@ class Repair(NamedTuple):
         return f"{place}{to_text(self.edit.old)} should be {to_text(self.edit.new)}"
 
 
+def _try(session: Session, claim: Claim) -> Judgement:
+    try:
+        return judge(session, claim, quick=True)
+    except InputError:  # the change made nonsense of the claim
+        return Judgement(claim)
+
+
+def _status(judgement: Judgement) -> Status:
+    return judgement.ruling.status if judgement.ruling else Status.UNDECIDED
+
+
 def _first_proved(
-    claims: Iterable[Claim], allowed: Callable[[Judgement], bool]
+    claims: Iterable[Claim], allowed: Callable[[Judgement], bool], refuted: Judgement | None = None
 ) -> tuple[int, Judgement] | None:
-    session: Session = new_session(_BUDGET_PER_TRY, _SECONDS_PER_TRY)
-    spent = 0
+    """Most claims fail where `refuted`, or an earlier one of them, did. Those are passed over cheaply."""
+    session = new_session(_BUDGET_PER_TRY, _SECONDS_PER_TRY)
+    failures, spent = [refuted] if refuted else [], 0
     for place, claim in enumerate(claims):
-        try:
-            judgement = judge(session, claim, quick=True)
-        except InputError:  # the change made nonsense of the claim
-            continue
-        if judgement.ruling and judgement.ruling.status == Status.PROVED and allowed(judgement):
-            return place, judgement
+        session.renew()
+        if not any(fails_there(session, claim.statement, failure) for failure in reversed(failures[-4:])):
+            judgement = _try(session, _with_premise_assumed(claim))
+            if _status(judgement) == Status.REFUTED and judgement.ruling and judgement.ruling.failed:
+                failures.append(judgement)
+            elif _status(judgement) == Status.PROVED:
+                judgement = judgement if judgement.claim == claim else _try(session, claim)
+                if _status(judgement) == Status.PROVED and allowed(judgement):
+                    return place, judgement
         spent += session.spent + 200
         if spent > _TOTAL_BUDGET:
             break
     return None
 
 
-def _provided_count(judgement: Judgement) -> int:
-    return len(judgement.ruling.provided) if judgement.ruling else 0
+def _with_premise_assumed(claim: Claim) -> Claim:
+    """Trial points are made to meet assumptions, but only chance makes them meet a premise."""
+    if claim.statement.op != "implies":
+        return claim
+    return Claim(claim.statement.args[1], (*claim.assumptions, claim.statement.args[0]))
 
 
 def find_repair(
     refuted: Judgement, candidates: list[Edit], rebuild: Callable[[Term], Claim]
 ) -> Repair | None:
-    """The first edit that is proved without shrinking the claim's domain. `rebuild` makes a claim of its result."""
-    before = refuted.problem.provided() if refuted.problem else ()
+    """The first edit that is proved without shrinking the claim's domain. `rebuild` makes a claim of it."""
+    before = len(refuted.problem.provided()) if refuted.problem else 0
 
     def keeps_domain(judgement: Judgement) -> bool:
-        return _provided_count(judgement) <= len(before)
+        return judgement.ruling is not None and len(judgement.ruling.provided) <= before
 
-    found = _first_proved((rebuild(edit.result) for edit in candidates[:_MOST_EDITS]), keeps_domain)
-    return found and Repair(candidates[found[0]], found[1])
+    # An edit that drops a variable may only make the claim say less.
+    names = frozenset().union(*(edit.result.free for edit in candidates)) & refuted.claim.statement.free
+    ordered = sorted(candidates[:_MOST_EDITS], key=lambda edit: not names <= edit.result.free)
+    found = _first_proved((rebuild(edit.result) for edit in ordered), keeps_domain, refuted)
+    return found and Repair(ordered[found[0]], found[1])
 
 
 def _extra_assumptions(names: list[str]) -> Iterator[Term]:

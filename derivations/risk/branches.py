@@ -63,9 +63,11 @@ class Branch:
         return lower if lower == upper else (lower + upper) / 2
 
 
-def piecewise(pairs: list[tuple[Term, Term]]) -> Term:
-    """Values under conditions that leave nothing out, so that the last needs none."""
-    return cases(*pairs[:-1], (pairs[-1][0], TRUE)) if len(pairs) > 1 else pairs[0][0]
+def piecewise(pairs: list[tuple[Term, Term]], *, complete: bool = True) -> Term:
+    """Values under conditions. If those leave nothing out, the last needs none."""
+    if complete and len({value for value, _ in pairs}) == 1:
+        return pairs[0][0]
+    return cases(*pairs[:-1], (pairs[-1][0], TRUE if complete else pairs[-1][1]))
 
 
 def whole_set(branches: list[Branch]) -> Term:

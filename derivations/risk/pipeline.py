@@ -42,7 +42,7 @@ from ..search.tidy import tidy
 from ..steps import Mend, Step, is_established
 from .branches import Branch, Kind, branches_of, whole_set
 from .exposition import derivative_steps, minimum_steps, stationary_steps, sympy_derivative
-from .task import Task, cause_of, solve, split_domain
+from .task import Task, about, cause_of, solve, split_domain
 
 
 class Statement(NamedTuple):
@@ -207,15 +207,7 @@ def _about_letters(lettering: _Lettering, risk: Term, assumptions: Sequence[Term
         for each in map(lettering.lettered, assumptions)
         if "prob" not in each.ops and not each.free & random
     ]
-    names = lettering.lettered(risk).free - lettering.letters.keys()
-    while (
-        more := {name for each in usable if each.free & names for name in each.free}
-        - names
-        - lettering.letters.keys()
-    ):
-        names |= more
-    kept = [each for each in usable if each.free - lettering.letters.keys() <= names]
-    return tuple(dict.fromkeys((*lettering.bounds, *kept)))
+    return about((*lettering.bounds, *usable), lettering.lettered(risk).free)
 
 
 def _pivot(lettering: _Lettering) -> str | None:

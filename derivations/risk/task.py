@@ -117,3 +117,11 @@ def _ends(context: Context, bound: Term, name: str) -> list[tuple[str, Term]]:
     return (
         [(bound.op, bound.args[1])] if bound.args[0] == var(name) and name not in bound.args[1].free else []
     )
+
+
+def about(assumptions: Iterable[Term], names: Iterable[str]) -> tuple[Term, ...]:
+    """The assumptions that mention these names, or others that such assumptions tie to them."""
+    parts, reached = list(dict.fromkeys(assumptions)), set(names)
+    while more := {name for each in parts if each.free & reached for name in each.free} - reached:
+        reached |= more
+    return tuple(each for each in parts if each.free & reached)

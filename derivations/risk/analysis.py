@@ -1,0 +1,132 @@
+"""The minimum of a weighted risk, with the kernel's verdict on each case."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from ..claims import Claim, judge
+from ..kernel.rulings import Status
+from ..kernel.session import Exhausted, NotShown, Session
+from ..kernel.solutions import Solution, substituted
+from ..kernel.terms import Term, apply, negate, relation, substitute, var
+from ..report.page import Row
+from ..search.decision import prover_of
+from ..search.tidy import tidy
+from ..steps import Step, is_established
+from ..verdict import Verdict
+from .branches import Branch, Kind, branches_of, piecewise
+from .exposition import derivative_steps, minimum_steps, stationary_steps
+from .setting import ETA, Setting
+from .task import Outcome, cause_of, solve
+
+
+class Analysis:
+    """If `reason` is empty, `solution`, `branches` and `kind` are proved."""
+
+    def __init__(self, session: Session, setting: Setting) -> None:
+        self.session, self.setting, self.task = session, setting, setting.task(weighted=True)
+        self.plain = setting.task(weighted=False, label="R_0") if setting.is_weighted else self.task
+        # A weight only moves the posterior. A loss that knows the prior is simpler with its weight left in.
+        self._by_reweighting = setting.is_weighted and "prior" not in self.plain.objective.free
+        self.solution: Solution | None = None
+        self.branches: list[Branch] = []
+        self.conclusions: list[Step] = []
+        self.kind: Kind | None = None
+        try:
+            self._derive()
+            self.reason = ""
+        except (NotShown, Exhausted, RecursionError) as failure:
+            self.solution, self.branches, self.conclusions = None, [], []
+            self.reason = str(failure) or cause_of(session, failure)
+
+    @cached_property
+    def unweighted(self) -> Outcome:
+        return solve(self.session, self.plain)
+
+    @property
+    def _moved_posterior(self) -> tuple[Term, Term]:
+        """The posterior at which the unweighted risk, times the factor, is the weighted one; and the factor."""
+        positive, negative = self.setting.weights
+        context, total = self.task.context(self.session), ETA * positive + (1 - ETA) * negative
+        return tidy(context, ETA * positive / total), tidy(context, total)
+
+    def _derive(self) -> None:
+        session, task = self.session, self.task
+        is_direct = self.setting.is_weighted and not self._by_reweighting
+        solution, regions, reason = solve(session, task) if is_direct else self.unweighted
+        if solution is None:
+            raise NotShown(reason)
+        session.renew()
+        context = task.context(session)
+        if self._by_reweighting:
+            posterior, factor = self._moved_posterior
+            solution = substituted(context, solution, {"eta": posterior}, task.objective, task.tactic, factor)
+            regions = ()
+        self.solution, self.branches = solution, branches_of(context, solution, "eta")
+        self.conclusions = minimum_steps(session, task, solution, self.branches, regions)
+        if not all(map(is_established, self.conclusions)):
+            raise NotShown("the minimisers that were found could not be confirmed")
+        self.kind = self._kind()
+
+    def _kind(self) -> Kind:
+        broad = [each for each in self.branches if not each.is_thin] or self.branches
+        if len({each.kind for each in broad}) > 1:
+            broad = list(filter(self._occurs, broad))
+        kinds = {each.kind for each in broad}
+        if kinds == {Kind.CLOSED, Kind.IMPLICIT}:
+            return Kind.IMPLICIT
+        return kinds.pop() if len(kinds) == 1 else Kind.MIXED
+
+    def _occurs(self, branch: Branch) -> bool:
+        if prover_of(self.session).samples(self.task.context(self.session).assuming(branch.condition), ETA):
+            return True
+        status = Verdict(judge(self.session, Claim(negate(branch.condition), self.task.assumptions))).status
+        if status == Status.UNDECIDED:
+            raise NotShown("it was not settled whether one of the cases can occur")
+        return status == Status.REFUTED
+
+    @cached_property
+    def expression(self) -> Term | None:
+        """For the kind "closed", the minimiser. At a tie it is one of them, where there is one to name."""
+        if self.kind != Kind.CLOSED:
+            return None
+        self.session.renew()
+        context = self.task.context(self.session)
+        pairs = [
+            (tidy(context, b.point) if b.kind == Kind.SET else b.point, b.condition)
+            for b in self.branches
+            if b.point
+        ]
+        return piecewise(pairs, complete=len(pairs) == len(self.branches))
+
+    def steps(self) -> Iterator[Step]:
+        """From the derivative to the minimisers."""
+        session, task = self.session, self.plain if self._by_reweighting else self.task
+        yield from derivative_steps(session, task)
+        if self.solution is None:
+            return
+        if not self._by_reweighting:
+            yield from stationary_steps(session, task, self.branches)
+        elif (solution := self.unweighted.solution) is not None:
+            session.renew()
+            branches = branches_of(task.context(session), solution, "eta")
+            yield from stationary_steps(session, task, branches)
+            yield from filter(
+                is_established, minimum_steps(session, task, solution, branches, self.unweighted.regions)
+            )
+            yield self._reweighting_step()
+        yield from self.conclusions
+
+    def _reweighting_step(self) -> Step:
+        self.session.renew()
+        (posterior, factor), task = self._moved_posterior, self.task
+        identity = relation(
+            task.objective, "=", factor * substitute(self.plain.objective, {"eta": posterior})
+        )
+        return Step(
+            "The weighted risk is a positive multiple of the unweighted one at another posterior",
+            relation(task.abbreviation, "=", factor * apply(self.plain.abbreviation.data, var("F"))),
+            judge(self.session, Claim(identity, (*task.assumptions, task.bounds))),
+            notes=[Row("in R_0, eta becomes", [posterior])],
+        )

@@ -1,0 +1,273 @@
+"""`minimize`, and what it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from ..claims import Claim, Judgement
+from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from ..errors import InputError
+from ..kernel.rulings import Status
+from ..kernel.terms import TRUE, Head, Term, apply, bind, num, relation
+from ..notation import to_text
+from ..notation.sympy_bridge import from_sympy, symbols_by_name, to_sympy
+from ..report.display import Displayable
+from ..report.page import Page, Phrase, Row, listed
+from ..search.decision import prover_of
+from ..search.sampling import approximate, as_rational
+from ..steps import Step, entry_of
+from ..verdict import Verdict, limited_session
+from .analysis import Analysis
+from .branches import Branch, Kind, whole_set
+from .links import Derived, bayes_risk, inverse_link
+from .naming import Naming, naming_of
+from .properties import properties_of
+from .setting import ETA, F, read_setting
+from .values import value_at
+
+_SHOWN_POSTERIORS = (Fraction(1, 10), Fraction(3, 10), Fraction(7, 10), Fraction(9, 10))
+
+
+@dataclass(frozen=True)
+class Case:
+    """Where `condition` holds, the minimisers are the F that meet `minimizers`. Both are sympy conditions."""
+
+    condition: Any
+    minimizers: Any
+    kind: Kind
+    verdict: Verdict
+
+
+class Minimizer(Displayable):
+    """The global minimum of a loss's risk. What goes beyond the minimisers is worked out when asked for."""
+
+    def __init__(self, analysis: Analysis, symbols: Mapping[str, Any]) -> None:
+        self._analysis, self._symbols = analysis, symbols
+        self.properties: Mapping[str, Verdict] = properties_of(analysis)
+
+    @property
+    def status(self) -> Status:
+        return Status.UNDECIDED if self.reason else Status.PROVED
+
+    @property
+    def reason(self) -> str:
+        """Why the result is undecided."""
+        return self._analysis.reason
+
+    @property
+    def kind(self) -> Kind | None:
+        """It disregards finitely many posteriors, such as a tie at 1/2. None if the result is undecided."""
+        return self._analysis.kind
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self._analysis.setting.warnings
+
+    @cached_property
+    def loss(self) -> Any:
+        """In sympy, without the weight."""
+        return self._sympy(self._analysis.setting.loss)
+
+    @cached_property
+    def expr(self) -> Any:
+        """In sympy: the minimiser if it has a closed form, and otherwise the condition that the minimisers meet.
+
+        None if there is no minimiser, or the result is undecided.
+        """
+        return self._sympy(self._expression)
+
+    @cached_property
+    def cases(self) -> tuple[Case, ...]:
+        pairs = zip(self._analysis.branches, self._analysis.conclusions, strict=False)
+        return tuple(
+            Case(self._sympy(b.condition), self._sympy(b.members), b.kind, s.verdict) for b, s in pairs
+        )
+
+    @cached_property
+    def bayes_risk(self) -> Any:
+        """The infimum of the weighted risk, in sympy; None if no closed form was proved."""
+        return self._sympy(self._bayes_risk and self._bayes_risk.term)
+
+    @cached_property
+    def inverse_link(self) -> Any:
+        """eta as a function of the minimiser F, in sympy; None if no such function was proved."""
+        return self._sympy(self._link and self._link.term)
+
+    @property
+    def measure(self) -> str | None:
+        """The measure that the minimiser is, such as "l/2"; None if it was not shown to be one."""
+        return self._naming.name
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        analysis = self._analysis
+        steps = list(analysis.steps())
+        if analysis.solution is None:
+            task = analysis.task
+            least = bind(
+                "argmin", "F", task.abbreviation, task.bounds, relation(F, "=", apply(Head("F_star"), ETA))
+            )
+            steps.append(Step("Find the global minimum", least, Judgement(Claim(least), reason=self.reason)))
+        for derived in (self._bayes_risk, self._link, self._naming):
+            steps += derived.steps if derived else ()
+        return tuple(steps)
+
+    def at(self, **values: object) -> float:
+        """The minimiser at numbers for eta, and for the prior and the parameters where it needs them.
+
+        Of several minimisers it is one; if the risk falls for ever in one direction, it is inf or -inf.
+        For an undecided result it is a numeric estimate, whose repr says so.
+        """
+        return value_at(self._analysis, values)
+
+    def to_dict(self) -> dict[str, Any]:
+        def text(term: Term | None) -> str | None:
+            return term and to_text(term)
+
+        analysis, setting = self._analysis, self._analysis.setting
+        return {
+            "loss": text(setting.loss),
+            "class_losses": {str(label): text(loss) for label, loss in self._class_losses},
+            "weight": setting.weight_name,
+            "assumptions": list(map(text, self._assumptions)),
+            "warnings": list(self.warnings),
+            "status": str(self.status),
+            "reason": self.reason,
+            "kind": self.kind and str(self.kind),
+            "expr": text(self._expression),
+            "cases": [
+                {"condition": text(each.condition), "minimizers": text(each.members), "kind": str(each.kind)}
+                for each in analysis.branches
+            ],
+            "estimates": [
+                {"at": place, "minimizer": str(float(value))} for place, value in self._estimates()
+            ],
+            "measure": self.measure,
+            "in_likelihood_ratio": text(self._naming.in_ratio),
+            "bayes_risk": text(self._bayes_risk and self._bayes_risk.term),
+            "inverse_link": text(self._link and self._link.term),
+            "properties": {name: verdict.to_dict() for name, verdict in self.properties.items()},
+            "steps": [step.to_dict() for step in self.steps],
+        }
+
+    def _sympy(self, term: Term | None) -> Any:
+        return None if term is None else to_sympy(term, self._symbols)
+
+    @property
+    def _expression(self) -> Term | None:
+        if self.kind in (None, Kind.UNATTAINED, Kind.CLOSED):
+            return self._analysis.expression
+        return whole_set(self._analysis.branches)
+
+    @cached_property
+    def _bayes_risk(self) -> Derived | None:
+        return bayes_risk(self._analysis)
+
+    @cached_property
+    def _link(self) -> Derived | None:
+        return inverse_link(self._analysis)
+
+    @cached_property
+    def _naming(self) -> Naming:
+        return naming_of(self._analysis, lambda: self._link, lambda: self.properties["confirmation_measure"])
+
+    @property
+    def _assumptions(self) -> list[Term]:
+        analysis = self._analysis
+        return [each for each in (analysis.task.bounds, *analysis.setting.assumptions) if each != TRUE]
+
+    @cached_property
+    def _class_losses(self) -> list[tuple[int, Term]]:
+        """As sympy tidies them, for display only."""
+        setting = self._analysis.setting
+        shown = list(setting.losses)
+        for place, loss in enumerate(shown):
+            with suppress(InputError):
+                shown[place] = from_sympy(to_sympy(loss)).term
+        return list(zip(setting.labels, shown, strict=True))
+
+    def _estimates(self) -> Iterator[tuple[dict[str, str], float]]:
+        """For an undecided result, the numeric minimiser at a few posteriors."""
+        session, task = self._analysis.session, self._analysis.task
+        session.renew()
+        samples = prover_of(session).samples(task.context(session), task.objective) if self.reason else []
+        for sample in samples[:1]:
+            numbers = {name: as_rational(approximate(session, value, {})) for name, value in sample.items()}
+            values = {
+                name: Fraction(str(value))
+                for name, value in numbers.items()
+                if name != "F" and value is not None
+            }
+            for posterior in _SHOWN_POSTERIORS:
+                place = {**values, "eta": posterior}
+                with suppress(InputError):
+                    yield {name: str(value) for name, value in sorted(place.items())}, self.at(**place)
+
+    def _summary(self) -> Iterator[Row]:
+        setting = self._analysis.setting
+        for label, loss in self._class_losses:
+            yield Row("", [relation(apply(Head("L"), num(label), F), "=", loss)])._replace(
+                label="loss" * (label == 1)
+            )
+        yield Row("weight", [setting.weight_name])
+        if self._assumptions:
+            yield Row("assume", listed(self._assumptions))
+        yield from (Row("warning", [each]) for each in self.warnings)
+        if self.reason:
+            yield Row("why", [self.reason])
+        for place, value in self._estimates():
+            where = ", ".join(f"{name} = {each}" for name, each in place.items())
+            yield Row("estimate", [f"F = {value:.10g} at {where} (numeric, not proved)"])
+        for place, branch in enumerate(self._analysis.branches):
+            yield Row("" if place else "minimiser", _case_phrase(branch))
+        if self._naming.in_ratio:
+            yield Row("that is", [self._naming.in_ratio, ", with the likelihood ratio"])
+        if self.measure:
+            yield Row("measure", [self.measure])
+        if self._bayes_risk:
+            yield Row("Bayes risk", [self._bayes_risk.term])
+        if self._link:
+            yield Row("inverse link", [relation(ETA, "=", self._link.term)])
+        for name, verdict in self.properties.items():
+            yield Row(name.replace("_", " "), [verdict.reason] if verdict.reason else [], verdict.status)
+
+    def _page(self) -> Page:
+        title = ["the minimum of the risk of ", self._analysis.setting.loss]
+        return Page(title, self.status, list(self._summary()), list(map(entry_of, self.steps)))
+
+
+def _case_phrase(branch: Branch) -> Phrase:
+    ends = listed([each.span.lower for each in branch.best], " or ")
+    answer = [branch.members] if branch.attained else ["none: the risk falls as F tends to ", *ends]
+    answer = ["every F"] if branch.members == TRUE else answer
+    return answer if branch.condition == TRUE else [*answer, "   if ", branch.condition]
+
+
+def minimize(
+    loss: object,
+    weight: object = "none",
+    assume: object = (),
+    *,
+    labels: tuple[int, int] = (-1, 1),
+    budget: int = DEFAULT_BUDGET,
+    timeout: float = DEFAULT_SECONDS,
+) -> Minimizer:
+    """Derive the global minimum of the risk of a loss in the label y and the score F, or of a named loss.
+
+    `weight` is "none", "balanced" (1/P(y)) or a formula in y and prior. The limits hold for each step.
+
+    >>> m = minimize("exp(-y*F)", weight="balanced")
+    >>> m.expr, m.measure
+    (log(eta*(1 - prior)/(prior*(1 - eta)))/2, 'l/2')
+    """
+    session = limited_session(budget, timeout)
+    setting = read_setting(session, loss, weight, assume, labels)
+    return Minimizer(
+        Analysis(session, setting),
+        symbols_by_name(*(e for e in (loss, weight) if hasattr(e, "free_symbols"))),
+    )

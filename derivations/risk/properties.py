@@ -1,0 +1,180 @@
+"""Convexity, calibration and confirmation: each a claim that the kernel composes and then judges."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import islice
+
+from flint import fmpq
+
+from ..claims import Claim, Judgement, judge
+from ..kernel import rules
+from ..kernel.context import Context
+from ..kernel.convexity import chord_inequality, convex
+from ..kernel.expansions import Undetermined
+from ..kernel.facts import Fact
+from ..kernel.points import Point
+from ..kernel.rulings import Problem, Status
+from ..kernel.session import Exhausted, NotShown, Session
+from ..kernel.solutions import has_minimizer, minimizers_lie, other_signs_do_worse
+from ..kernel.terms import HALF, TRUE, Term, all_of, conjuncts, implies, num, relation, substitute, var
+from ..probability import Model
+from ..search.decision import prover_of
+from ..search.landscape import Landscape
+from ..search.sampling import approximate, as_rational
+from ..verdict import Verdict
+from .analysis import Analysis
+from .setting import ETA, PRIOR, is_a_probability
+from .task import about
+
+_SIGNS = ((1, ">"), (0, "="), (-1, "<"))
+
+
+class Properties(Mapping[str, Verdict]):
+    """Verdicts by name, each worked out when it is first asked for."""
+
+    def __init__(self, deciders: Mapping[str, Callable[[], Verdict]]) -> None:
+        self._deciders, self._known = deciders, dict[str, Verdict]()
+
+    def __getitem__(self, name: str) -> Verdict:
+        if name not in self._known:
+            self._known[name] = self._deciders[name]()
+        return self._known[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._deciders)
+
+    def __len__(self) -> int:
+        return len(self._deciders)
+
+    def __repr__(self) -> str:
+        return repr({name: str(verdict.status) for name, verdict in self.items()})
+
+
+class PartVerdict(Verdict):
+    """A verdict on a property of several parts. Its reason says which of them fails."""
+
+    def __init__(self, judgement: Judgement, failures: Mapping[Term, str]) -> None:
+        super().__init__(judgement)
+        self._failures = failures
+
+    @cached_property
+    def reason(self) -> str:
+        ruling, problem = self._judgement.ruling, self._judgement.problem
+        if not (ruling and ruling.failed and problem):
+            return "" if ruling else self._judgement.reason
+        link = conjuncts(self._judgement.claim.statement)[problem.links.index(ruling.failed)]
+        place = ", ".join(f"{name} = {value}" for name, value in (self.counterexample or {}).items())
+        failure = next(words for part, words in self._failures.items() if link in conjuncts(part))
+        return f"{failure}, as at {place}" if place else failure
+
+
+def _by_parts(session: Session, failures: dict[Term, str], assumptions: tuple[Term, ...]) -> Verdict:
+    """The parts in turn, so that the first to fail is named; and then all of them as one claim."""
+    parts = [part for part in failures if part != TRUE]
+    judgement = Judgement(Claim(all_of(*parts), assumptions))
+    for part in parts:
+        each = judge(session, Claim(part, assumptions))
+        if each.ruling and each.ruling.failed:
+            return PartVerdict(each, failures)
+        judgement = judgement if each.ruling else Judgement(judgement.claim, reason=each.reason)
+    if not judgement.reason:
+        judgement = judge(session, judgement.claim)
+    ruling = judgement.ruling
+    if ruling and (ruling.provided or (ruling.status == Status.REFUTED and not ruling.failed)):
+        judgement = Judgement(judgement.claim, reason="the sign of a minimiser was not settled everywhere")
+    return PartVerdict(judgement, failures)
+
+
+def _unsolved(analysis: Analysis, threshold: Term, reason: str) -> Verdict:
+    claim = Claim(
+        implies(relation(ETA, ">", threshold), relation(var("F"), ">", 0)), analysis.task.assumptions
+    )
+    return Verdict(Judgement(claim, reason=f"the minimisers are not known: {reason}"))
+
+
+def _when(condition: Term, formula: Term) -> Term:
+    return TRUE if formula == TRUE else implies(condition, formula)
+
+
+def calibrated(analysis: Analysis) -> Verdict:
+    solution, _, reason = analysis.unweighted
+    if solution is None:
+        return _unsolved(analysis, HALF, reason)
+    failures = {
+        _when(relation(ETA, op, HALF), other_signs_do_worse(solution, sign)): (
+            f"for eta {op} 1/2, scores F {'<=' if sign > 0 else '>='} 0 do as well as any"
+        )
+        for sign, op in _SIGNS[::2]
+    }
+    return _by_parts(analysis.session, failures, analysis.plain.assumptions)
+
+
+def confirmation_measure(analysis: Analysis) -> Verdict:
+    solution = analysis.solution
+    if solution is None:
+        return _unsolved(analysis, PRIOR, analysis.reason)
+    failures = {has_minimizer(solution): "there is not always a minimiser"}
+    for sign, op in (*_SIGNS[::2], _SIGNS[1]):
+        wanted = {1: "positive", -1: "negative", 0: "0"}[sign]
+        part = _when(relation(ETA, op, PRIOR), minimizers_lie(solution, sign))
+        failures[part] = f"for eta {op} prior, not every minimiser is {wanted}"
+    known = (*analysis.task.assumptions, *is_a_probability(PRIOR), *analysis.setting.assumptions)
+    return _by_parts(analysis.session, failures, about(known, {*solution.objective.free, "prior"}))
+
+
+def is_convex(analysis: Analysis) -> Verdict:
+    session, setting = analysis.session, analysis.setting
+    chords = {chord_inequality(loss, "F", setting.domain): loss for loss in setting.losses}
+    failures = {
+        chord: f"for y = {label} a chord lies below the loss" for chord, label in zip(chords, setting.labels)
+    }
+    names = setting.loss.free.union(*(each.free for each in (*setting.losses, analysis.task.bounds)))
+    ranges = (*is_a_probability(PRIOR), *(each for each in setting.assumptions if "eta" not in each.free))
+    claim = Claim(all_of(*chords), about(ranges, names - {"F", "y"}))
+    session.renew()
+    with suppress(NotShown, Exhausted):
+        problem = Problem(session, claim.statement, claim.assumptions)
+        for chord, loss in chords.items():
+            for point in islice(_dents(problem, loss, sorted(chord.free - names)), 8):
+                if ruling := problem.refuted_at(point):
+                    model = Model(claim.statement, list(claim.assumptions))
+                    return PartVerdict(Judgement(claim, ruling, "", model, problem), failures)
+    return PartVerdict(judge(session, claim, partial(_by_curvature, analysis, chords)), failures)
+
+
+def _by_curvature(analysis: Analysis, chords: dict[Term, Term], context: Context, goal: Term) -> Fact | None:
+    with suppress(NotShown, Undetermined):
+        if goal.op == "and":
+            return rules.by_logic(context, goal, partial(_by_curvature, analysis, chords))
+        if goal in chords:
+            loss, domain = chords[goal], analysis.setting.domain
+            outer = context.keeping(
+                lambda premise: premise.free <= loss.free | analysis.task.bounds.free - {"F"}
+            )
+            cuts = Landscape(outer, loss, "F", domain).kinks(outer)
+            return convex(outer, loss, "F", domain, cuts, analysis.task.tactic)
+    return None
+
+
+def _dents(problem: Problem, loss: Term, ends: list[str]) -> Iterator[Point]:
+    """Pairs of scores at whose midpoint the loss seems to lie above the chord."""
+    session = problem.session
+    for parameters in prover_of(session).samples(problem.context, substitute(loss, {"F": num(0)}))[:3]:
+        for step in (fmpq(1), fmpq(1, 8), fmpq(8)):
+            heights = {
+                n: as_rational(approximate(session, loss, {**parameters, "F": num(n * step)}))
+                for n in range(-12, 13)
+            }
+            for n in sorted(range(-11, 12), key=abs):
+                before, here, after = (heights[n + shift] for shift in (-1, 0, 1))
+                if None not in (before, here, after) and 2 * here - before - after > fmpq(1, 10**25):
+                    values = (num((n - 1) * step), num((n + 1) * step), HALF)
+                    yield Point({**parameters, **dict(zip(ends, values, strict=True))})
+
+
+def properties_of(analysis: Analysis) -> Properties:
+    deciders = {"convex": is_convex, "calibrated": calibrated, "confirmation_measure": confirmation_measure}
+    return Properties({name: partial(decide, analysis) for name, decide in deciders.items()})

@@ -1,0 +1,254 @@
+"""A loss with its labels, weight and assumptions: read, and checked for sense."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ..claims import Claim, as_list, check_sense, judge, read_assumptions
+from ..errors import InputError
+from ..kernel.context import context_of
+from ..kernel.definedness import conditions, literal
+from ..kernel.evaluation import NIL, possible_signs
+from ..kernel.rulings import Status
+from ..kernel.session import Session
+from ..kernel.spans import Span
+from ..kernel.terms import (
+    CALCULUS_OPS,
+    ONE,
+    PROBABILITY_OPS,
+    TRUE,
+    Term,
+    conjuncts,
+    num,
+    relation,
+    rewrite,
+    substitute,
+    subterms,
+    var,
+)
+from ..names import find, unknown
+from ..notation import Context, read_expression, to_text
+from ..search.sampling import approximate, truth
+from ..verdict import Verdict
+from .catalog import LOSSES
+from .task import Task, about, split_domain
+
+F, Y, ETA, PRIOR = map(var, ("F", "y", "eta", "prior"))
+_CLASS_PRIOR = Term("prob", (Y, TRUE))
+_EXPECTED = 'write the loss in the label y and the score F, as in "exp(-y*F)"'
+
+
+def is_a_probability(variable: Term) -> tuple[Term, Term]:
+    return relation(0, "<", variable), relation(variable, "<", 1)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`losses` and `weights` are those of the positive class, then of the negative one."""
+
+    loss: Term
+    labels: tuple[int, int]
+    losses: tuple[Term, Term]
+    weights: tuple[Term, Term]
+    weight_name: str
+    domain: Span
+    assumptions: tuple[Term, ...]  # the user's, apart from the bounds on F
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.weights != (ONE, ONE)
+
+    def task(self, *, weighted: bool, label: str = "R") -> Task:
+        shares = [ETA, 1 - ETA]
+        if weighted and self.is_weighted:
+            shares = [_times(share, weight) for share, weight in zip(shares, self.weights, strict=True)]
+        objective = shares[0] * self.losses[0] + shares[1] * self.losses[1]
+        # Under a weight, an assumption about eta is not one about the unweighted risk.
+        own = [a for a in self.assumptions if weighted or not self.is_weighted or "eta" not in a.free]
+        known = (*is_a_probability(ETA), *is_a_probability(PRIOR), *own)
+        names = objective.free | self.domain.formula("F").free
+        return Task(objective, "F", self.domain, about(known, names), "eta", label)
+
+
+def _times(share: Term, weight: Term) -> Term:
+    return share / weight.args[1] if weight.op == "div" and weight.args[0] == ONE else share * weight
+
+
+def read_setting(session: Session, loss: object, weight: object, assume: object, labels: object) -> Setting:
+    if not isinstance(labels, Sequence) or tuple(labels) not in ((-1, 1), (0, 1)):
+        raise InputError(f"labels must be (-1, 1) or (0, 1), not {labels!r}")
+    pair = (1, int(labels[0]))
+    formula, *listed = _look_up(loss)
+    names = Context(variables=frozenset(("y", "F", "prior")))
+    reading = read_expression(formula, context=names)
+    weight_name, weighting = _read_weight(weight, names)
+    stated = (*read_assumptions([*listed, *as_list(assume, "assume")], reading.term), *reading.premises)
+    losses, weights = (
+        tuple(_for_class(term, label, pair) for label in pair) for term in (reading.term, weighting)
+    )
+    _check_loss(reading.term, losses[0])
+    _check_names(weights[0], "weight", ("F", "eta"))
+    kept = _without_labels(session, stated, pair)
+    _check_consistent(session, kept)
+    domain, rest = split_domain(session, kept, "F")
+    if "eta" in domain.formula("F").free:
+        raise InputError("a bound on F cannot depend on eta, which a learner does not know")
+    ranges = (*is_a_probability(PRIOR), *(each for each in rest if "eta" not in each.free))
+    for label, class_loss, class_weight in zip(pair, losses, weights, strict=True):
+        positive = (*conditions(class_weight), relation(class_weight, ">", 0))
+        _require(session, positive, ranges, f"the weight must be positive, but for y = {label}")
+        within = (*ranges, *conjuncts(domain.formula("F")))
+        _require(session, conditions(class_loss), within, f"the loss must be defined, but for y = {label}")
+    warnings = tuple(_warnings(session, reading.term, pair))
+    return Setting(
+        reading.term,
+        pair,
+        (losses[0], losses[1]),
+        (weights[0], weights[1]),
+        weight_name,
+        domain,
+        rest,
+        warnings,
+    )
+
+
+def _look_up(loss: object) -> tuple[object, ...]:
+    if not isinstance(loss, str):
+        return (loss,)
+    if name := find(loss, LOSSES):
+        return LOSSES[name]
+    if re.fullmatch(r"\s*[A-Za-z][A-Za-z_ -]{2,}\w*\s*", loss) and not {"y", "F"} & set(
+        re.findall(r"\w+", loss)
+    ):
+        raise unknown(loss, LOSSES, "loss")
+    return (loss,)
+
+
+def _read_weight(weight: object, names: Context) -> tuple[str, Term]:
+    if weight is None or (isinstance(weight, str) and find(weight, ["none"])):
+        return "none", ONE
+    if isinstance(weight, str) and find(weight, ["balanced"]):
+        return "balanced", 1 / _CLASS_PRIOR
+    term = read_expression(weight, context=names).term
+    if term.op == "var" and term.data not in ("y", "prior"):
+        raise InputError(f'weight must be "none", "balanced" or a formula in y and prior, not {weight!r}')
+    return to_text(term), term
+
+
+def _for_class(term: Term, label: int, labels: tuple[int, int]) -> Term:
+    """P(y) is the prior of the example's own class."""
+    priors = dict(zip(labels, (PRIOR, 1 - PRIOR), strict=True))
+
+    def as_prior(node: Term) -> Term:
+        if node == _CLASS_PRIOR:
+            return priors[label]
+        if (
+            node.op == "prob"
+            and node.args[1] == TRUE
+            and node.args[0].op == "="
+            and node.args[0].args[0] == Y
+        ):
+            return next(
+                (prior for each, prior in priors.items() if literal(node.args[0].args[1]) == each), node
+            )
+        return node
+
+    return substitute(rewrite(term, as_prior), {"y": num(label)})
+
+
+def _check_loss(loss: Term, for_a_class: Term) -> None:
+    _check_names(for_a_class, "loss", ("eta",))
+    if "F" in loss.free:
+        return
+    others = sorted(loss.free - {"y", "prior"})
+    if "y" in loss.free and (score := next((n for n in others if n in ("f", "s", "z", "h", "p")), None)):
+        meant = to_text(substitute(loss, {score: F}))
+        raise InputError(f'the score must be called F, not {score}: write "{meant}"')
+    margin = next(
+        (n for n in others if len(others) == 1 or n in ("m", "margin", "nu", "v", "z", "u", "f")), None
+    )
+    if "y" not in loss.free and margin:
+        meant = to_text(substitute(loss, {margin: Y * F}))
+        raise InputError(f'the loss has no score F. If {margin} is the margin y*F, write "{meant}"')
+    raise InputError(f"the loss has no score F; {_EXPECTED}")
+
+
+def _check_names(term: Term, what: str, reserved: Iterable[str]) -> None:
+    check_sense(term)
+    for part in subterms(term):
+        if part.op == "apply":
+            raise InputError(f"{part.data.name} is an unknown function; write the {what} out in known ones")
+        if part.op in PROBABILITY_OPS:
+            raise InputError(f"of probabilities, a {what} may use only prior or P(y), not {to_text(part)}")
+        if part.op in CALCULUS_OPS or part.op == "oo":
+            raise InputError(f"a {what} must be in closed form, but it has {to_text(part)[:60]}")
+    for name in term.free.intersection(reserved):
+        meaning = "the score" if name == "F" else "the posterior P(y=1|x)"
+        raise InputError(f"{name} is {meaning}, which a {what} cannot use")
+
+
+def _without_labels(session: Session, assumptions: Sequence[Term], labels: tuple[int, int]) -> list[Term]:
+    kept = []
+    for each in (part for assumption in assumptions for part in conjuncts(assumption)):
+        if not each.ops.isdisjoint((*PROBABILITY_OPS, "apply")):
+            raise InputError(f"assume about F, eta, prior and the parameters only, not {to_text(each)}")
+        if "y" not in each.free:
+            kept.append(each)
+        elif each.free != {"y"} or not all(truth(session, each, {"y": num(label)}) for label in labels):
+            raise InputError(
+                f"y is {labels[1]} or 1, as labels= says; it cannot be assumed that {to_text(each)}"
+            )
+    return kept
+
+
+def _check_consistent(session: Session, assumptions: Sequence[Term]) -> None:
+    """`judge` raises InputError for a contradiction."""
+    if assumptions:
+        names = frozenset().union(*(each.free for each in assumptions))
+        known = about((*is_a_probability(ETA), *is_a_probability(PRIOR), *assumptions), names)
+        judge(
+            session, Claim(relation(0, "=", 0), (*known, *(a for a in assumptions if not a.free))), quick=True
+        )
+
+
+def _require(session: Session, needs: Sequence[Term], assumptions: Sequence[Term], complaint: str) -> None:
+    """Raise InputError if a need fails somewhere. One that is merely not shown leaves the result undecided."""
+    for need in needs:
+        known = about(assumptions, need.free)
+        if not context_of(session, known).entails(need, 0):
+            verdict = Verdict(judge(session, Claim(need, known), quick=True))
+            if verdict.status == Status.REFUTED:
+                place = ", ".join(
+                    f"{name} = {value}" for name, value in (verdict.counterexample or {}).items()
+                )
+                advice = f" at {place}; rule that out with an assumption" if place else ""
+                raise InputError(f"{complaint} it is not{advice}")
+
+
+def _warnings(session: Session, loss: Term, labels: tuple[int, int]) -> Iterable[str]:
+    if "y" not in loss.free:
+        yield "the loss does not depend on the label y; for a margin loss, write y*F"
+        return
+    loss = rewrite(loss, lambda node: PRIOR if node.op == "prob" else node)
+
+    def agree(first: tuple[int, Term], second: tuple[int, Term]) -> bool:
+        sides = [substitute(loss, {"y": num(label), "F": score}) for label, score in (first, second)]
+        points = ({**dict.fromkeys(loss.free, num(1, 2)), "F": num(n, 7)} for n in (2, 3, 5))
+        gaps = [approximate(session, sides[0] - sides[1], point) for point in points]
+        return all(gap is not None and possible_signs(gap) & NIL for gap in gaps)
+
+    for_signs = agree((1, F), (-1, -F))
+    for_bits = agree((1, F), (0, -F)) or agree((1, F), (0, 1 - F))
+    if labels[1] == -1 and not for_signs and (for_bits or _mixes_with_complement(loss)):
+        yield "the loss looks written for the labels 0 and 1, but y is -1 or 1 here; set labels to (0, 1)"
+    if labels[1] == 0 and for_signs and not for_bits:
+        yield "the loss looks written for the labels -1 and 1, but y is 0 or 1 here"
+
+
+def _mixes_with_complement(loss: Term) -> bool:
+    """As in y*a + (1 - y)*b."""
+    parts = set(subterms(loss))
+    return 1 - Y in parts and not parts & {1 + Y, Y + 1}
