@@ -4,11 +4,29 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .definedness import index_range
-from .evaluation import NEGATIVE, POSITIVE
+from .definedness import conditions, index_range
+from .evaluation import NEGATIVE, NIL, POSITIVE
 from .functions import exp, log
+from .propositions import Sign
 from .ring import Generator, Polynomial, Ratio
-from .terms import ONE, Term, bind, fresh_name, mul, num, relation, substitute, subterms, var
+from .terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    bind,
+    cases,
+    fresh_name,
+    indicator,
+    mul,
+    negate,
+    num,
+    relation,
+    rewrite,
+    substitute,
+    subterms,
+    var,
+)
 
 if TYPE_CHECKING:
     from .context import Context
@@ -70,13 +88,38 @@ def split(context: Context, term: Term) -> Parts:
     inside = context.without_folds().entering(term.data, index_range(term))
     if term.op == "product":
         return inside.run(lambda form: _split_product(form, term))
-    parts = inside.run(lambda form: _split_sum(form, form.ratio(body), term.data))
-    return [
-        (constant * (upper - lower + 1), ONE)
-        if piece == ONE
-        else (constant, _with_plain_indices(term.with_args((piece, lower, upper))))
-        for constant, piece in parts
-    ]
+    body = rewrite(body, _by_indicator) if "cases" in body.ops else body
+    return inside.run(lambda form: _split_sum(form, form.ratio(body), term))
+
+
+def _by_indicator(term: Term) -> Term:
+    """A choice between a and b, both defined everywhere, is b + (a - b)*Indicator(condition).
+
+    Of a relation and its opposite, the indicator always takes the same one, so that their sums can cancel.
+    """
+    if term.op != "cases" or len(term.args) != 4 or term.args[3] != TRUE:
+        return term
+    chosen, condition, other, _ = term.args
+    if conditions(chosen) or conditions(other):
+        return term
+    if condition.op in ("!=", "<=", ">="):
+        chosen, condition, other = other, negate(condition), chosen
+    return other + (chosen - other) * indicator(condition)
+
+
+def _only_index(form: Normalizer, monomial: Polynomial, name: str) -> Term | None:
+    """A value of the index away from which the monomial is 0, because it has a factor Indicator(index = value)."""
+    ring = form.ring
+    for generator, _ in ring.powers(monomial):
+        test = generator.detail
+        if generator.kind != "choice" or not isinstance(test, Sign) or not generator.args[1].top.is_zero():
+            continue
+        varying = [each for each, _ in ring.powers(test.polynomial) if name in each.term.free]
+        if test.signs == NIL and len(varying) == 1 and varying[0].kind == "var":
+            slope = ring.whole(test.polynomial.derivative(varying[0].index)).constant
+            if slope:
+                return ring.polynomial_term(varying[0].polynomial - test.polynomial / slope)
+    return None
 
 
 def _with_plain_indices(term: Term) -> Term:
@@ -99,8 +142,10 @@ def _varies(form: Normalizer, polynomial: Polynomial, name: str) -> bool:
     return any(name in generator.term.free for generator, _ in form.ring.powers(polynomial))
 
 
-def _split_sum(form: Normalizer, body: Ratio, name: str) -> Parts:
-    ring = form.ring
+def _split_sum(form: Normalizer, body: Ratio, term: Term) -> Parts:
+    """By linearity. A part that is 0 at all indices but one sums to its value there, if that is in range."""
+    ring, name = form.ring, term.data
+    single: dict[Term, Term] = {}
     constant, factors = ring.factors(body.bottom)
     fixed, varying = ring.one * constant, ring.one
     for factor, power in factors:
@@ -117,7 +162,15 @@ def _split_sum(form: Normalizer, body: Ratio, name: str) -> Parts:
         key = ring.term(Ratio(ring, inner, piece.bottom))
         outer = ring.fraction(piece.top / inner * coefficient, fixed)
         coefficients[key] = coefficients[key] + outer if key in coefficients else outer
-    return [(ring.term(outer), piece) for piece, outer in coefficients.items()]
+        if (at := _only_index(form, inner, name)) is not None:
+            single[key] = substitute(cases((key, index_range(term)), (ZERO, TRUE)), {name: at})
+    (_, lower, upper), parts = term.args, []
+    for key, outer in coefficients.items():
+        if key == ONE or key in single:
+            parts.append((ring.term(outer) * single.get(key, upper - lower + 1), ONE))
+        else:
+            parts.append((ring.term(outer), _with_plain_indices(term.with_args((key, lower, upper)))))
+    return parts
 
 
 def _split_product(form: Normalizer, term: Term) -> Parts:

@@ -42,7 +42,11 @@ def instances(context: Context, goal: Term) -> list[Term]:
     """The arguments of unknown functions, if the universal premises say something new about them."""
     if not any(premise.op == "forall" for premise in context.premises):
         return []
-    applications = (part for part in subterms(goal, inside_binders=False) if part.op == "apply")
+    forms = [goal]
+    if "sum" in goal.ops and goal.op in RELATIONS:  # its normal form may have split terms off
+        forms.append(context.simplify(goal.args[0] - goal.args[1]))
+    parts = (part for form in forms for part in subterms(form, inside_binders=False))
+    applications = (part for part in parts if part.op == "apply")
     terms = list(dict.fromkeys(arg for application in applications for arg in application.args))
     return terms if context.instantiated(terms).premises != context.premises else []
 
