@@ -104,6 +104,16 @@ def implied_integers(context: Context, goal: Term) -> list[Term]:
     return [each for each in new if not context.entails(each, 0) and context.shows(each)]
 
 
+def compares_logs(context: Context, goal: Term) -> bool:
+    """Whether the gap is a sum of logs with numbers for coefficients."""
+    if goal.op not in RELATIONS or "call" not in goal.ops or not goal.free:
+        return False
+    parts = parts_of(context, goal.args[0] - goal.args[1])
+    return len(parts) > 1 and all(
+        part.is_call("log") and part.degree == 1 and not part.coefficient.free for part in parts
+    )
+
+
 def inversions(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
     """Undo logs by exp, and inverse trigonometric functions by the sine, which leaves algebra."""
     inside, gap = context.where_defined(goal), goal.args[0] - goal.args[1]

@@ -13,7 +13,7 @@ from ..kernel.monotonicity import gap_of
 from ..kernel.points import Inspector, Point
 from ..kernel.rulings import Problem, Ruling
 from ..kernel.session import NotShown
-from ..kernel.terms import CALCULUS_OPS, Term, negate, num, relation, subterms
+from ..kernel.terms import CALCULUS_OPS, Term, conjuncts, negate, num, relation, subterms
 from .instances import with_functions
 from .sampling import (
     EXTREME,
@@ -115,6 +115,24 @@ class Hunt:
             return self._first(islice(self._simplest, 40)) or self._tidied(self._try(Point(failing)))
         jumps = "cases" in goal.ops or ("call" in goal.ops and any(p.data == "sign" for p in subterms(goal)))
         return self._first(islice(self._simplest, 8)) if jumps else None
+
+    def on_equations(self) -> Ruling | None:
+        """Chance does not meet the premise of "equation => conclusion", so solve it for one variable."""
+        goal, sampler = self.problem.goal, self.sampler
+        if goal.op not in ("implies", "iff") or self.problem.unknown_functions:
+            return None
+        for premise, conclusion in (goal.args, goal.args[::-1])[: 1 + (goal.op == "iff")]:
+            equations = [part for part in conjuncts(premise) if part.op == "="]
+            suspects = (
+                Point(values)
+                for values in (sampler.solutions(equations[0]) if len(equations) == 1 else ())
+                if truth(self.session, negate(conclusion), values)
+                and truth(self.session, premise, values) is not False
+                and sampler.plausible(values)
+            )
+            if ruling := self._first(islice(suspects, 2), careful=True):
+                return self._first(islice(self._simplest, 40)) or ruling
+        return None
 
     def simple_points(self) -> Ruling | None:
         return self._first(islice(self._simplest, 40)) or self._tidied(

@@ -76,8 +76,12 @@ class _Decision:
         ]
         if self.tactic:
             stages.append((lambda: self._by(self.tactic or prover.prove), 0.8))
+        # A short proof costs less than many trial points, above all those with tables for unknown functions.
+        first_depth = 2 if self.problem.unknown_functions else 0
         stages += [
             (self._at_once, 0.5),
+            (hunt.on_equations, 0.05),
+            (lambda: self._by(prover.at(first_depth)), 0.03),
             (hunt.simple_points, 0.1),
             (self._nowhere, 0.2),
             (lambda: self._by(prover.at(0)), 0.2),

@@ -46,9 +46,6 @@ def fold_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> I
             yield partial(rules.using, context, goal, lemmas, deeper, deeper)
         for triple in _squares_between(inside, goal):
             yield partial(fold_rules.by_cauchy_schwarz, context, goal, triple, prover.at(0))
-        plans = [_range_plan(inside, goal, as_written=each) for each in (False, True)]
-        for plan in filter(None, plans[: 1 + (plans[0] != plans[1])]):
-            yield partial(fold_rules.by_splitting_ranges, context, goal, plan, prover.at(0))
         for lemma in _tangent_bounds(goal, folds):
             by_terms = partial(fold_rules.termwise, tactic=deeper)
             yield partial(_by_lemma, prover, context, goal, lemma, by_terms)
@@ -69,6 +66,16 @@ def fold_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> I
                 yield partial(
                     fold_rules.by_induction, context, goal, name, first, prover.at(min(depth - 1, 3))
                 )
+
+
+def range_splits(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
+    """Cut the folds where another range starts or ends, so that equal parts can cancel."""
+    tried = []
+    for as_written in (False, True) if _folds(goal) else ():
+        plan = _range_plan(context.where_defined(goal), goal, as_written=as_written)
+        if plan and plan not in tried:
+            tried.append(plan)
+            yield partial(fold_rules.by_splitting_ranges, context, goal, plan, prover.at(0))
 
 
 def _hypotheses(context: Context, goal: Term, name: str) -> list[Term]:

@@ -13,9 +13,16 @@ from ..kernel.evaluation import NEGATIVE, NIL, POSITIVE, constant_value, possibl
 from ..kernel.facts import Fact, Tactic
 from ..kernel.session import NotShown, Session
 from ..kernel.terms import CALCULUS_OPS, RELATIONS, Term, negate, relation, var
-from .algebra_tactics import case_split, implied_integers, instances, inversions, transformations
+from .algebra_tactics import (
+    case_split,
+    compares_logs,
+    implied_integers,
+    instances,
+    inversions,
+    transformations,
+)
 from .antiderivatives import antiderivatives, antidifferences
-from .fold_tactics import fold_attempts
+from .fold_tactics import fold_attempts, range_splits
 from .further_roots import all_roots
 from .sampling import Sampler, Values, approximate, interleaved, truth
 from .slope_tactics import interval_attempts, slope_attempts
@@ -107,6 +114,8 @@ class Prover:
         inside = context.where_defined(goal)
         if self._seems_false(inside, goal, _FIRST_DRAWS):
             return
+        if not self._inverting and compares_logs(inside, goal):  # z3 would take each log for an unknown
+            yield from inversions(self, context, goal)
         yield partial(rules.directly, context, goal, 1)
         if self._seems_false(inside, goal, _DRAWS):
             return
@@ -123,6 +132,8 @@ class Prover:
             yield from (
                 partial(rules.by_logic, context, goal, same, place) for place in range(len(goal.args))
             )
+        if depth and goal.op in RELATIONS:
+            yield from range_splits(self, context, goal)
         if alternatives := case_split(inside, goal):
             yield partial(rules.by_cases, context, goal, alternatives, same)
             yield partial(rules.directly, context, goal, 2)

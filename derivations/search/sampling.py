@@ -14,7 +14,7 @@ from ..kernel.functions import sqrt
 from ..kernel.session import NotShown, Session
 from ..kernel.terms import Term, num, substitute
 from .further_roots import all_roots, is_periodic
-from .roots import boundaries
+from .roots import boundaries, roots
 
 Values = dict[str, Term]
 
@@ -215,6 +215,21 @@ class Sampler:
                         around(self.session, self.marks(formulas, name, others), closely=closely)
                     ):
                         yield self.completed({**others, name: value})
+
+    def solutions(self, equation: Term) -> Iterator[Values]:
+        """A few points on an equation: its roots in the least constrained variable, with the others simple."""
+        gap = substitute_all(equation.args[0] - equation.args[1], self.solved)
+        names = [name for name in self.names if name in gap.free]
+        if not names:
+            return
+        name = min(names, key=lambda each: sum(each in premise.free for premise in self.premises))
+        found = roots(self.context, gap, name)
+        bases = filter(self.plausible, islice(self.simplest(), 40)) if found else ()
+        others = ({other: base[other] for other in self.names if other != name} for base in bases)
+        for fixed in islice({tuple(each.values()): each for each in others}.values(), 6):
+            for root in (substitute(root, fixed) for root in found):
+                if (value := approximate(self.session, root, {})) is not None:
+                    yield self.completed({**fixed, name: num(value) if isinstance(value, fmpq) else root})
 
     def suggested(self, context: Context) -> Iterator[Values]:
         """z3's model of a narrower context, first rounded to simple fractions."""

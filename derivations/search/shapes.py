@@ -48,6 +48,11 @@ def factored(context: Context, term: Term) -> Factored:
 
 
 def _strict_sign(form: Normalizer, polynomial: Polynomial) -> int | None:
+    used = form.ring.powers(polynomial)
+    if all(generator.kind == "var" for generator, _ in used) and any(
+        degree % 2 and generator.term.data not in form.constrained for generator, degree in used
+    ):
+        return None  # it takes both signs, so z3 need not be asked
     return next(
         (signs for signs in (POSITIVE, NEGATIVE) if form.signs.entails(Sign(polynomial, signs))), None
     )
