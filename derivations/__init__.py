@@ -7,11 +7,37 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     from .kernel.rulings import Status
+    from .risk.minimizer import Minimizer, minimize
+    from .steps import Derivation, Step
+    from .theorem import Line, Misprint, Theorem
     from .verdict import Verdict, prove
 
-_HOMES = {"Status": "kernel.rulings", "Verdict": "verdict", "prove": "verdict"}
+_HOMES = {
+    "Derivation": "steps",
+    "Line": "theorem",
+    "Minimizer": "risk.minimizer",
+    "Misprint": "theorem",
+    "Status": "kernel.rulings",
+    "Step": "steps",
+    "Theorem": "theorem",
+    "Verdict": "verdict",
+    "minimize": "risk.minimizer",
+    "prove": "verdict",
+}
 
-__all__ = ["InputError", "Status", "Verdict", "prove"]
+__all__ = [
+    "Derivation",
+    "InputError",
+    "Line",
+    "Minimizer",
+    "Misprint",
+    "Status",
+    "Step",
+    "Theorem",
+    "Verdict",
+    "minimize",
+    "prove",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from .claims import Claim, Judgement, judge
 from .errors import InputError
 from .kernel.rulings import Status
-from .kernel.session import Session
+from .kernel.session import Exhausted, Session
 from .kernel.terms import Term, all_of, relation, var
 from .notation import to_text
 from .revisit import fails_there
 from .search.decision import new_session
-from .search.edits import Edit
+from .search.edits import RELATION, Edit
 
 _MOST_EDITS = 400
 _BUDGET_PER_TRY, _SECONDS_PER_TRY = 60_000, 3.0
@@ -76,14 +77,30 @@ def find_repair(
     """The first edit that is proved without shrinking the claim's domain. `rebuild` makes a claim of it."""
     before = len(refuted.problem.provided()) if refuted.problem else 0
 
-    def keeps_domain(judgement: Judgement) -> bool:
-        return judgement.ruling is not None and len(judgement.ruling.provided) <= before
+    def says_as_much(judgement: Judgement) -> bool:
+        keeps_domain = judgement.ruling is not None and len(judgement.ruling.provided) <= before
+        return keeps_domain and not _compares_equals(judgement)
 
     # An edit that drops a variable may only make the claim say less.
     names = frozenset().union(*(edit.result.free for edit in candidates)) & refuted.claim.statement.free
-    ordered = sorted(candidates[:_MOST_EDITS], key=lambda edit: not names <= edit.result.free)
-    found = _first_proved((rebuild(edit.result) for edit in ordered), keeps_domain, refuted)
+    # So may any edit of an inequality's sides; its relations are the likelier slip.
+    is_bound = refuted.claim.statement.op in ("<", "<=", ">", ">=")
+    ordered = sorted(
+        candidates[:_MOST_EDITS],
+        key=lambda edit: (not names <= edit.result.free, is_bound and edit.rank != RELATION),
+    )
+    found = _first_proved((rebuild(edit.result) for edit in ordered), says_as_much, refuted)
     return found and Repair(ordered[found[0]], found[1])
+
+
+def _compares_equals(judgement: Judgement) -> bool:
+    """Whether it is an inequality only in name, as when an edit has made both sides 0."""
+    problem = judgement.problem
+    if problem is None or problem.goal.op not in ("<=", ">="):
+        return False
+    with suppress(Exhausted):
+        return problem.context.entails(Term("=", problem.goal.args))
+    return False
 
 
 def _extra_assumptions(names: list[str]) -> Iterator[Term]:

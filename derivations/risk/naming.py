@@ -26,6 +26,7 @@ from ..kernel.terms import (
     cases,
     fresh_name,
     implies,
+    num,
     relation,
     substitute,
     var,
@@ -179,6 +180,8 @@ class _Namer:
 def _scaled(factor: Term, measure: Term) -> Term:
     if factor.op == "neg":
         return -_scaled(factor.args[0], measure)
+    if factor.op == "num" and factor.data.q != 1:
+        factor = num(factor.data.p) / num(factor.data.q)
     if factor.op == "div":
         return _scaled(factor.args[0], measure) / factor.args[1]
     return measure if factor == ONE else factor * measure

@@ -84,7 +84,7 @@ class _Writer:
                 continue
             if generator and generator.kind == "root":
                 factor, power = generator.args[0].top, power / generator.detail
-            elif self.form.signs.quick(factor) in (NEGATIVE, NEGATIVE | NIL):
+            elif not generator and self.form.signs.quick(factor) in (NEGATIVE, NEGATIVE | NIL):
                 factor, constant = -factor, constant * (-1) ** abs(whole)
             powers[str(factor)] = factor, power + powers.get(str(factor), (factor, 0))[1]
         sides: dict[fmpq, tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
