@@ -75,7 +75,11 @@ def find_repair(
     refuted: Judgement, candidates: list[Edit], rebuild: Callable[[Term], Claim]
 ) -> Repair | None:
     """The first edit that is proved without shrinking the claim's domain. `rebuild` makes a claim of it."""
-    before = len(refuted.problem.provided()) if refuted.problem else 0
+    before = 0
+    if refuted.problem:
+        refuted.problem.session.renew()  # its time limit may have passed since the verdict
+        with suppress(Exhausted):
+            before = len(refuted.problem.provided())
 
     def says_as_much(judgement: Judgement) -> bool:
         keeps_domain = judgement.ruling is not None and len(judgement.ruling.provided) <= before

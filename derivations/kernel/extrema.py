@@ -38,6 +38,8 @@ class Shape(NamedTuple):
 
     sign: int
     scale: Term | None = None
+    is_steady: bool = True  # whether slope/scale is monotone
+    within: Span | None = None  # a run of pieces, this one among them, on which the objective is smooth
 
 
 class Contender(NamedTuple):
@@ -46,7 +48,7 @@ class Contender(NamedTuple):
     span: Span
     value: Term | None  # None at the bottom of a valley, which has no closed form
     side: int = 0  # if not 0, the value is only approached, from this side of the span's one point
-    level: Term | None = None  # a valley's bottom is the one zero of this increasing function
+    level: Term | None = None  # negative in the span up to a valley's bottom, and positive after it
 
     def members(self, name: str) -> Term:
         within = self.span.formula(name)
@@ -89,9 +91,10 @@ def _shaped(
 ) -> tuple[_Piece, list[Fact]]:
     """A smooth function is monotone, or constant, as the sign of its slope says (the mean value theorem).
 
-    It turns just once if its slope is a positive scale times a level that rises from below 0 to above 0.
+    It turns just once if its slope is a positive scale times a level that crosses 0 just once.
     """
-    inside, body = smooth_on(context, objective, name, span)
+    around, body = smooth_on(context, objective, name, Span(*(shape.within or span)[:2]))
+    inside = around.assuming(span.formula(name))
     slope, op = derivative(body, name), {1: ">", -1: "<", 0: "="}[shape.sign]
     if shape.scale is None:
         fact = need_true(inside, relation(slope, op, 0), tactic)
@@ -100,13 +103,33 @@ def _shaped(
         raise NotShown
     facts = [need_true(inside, relation(shape.scale, ">", 0), tactic)]
     _, level = smooth_on(context, inside.simplify(slope / shape.scale * shape.sign), name, span)
-    facts.append(need_true(inside, relation(derivative(level, name), ">", 0), tactic))
-    for end, side, infinity in ((span.lower, 1, MINUS_INFINITY), (span.upper, -1, INFINITY)):
-        value = end_value(context, level, name, end, side)
-        if value != infinity:
-            facts.append(need_true(context, relation(value, "<" if side > 0 else ">", 0), tactic))
+    facts += _crosses_once(context, level, name, span, shape.is_steady, tactic)
     is_valley = shape.sign > 0
     return _Piece(span, body, (is_valley, is_valley), level if is_valley else None), facts
+
+
+def _crosses_once(
+    context: Context, level: Term, name: str, span: Span, is_steady: bool, tactic: Tactic
+) -> list[Fact]:
+    """An analytic function that starts below 0 and ends above it has one zero, if it never falls or if it
+    rises wherever it is 0. At a finite end where it tends to 0, its slope tells its sign nearby.
+    """
+    if "apply" in level.ops:  # an unknown function need not be analytic
+        raise NotShown
+    inside = context.assuming(span.formula(name))
+    slope = inside.simplify(derivative(level, name))
+    rising = (
+        relation(slope, ">=", 0) if is_steady else any_of(relation(level, "!=", 0), relation(slope, ">", 0))
+    )
+    facts = [need_true(inside, rising, tactic)]
+    for end, side, infinity in ((span.lower, 1, MINUS_INFINITY), (span.upper, -1, INFINITY)):
+        value = end_value(context, level, name, end, side)
+        if not (is_infinite(end) or is_infinite(value)) and context.entails(relation(value, "=", 0), 0):
+            value = end_value(context, slope, name, end, side)
+            facts.append(need_true(context, relation(value, "<", 0), tactic))
+        elif value != infinity:
+            facts.append(need_true(context, relation(value, "<" if side > 0 else ">", 0), tactic))
+    return facts
 
 
 def survey(
@@ -125,12 +148,16 @@ def survey(
     May raise Undetermined, when a limit depends on a case distinction.
     """
     spans = split(context, name, domain, cuts)
+    points = [domain.lower, *cuts, domain.upper]
+    for place, shape in enumerate(shapes):
+        run = shape.within
+        if run and (run.lower not in points[: place + 1] or run.upper not in points[place + 1 :]):
+            raise NotShown
     shaped = [
         _shaped(context, objective, name, span, shape, tactic)
         for span, shape in zip(spans, shapes, strict=True)
     ]
     pieces = [piece for piece, _ in shaped]
-    points = [domain.lower, *cuts, domain.upper]
     included = [domain.has_lower, *(True for _ in cuts), domain.has_upper]
     values = [
         substitute(objective, {name: point}) if has else None

@@ -33,7 +33,8 @@ from ..kernel.terms import (
 )
 from ..notation import to_text
 from ..report.page import Row
-from ..search.landscape import Landscape, tactic_for
+from ..search.landscape import Landscape
+from ..search.piece_tactics import tactic_for
 from ..search.tidy import solved_for, tidy
 from ..steps import Step, is_established
 from ..verdict import Verdict
@@ -152,7 +153,9 @@ class _Namer:
             with suppress(NotShown, Undetermined):
                 outer = context.keeping(lambda premise: premise in context_of(self.session, known).premises)
                 cuts = Landscape(outer, function, name, domain).kinks(outer)
-                return increasing(outer, function, name, domain, cuts, strictly, partial(tactic_for, name))
+                return increasing(
+                    outer, function, name, domain, cuts, strictly, partial(tactic_for, name, None)
+                )
             return None
 
         for strictly in (True, False)[: 1 + is_explicit]:

@@ -16,7 +16,8 @@ from ..kernel.spans import Span
 from ..kernel.terms import Head, Term, all_of, apply, conjuncts, iff, var
 from ..notation import to_text
 from ..search.decision import prover_of
-from ..search.landscape import Landscape, Region, tactic_for
+from ..search.landscape import Landscape, Region
+from ..search.piece_tactics import tactic_for
 from ..search.tidy import solved_for
 
 _MIRRORED = str.maketrans("<>", "><")
@@ -43,7 +44,7 @@ class Task:
 
     @property
     def tactic(self) -> Tactic:
-        return partial(tactic_for, self.name)
+        return partial(tactic_for, self.name, self.pivot)
 
     def context(self, session: Session) -> Context:
         return context_of(session, self.assumptions)

@@ -121,6 +121,9 @@ def _polynomial_roots(coefficients: list[Term]) -> list[Term]:
         if degree == 1:
             return [value]
         return [value ** num(1, degree), -((value if degree % 2 == 0 else -value) ** num(1, degree))]
+    if (step := gcd(*powers)) > 1:
+        inner = _polynomial_roots(coefficients[::step])
+        return [root for value in inner for root in _polynomial_roots([-value, *[ZERO] * (step - 1), num(1)])]
     if degree == 2:
         c, b, a = coefficients
         return [(-b + sign * sqrt(b**2 - 4 * a * c)) / (2 * a) for sign in (1, -1)]
@@ -156,9 +159,11 @@ def _recast(context: Context, term: Term, name: str) -> Iterator[Term]:
     plain = context.simplify(term)
     summands = plain.args if plain.op == "add" else ()
     groups: dict[frozenset[Term], list[Term]] = {}
+    has_exp = any(part.is_call("exp") for part in parts)
     for summand in summands:
         inner = summand.args[0] if summand.op == "neg" else summand
-        varying = frozenset(f for f in (inner.args if inner.op == "mul" else (inner,)) if name in f.free)
+        factors = inner.args if inner.op == "mul" else (inner,)
+        varying = frozenset(f for f in factors if name in f.free and ("call" in f.ops or not has_exp))
         groups.setdefault(varying, []).append(summand)
     if len(groups) == 2:
         first, second = (add(*group) for group in groups.values())
