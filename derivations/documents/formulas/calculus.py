@@ -1,0 +1,330 @@
+"""Sums, limits, integrals, derivatives and evaluation brackets, as people write them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...kernel.definedness import is_infinite
+from ...kernel.terms import INFINITY, MINUS_INFINITY, ONE, Head, Term, add, apply, bind, diff, substitute, var
+from ...notation import build
+from ...notation.latex.calculus import DIFFERENTIALS
+from ...notation.latex.symbols import base_name
+from ...notation.parser import RELATION, SUM
+from . import symbols
+from .atoms import derivative_by, instantiate, is_name, label
+from .vocabulary import is_list, is_lone
+
+if TYPE_CHECKING:
+    from .reader import MemberReader
+
+WHOLE_SUM = "an evaluation bar applies to the whole sum before it"
+UNSTATED = ("first_of_", "last_of_")  # how the bounds of a range that is only named start
+_DERIVATIVE_SIGNS = DIFFERENTIALS | {r"\partial"}
+_ARROWS = {r"\to": 0, r"\downarrow": 1, r"\uparrow": -1}
+_OPENERS = frozenset(("(", "[", "{", r"\{", r"\lvert", r"\langle"))
+_CLOSERS = frozenset((")", "]", "}", r"\}", r"\rvert", r"\rangle"))
+_ENDS = frozenset(("", ",", "=", "&", r"\\", r"\end{cases}", r"\evaluated"))
+_BINDERS = frozenset((r"\sum", r"\prod", r"\lim"))
+
+
+def _named_range(name: str) -> tuple[Term, Term]:
+    return var(UNSTATED[0] + name), var(UNSTATED[1] + name)
+
+
+def _later_terms(reader: MemberReader) -> list[list[str]]:
+    """The tokens of each further term of the sum that goes on here."""
+    terms: list[list[str]] = []
+    depth = 0
+    for index in range(reader.at, len(reader.tokens) if reader.peek() in ("+", "-") else 0):
+        token = reader.tokens[index]
+        depth += (token in _OPENERS) - (token in _CLOSERS)
+        if depth < 0 or (depth == 0 and (token in _ENDS or (reader.in_integrand and token in DIFFERENTIALS))):
+            break
+        if depth == 0 and token in ("+", "-") and not (terms and terms[-1][-1] in ("+", "-", "*", "/")):
+            terms.append([])
+        terms[-1].append(token)
+    return terms
+
+
+def _reach(reader: MemberReader, first: Term, name: str, operator: str, *, by_use: bool = True) -> Term:
+    """An operator takes the product after it, and the further terms that use its variable."""
+    later = _later_terms(reader)
+    own = next((place for place, term in enumerate(later) if _BINDERS & {*term}), len(later))
+    count = max(
+        (n for n, term in enumerate(later[:own], 1) if by_use and name in map(base_name, term)), default=0
+    )
+    if count < own and reader.prefers(f"{operator} reaches to the end of the sum"):
+        count = own
+    terms = [first]
+    for _ in range(count):
+        if reader.peek() in ("+", "-"):
+            terms.append(reader.expression(SUM) if reader.take() == "+" else -reader.expression(SUM))
+    return add(*terms)
+
+
+def _body(reader: MemberReader, name: str, operator: str) -> Term:
+    outer, reader.indices = reader.indices, reader.indices | {name}
+    factors = reader.factors()
+    last = max((n for n, factor in enumerate(factors, 1) if name in factor.term.free), default=len(factors))
+    if operator == "a product" and last < len(factors):
+        is_apart = factors[last].term.op == "product" or bool(factors[last].operator)
+        if is_apart != reader.prefers("a product sign reaches over a different number of factors"):
+            reader.at = factors[last].start - bool(factors[last].operator)
+            factors = factors[:last]
+    body = _reach(reader, reader.as_expression(reader.product(factors), reader.at), name, operator)
+    reader.indices = outer
+    return body
+
+
+def _bound_name(reader: MemberReader) -> str:
+    symbol = symbols.read_symbol(reader)
+    if symbol.exponent is not None or symbol.indices or symbol.is_bold:
+        raise reader.error("only a plain variable can be summed or integrated over")
+    return symbol.name + "_prime" * symbol.primes
+
+
+def read_series(reader: MemberReader) -> Term:
+    op = "sum" if reader.take() == r"\sum" else "product"
+    upper = reader.argument(another_follows=True) if reader.accept("^") else None
+    if not reader.accept("_"):
+        raise reader.error(f"this {op} does not name its index")
+    end, braced = reader.script_end(reader.at), reader.accept("{")
+    lower = excluded = None
+    with reader.enclosed():
+        name = _bound_name(reader) if braced else symbols.read_symbol(reader, scripts=False).name
+        condition = reader.tokens[reader.at : end - 1] if braced else []
+        if condition and reader.accept("="):
+            lower = reader.expression(RELATION)
+        elif condition[:1] == [">="] and upper is None:
+            reader.take()
+            lower, upper = reader.expression(RELATION), INFINITY
+        elif condition[:1] == ["!="] and op == "sum":
+            reader.take()
+            excluded = reader.expression(RELATION)
+        elif condition[:1] == ["in"]:
+            reader.at = end - 1
+    if braced:
+        reader.expect("}")
+    if upper is None and reader.accept("^"):
+        upper = reader.argument(another_follows=True)
+    ranges = reader.vocabulary.ranges
+    if excluded is not None:
+        if excluded.data not in reader.indices & ranges.keys():
+            raise reader.error("the range of this sum is not stated")
+        lower, upper = ranges[excluded.data]
+    elif upper is not None:
+        lower = lower or ONE
+    elif lower is not None or condition:
+        lower, upper = _named_range(symbols.spelt(condition[1:]))
+    else:
+        lower, upper = ranges.get(name) or _named_range(name)
+    ranges[name] = lower, upper
+    body = _body(reader, name, f"a {op}")
+    if not condition and name in reader.vocabulary.values and op == "sum":
+        return add(*(instantiate(body, {name: value}) for value in reader.vocabulary.values[name]))
+    whole = bind(op, name, body, lower, upper)
+    return whole if excluded is None else whole - substitute(body, {name: excluded})
+
+
+def read_limit(reader: MemberReader) -> Term:
+    for token in (r"\lim", "_", "{"):
+        reader.expect(token)
+    with reader.enclosed():
+        name = label(symbols.read_name(reader))
+        if reader.peek() not in _ARROWS:
+            raise reader.unexpected(r"\to")
+        side = _ARROWS[reader.take()]
+        point = reader.expression(RELATION)
+    if not side and reader.peek() == "^" and not reader.at_exponent():
+        side = 1 if reader.script(reader.at + 1) == ["+"] else -1
+        reader.at = reader.script_end(reader.at + 1)
+    elif not side and not is_infinite(point) and reader.prefers("a limit is taken from above"):
+        side = 1
+    reader.expect("}")
+    return build.limit(_body(reader, name, "a limit"), name, point, side)
+
+
+def at_differential(reader: MemberReader, ahead: int = 0) -> bool:
+    following = reader.peek(ahead + 1)
+    return reader.peek(ahead) in DIFFERENTIALS and following != "d" and symbols.at_symbol(reader, ahead + 1)
+
+
+def read_integral(reader: MemberReader) -> Term:
+    reader.expect(r"\int")
+    bounds: dict[str, Term] = {}
+    domain: list[str] = []
+    while (script := reader.peek()) in ("_", "^") and script not in bounds:
+        reader.take()
+        if script == "_" and not bounds and reader.tokens[reader.script_end(reader.at)] != "^":
+            start, reader.at = reader.at, reader.script_end(reader.at)
+            if reader.tokens[start] == r"\mathcal":
+                reader.at = reader.script_end(reader.at)
+            domain = [token for token in reader.tokens[start : reader.at] if token not in "{}"]
+            break
+        bounds[script] = reader.argument(another_follows=True)
+    body, name = _integrand(reader)
+    reader.vocabulary.integration_variable = name
+    if len(bounds) == 1:
+        raise reader.error("this integral has only one bound")
+    if bounds or domain == ["Reals"]:
+        return bind("integral", name, body, bounds.get("_", MINUS_INFINITY), bounds.get("^", INFINITY))
+    # In probability, an integral without bounds is over everything.
+    is_general = not body.ops.isdisjoint(("apply", "prob"))
+    if domain or is_general != reader.prefers("an integral without bounds is read the other way"):
+        return bind("integral", name, body, *_named_range(symbols.spelt(domain) or name))
+    return bind("antiderivative", name, body, var(name))
+
+
+def _integrand(reader: MemberReader) -> tuple[Term, str]:
+    if reader.peek() == r"\frac" and reader.peek(1) == "{" and at_differential(reader, 2):
+        if not at_derivative(reader):
+            reader.at += 3
+            name = _bound_name(reader)
+            reader.expect("}")
+            return 1 / reader.argument(), name
+    outer, reader.in_integrand = reader.in_integrand, True
+    body = ONE if at_differential(reader) else reader.expression(RELATION)
+    reader.in_integrand = outer
+    if not at_differential(reader):
+        raise reader.error("this integral does not end in the differential of a variable")
+    reader.take()
+    name = _bound_name(reader)
+    if reader.peek() == "(" or (body == ONE and reader.starts_factor()):
+        raise reader.error("it is not clear where this integral ends")
+    return body, name
+
+
+def at_derivative(reader: MemberReader) -> bool:
+    below = reader.script_end(reader.at + 1) - reader.at
+    return (
+        reader.peek(2 if reader.peek(1) == "{" else 1) in _DERIVATIVE_SIGNS
+        and reader.peek(below) == "{"
+        and reader.peek(below + 1) in _DERIVATIVE_SIGNS
+        and reader.peek(below + 2) not in ("}", "+", "-", "^", "_")
+    )
+
+
+def read_derivative(reader: MemberReader) -> Term:
+    reader.expect(r"\frac")
+    braced, order, body = reader.accept("{"), 1, None
+    reader.take()
+    if braced:
+        order = build.derivative_order(reader.exponent()) if reader.peek() == "^" else 1
+        with reader.enclosed():
+            body = None if reader.peek() == "}" else reader.expression()
+        reader.expect("}")
+    atoms = _denominator(reader, order)
+    if body is None:
+        body = _differentiated(reader, label(atoms[0]))
+    elif reader.peek() == "(" and (is_lone(reader.layout, reader.at) or is_list(reader.layout, reader.at)):
+        args = reader.bracketed()
+        if body.op != "var" or not {*atoms} <= {*args}:
+            raise reader.error("the bracket after this derivative may be a point or a factor")
+        body = apply(Head(body.data), *args)
+    for atom in reversed(atoms):
+        body = derivative_by(body, atom)
+    return body
+
+
+def _denominator(reader: MemberReader, order: int) -> list[Term]:
+    reader.expect("{")
+    atoms: list[Term] = []
+    with reader.enclosed():
+        while reader.peek() in _DERIVATIVE_SIGNS:
+            reader.take()
+            if reader.peek() == "^":
+                reader.exponent()
+                atoms += [reader.factor()] * order
+                continue
+            atom = reader.factor()
+            is_repeated = order > 1 and atom.op == "pow"
+            atoms += [atom.args[0]] * build.derivative_order(atom.args[1]) if is_repeated else [atom]
+    reader.expect("}")
+    if len(atoms) != order:
+        raise reader.error("the orders above and below this derivative differ")
+    for atom in atoms:
+        if not (atom.op in ("var", "apply") or (atom.op == "pow" and is_name(atom.args[0]))):
+            raise reader.error("a derivative with respect to an expression is not supported")
+    return atoms
+
+
+def _differentiated(reader: MemberReader, name: str) -> Term:
+    is_bracketed = reader.peek() in ("(", "[", r"\{")
+    factors = reader.factors()
+    if len(factors) > 1:
+        stops = is_bracketed and reader.tokens[factors[0].start] == "["
+        stops = stops or bool(is_bracketed and factors[1].operator) or factors[1].term.op == "diff"
+        if stops != reader.prefers("a derivative reaches over a different number of factors"):
+            reader.at = factors[1].start - bool(factors[1].operator)
+            return reader.as_expression(factors[0].term, reader.at)
+    body = reader.as_expression(reader.product(factors), reader.at)
+    return _reach(reader, body, name, "a derivative", by_use=False)
+
+
+def primed(reader: MemberReader, term: Term) -> Term:
+    """`(x^2)'`."""
+    names = term.free if len(term.free) == 1 else term.free & {"x"}
+    if not names or reader.nonscalars:
+        raise reader.error("it is not clear what this prime means")
+    reader.take()
+    return diff(term, min(names))
+
+
+def at_bounds(reader: MemberReader, ahead: int = 0) -> bool:
+    """Whether the scripts here are those of an evaluation bracket."""
+    index = reader.at + ahead
+    if reader.peek(ahead) not in ("_", "^"):
+        return False
+    following = reader.tokens[reader.script_end(index + 1)]
+    if following in ("_", "^") and following != reader.peek(ahead):
+        return reader.tokens[index - 1] != ")" or reader.script(reader.script_end(index + 1) + 1) != ["2"]
+    return reader.peek(ahead) == "_" and "=" in reader.script(index + 1)
+
+
+def evaluation_bar(reader: MemberReader) -> int:
+    """Where a bar stands that may apply to more than the last term before it, or 0."""
+    depth, is_sum = 0, False
+    for index in range(reader.at, len(reader.tokens) if "|" in reader.tokens else 0):
+        token = reader.tokens[index]
+        if depth == 0 and token == "|" and at_bounds(reader, index + 1 - reader.at):
+            return index if is_sum else 0
+        depth += (token in _OPENERS) - (token in _CLOSERS)
+        is_sum |= depth == 0 and token in ("+", "-") and index > reader.at
+        if depth < 0:
+            break
+    return 0
+
+
+def read_bounds(reader: MemberReader, body: Term) -> Term:
+    """The scripts of `[F]_a^b` or `F|_{x=a}`."""
+    points: dict[str, Term] = {}
+    name = ""
+    while (script := reader.peek()) in ("_", "^") and script not in points:
+        reader.take()
+        if "=" in reader.script(reader.at):
+            reader.expect("{")
+            with reader.enclosed():
+                name = _bound_name(reader)
+                reader.expect("=")
+                points[script] = reader.expression(RELATION)
+            reader.expect("}")
+        else:
+            points[script] = reader.argument(another_follows=True)
+    name = name or _evaluated_variable(reader, body, points)
+
+    def value(point: Term, side: int) -> Term:
+        if is_infinite(point) or (len(points) == 2 and reader.prefers("the ends of a bracket are limits")):
+            return build.limit(body, name, point, side)
+        return reader.evaluated_at(body, name, point)
+
+    if name not in (body.args[0] if body.op == "diff" else body).free:
+        raise reader.error(f"it is not stated how this depends on {name}")
+    return value(points["^"], -1) - value(points["_"], 1) if "^" in points else value(points["_"], 0)
+
+
+def _evaluated_variable(reader: MemberReader, body: Term, points: dict[str, Term]) -> str:
+    names = body.free.difference(*(point.free for point in points.values()))
+    latest = reader.vocabulary.integration_variable
+    if latest in body.free or len(names) == 1:
+        return latest if latest in body.free else min(names)
+    raise reader.error("it is not clear which variable these bounds are for")

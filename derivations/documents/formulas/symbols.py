@@ -1,0 +1,348 @@
+r"""Decorated names such as `\hat\theta_j`, `y^{(i)}` and `L^w_{exp}`, and whether a bracket applies them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ...kernel.functions import exp
+from ...kernel.terms import ONE, PI, Head, Term, apply, call, var
+from ...notation.latex.symbols import LETTERS, VECTOR_MARKS, base_name, is_digit, is_letter
+from ...notation.latex.tokens import BRACKETS, word_of
+from ...notation.numerals import decimal
+from .vocabulary import MARKS, TRANSPOSES, is_list, is_lone
+
+if TYPE_CHECKING:
+    from .reader import MemberReader
+
+EULER = exp(ONE)
+_INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", "t", "ell"))
+_USUAL_FUNCTIONS = frozenset(("f", "g", "h", "F", "G", "phi", "psi", "Phi", "Gamma", "ell"))
+_LABEL_WORDS = {
+    "+": "plus",
+    "-": "minus",
+    "*": "star",
+    r"\star": "star",
+    "|": "given",
+    "/": "or",
+    "'": "prime",
+}
+# A letter, its number of arguments: the function that it is if the prose has this topic.
+_BUILT_IN = {
+    ("Gamma", 1): ("gamma", ""), ("psi", 1): ("digamma", "digamma"), ("Phi", 1): ("Phi", "normal"),
+    ("B", 2): ("beta", "beta"), ("sigma", 1): ("sigmoid", "sigmoid"),
+}  # fmt: skip
+
+
+@dataclass
+class Symbol:
+    letter: str = ""
+    suffixes: list[str] = field(default_factory=list)  # from accents
+    subscript: str = ""
+    superscript: str = ""
+    indices: list[Term] = field(default_factory=list)
+    primes: int = 0
+    exponent: Term | None = None
+    exponent_label: str = ""  # the superscript, should it turn out to be part of a function's name
+    is_bold: bool = False
+    has_subscript: bool = False
+
+    @property
+    def name(self) -> str:
+        return "_".join(filter(None, (self.letter, *self.suffixes, self.subscript, self.superscript)))
+
+    @property
+    def key(self) -> str:
+        return self.letter + "_" * self.has_subscript
+
+
+def _letter(token: str) -> str | None:
+    if word := word_of(token, r"\text", r"\mathit"):
+        return None if word == "d" else re.sub(r"\W+", "_", word, flags=re.ASCII).strip("_") or None
+    return base_name(token)
+
+
+def at_symbol(reader: MemberReader, ahead: int = 0) -> bool:
+    token = reader.peek(ahead)
+    return token in MARKS or token in VECTOR_MARKS or _letter(token) is not None
+
+
+def word_at(reader: MemberReader) -> str:
+    """The run of letters that starts here."""
+    end = reader.at
+    while is_letter(reader.tokens[end]) and (end == reader.at or reader.layout.touches_previous(end)):
+        end += 1
+    return "".join(reader.tokens[reader.at : end])
+
+
+def spelt(tokens: list[str]) -> str:
+    """A script as part of a name."""
+    words = (
+        token if token.isalnum() and len(token) == 1 else f"_{_LABEL_WORDS.get(token) or token}_"
+        for token in tokens
+    )
+    text = re.sub(r"\\(?:text|math\w+)\b", "", "".join(words))
+    return re.sub(r"[\W_]+", "_", text, flags=re.ASCII).strip("_")
+
+
+def _read_letter(reader: MemberReader) -> str:
+    word = word_at(reader)
+    is_inside = is_letter(reader.tokens[reader.at - 1]) and reader.layout.touches_previous(reader.at)
+    if len(word) > 2 and not is_inside and reader.tokens[reader.at - 1] not in ("^", "_"):
+        stem = word.removesuffix("e") if reader.peek(len(word)) == "^" else word
+        has_vowel = len(stem) > 2 and not set("aeiou").isdisjoint(stem[1:-1] if len(stem) == 3 else stem[1:])
+        is_word = has_vowel or word.isupper()
+        if (
+            is_word
+            and not (reader.in_integrand and "d" in word)
+            and not reader.prefers(f"{word} is a product")
+        ):
+            reader.at += len(word)
+            return word
+    letter = _letter(reader.peek())
+    if letter is None or letter.lower().startswith("const"):
+        raise reader.unexpected("a letter")
+    reader.take()
+    return letter
+
+
+def read_symbol(reader: MemberReader, *, scripts: bool = True) -> Symbol:
+    symbol, braces = Symbol(), 0
+    while (token := reader.peek()) in MARKS or token in VECTOR_MARKS or token == "{":
+        braces += reader.take() == "{"
+        symbol.is_bold |= token in VECTOR_MARKS
+        symbol.suffixes[:0] = [MARKS[token]] if token in MARKS else []
+    is_calligraphic = "cal" in symbol.suffixes and braces and len(word := word_at(reader)) > 1
+    if is_calligraphic:
+        symbol.letter, reader.at = word, reader.at + len(word)
+    else:
+        symbol.letter = _read_letter(reader)
+    for _ in range(braces):
+        if reader.peek() == "_" and not symbol.has_subscript:
+            _read_subscript(reader, symbol)
+        if not reader.accept("}"):
+            raise reader.error("an accent or a font on more than one letter is not supported")
+    while scripts and _read_script(reader, symbol):
+        pass
+    if symbol.is_bold and symbol.key in reader.vocabulary.roles.plain:
+        symbol.suffixes.append("bold")
+    return symbol
+
+
+def _read_script(reader: MemberReader, symbol: Symbol) -> bool:
+    if reader.peek() == "_" and not symbol.has_subscript:
+        _read_subscript(reader, symbol)
+    elif reader.accept("'"):
+        symbol.primes += 1
+    elif reader.peek() == "^" and symbol.exponent is None and not symbol.superscript:
+        return _read_superscript(reader, symbol)
+    else:
+        return False
+    return True
+
+
+def _read_subscript(reader: MemberReader, symbol: Symbol) -> None:
+    reader.expect("_")
+    if reader.peek() in MARKS or reader.peek() in VECTOR_MARKS:
+        start = reader.at
+        read_symbol(reader, scripts=False)
+        symbol.subscript, symbol.has_subscript = spelt(reader.tokens[start : reader.at]), True
+        return
+    tokens, symbol.has_subscript = reader.script(reader.at), True
+    end = reader.script_end(reader.at)
+    letters = {LETTERS.get(token, token) for token in tokens if base_name(token)}
+    is_plain = all(
+        is_letter(token) or is_digit(token) or token == "," or token in LETTERS for token in tokens
+    )
+    is_bound = not letters.isdisjoint(reader.indices) and not (is_plain and len(letters - reader.indices) > 1)
+    is_index = bool(letters) and letters <= _INDEX_LETTERS and "".join(tokens) not in ("min", "lin", "kl")
+    if tokens and all(map(is_digit, tokens)) and len(tokens) == 1:
+        symbol.indices.append(reader.argument(another_follows=True))
+    elif (is_bound or is_index) and is_plain:
+        symbol.indices += (
+            decimal(token) if is_digit(token) else var(LETTERS.get(token, token))
+            for token in tokens
+            if token != ","
+        )
+    elif is_bound or (letters and {"+", "-"} & {*tokens[1:]} and len(letters) < 3):
+        _read_indices(reader, symbol)
+    else:
+        symbol.subscript = spelt(tokens)
+    reader.at = end
+
+
+def _read_indices(reader: MemberReader, symbol: Symbol) -> None:
+    reader.expect("{")
+    with reader.enclosed():
+        symbol.indices += reader.expressions()
+    reader.expect("}")
+
+
+def _read_superscript(reader: MemberReader, symbol: Symbol) -> bool:
+    tokens, end = reader.script(reader.at + 1), reader.script_end(reader.at + 1)
+    is_enclosed = len(tokens) > 2 and (
+        reader.is_bracketed(reader.at + 1) or (tokens[0], tokens[-1]) == ("[", "]")
+    )
+    is_word = len(tokens) == 1 and word_of(tokens[0], r"\text") not in (None, "T", "c", "C")
+    if tokens in (["+"], ["-"]) and reader.tokens[end] == "}":  # the side of a limit
+        return False
+    if is_word or tokens in (["*"], [r"\star"], ["+"], ["-"], ["*", "*"]):
+        symbol.superscript, reader.at = spelt(tokens), end
+    elif is_enclosed and symbol.name != "e" and _is_upper_index(reader, tokens):
+        if (
+            len(tokens) == 3
+            and is_digit(tokens[1])
+            and symbol.key in reader.vocabulary.roles.functions - {"x"}
+        ):
+            symbol.primes += int(tokens[1]) * (symbol.letter in "fgF")
+        if not symbol.primes:
+            reader.at += 3
+            with reader.enclosed():
+                symbol.indices += reader.expressions()
+            symbol.suffixes.append("sup")
+        reader.at = end
+    elif tokens in TRANSPOSES and symbol.key in reader.vocabulary.roles.transposed:
+        raise reader.error("vectors and matrices are not supported")
+    else:
+        symbol.exponent_label = "inverse" if tokens == ["-", "1"] else spelt(tokens)
+        symbol.exponent = reader.exponent()
+    return True
+
+
+def _is_upper_index(reader: MemberReader, tokens: list[str]) -> bool:
+    if len(tokens) == 3:
+        return True
+    is_shifted = len(tokens) == 5 and tokens[1] in "tkim" and tokens[2] in "+-,"
+    return is_shifted != reader.prefers("a superscript in brackets is read the other way, as index or power")
+
+
+def _atom(reader: MemberReader, symbol: Symbol) -> Term:
+    name = symbol.name + "_prime" * symbol.primes
+    if name not in reader.vocabulary.rebound or (name == "e" and symbol.exponent and symbol.exponent.free):
+        if name in ("e", "pi") and not symbol.indices and not symbol.is_bold:
+            return EULER if name == "e" else PI
+    term = apply(Head(name, indexed=True), *symbol.indices) if symbol.indices else var(name)
+    is_entry = bool(symbol.indices) and symbol.letter.islower()
+    declared = reader.vocabulary.matrices
+    if symbol.is_bold or symbol.key in declared or (symbol.letter in declared and not is_entry):
+        reader.nonscalars.add(term)
+    return term
+
+
+def read_atom(reader: MemberReader, *, scripts: bool = True) -> Term:
+    """A symbol in a place where it cannot be a function."""
+    return _powered(reader, read_symbol(reader, scripts=scripts))
+
+
+def _powered(reader: MemberReader, symbol: Symbol) -> Term:
+    term = _atom(reader, symbol)
+    if symbol.exponent is None:
+        return term
+    return exp(symbol.exponent) if term == EULER else term**symbol.exponent
+
+
+def read_name(reader: MemberReader) -> Term:
+    """A factor that starts with a letter."""
+    first = reader.peek()
+    symbol = read_symbol(reader)
+    is_word = len(symbol.letter) > 1 and first not in LETTERS and symbol.letter not in LETTERS.values()
+    if symbol.name in ("O", "o", "O_cal", "o_p", "O_p") and reader.peek() == "(":
+        raise reader.error("orders of growth are not checked")
+    if _is_applied(reader, symbol, is_word):
+        return _application(reader, symbol)
+    if first in ("d", r"\Delta", r"\delta") and symbol.name == symbol.letter and symbol.exponent is None:
+        return _increment(reader, symbol)
+    if first.startswith(r"\text") and is_word and (at_symbol(reader) or _follows_number(reader, first)):
+        raise reader.error(f"the word '{symbol.letter}' is not understood here")
+    return _powered(reader, symbol)
+
+
+def _follows_number(reader: MemberReader, word: str) -> bool:
+    """A unit, as in `3 \\text{kg}`."""
+    is_last = reader.tokens[reader.at - 1] == word
+    return is_last and is_digit(reader.tokens[reader.at - 2]) and word.islower()
+
+
+def _increment(reader: MemberReader, symbol: Symbol) -> Term:
+    if not (at_symbol(reader) and reader.starts_factor()):
+        return _atom(reader, symbol)
+    if symbol.letter == "d":
+        if "d" not in reader.near.variables:
+            raise reader.error("a differential outside an integral or a derivative is not supported")
+        return _atom(reader, symbol)
+    if (symbol.letter == "delta") != reader.prefers(f"\\{symbol.letter} is read the other way, as a change"):
+        return _atom(reader, symbol)
+    changing = read_symbol(reader)
+    changing.letter = f"{symbol.letter}_{changing.letter}"
+    return _powered(reader, changing)
+
+
+def _is_applied(reader: MemberReader, symbol: Symbol, is_word: bool) -> bool:
+    opener, at = reader.peek(), reader.at
+    if reader.is_bracketed(at):
+        opener, at = "(", at + 1
+    if opener not in BRACKETS:
+        return False
+    if is_list(reader.layout, at) or (symbol.primes and opener == "("):
+        return True
+    key, near, far = symbol.key, reader.near, reader.vocabulary.roles
+    if symbol.name in ("e", "pi") and (symbol.exponent is not None or key not in far.functions):
+        return False
+    inside = reader.tokens[at : reader.layout.partners.get(at, at)]
+    if is_word or "cal" in symbol.suffixes:
+        likely, doubtful = True, key in near.variables
+    elif opener != "(":
+        likely, doubtful = False, key in far.functions or key not in far.variables
+    elif is_lone(reader.layout, at):
+        is_factor = key in near.variables and (symbol.exponent is not None or is_digit(inside[1]))
+        likely, doubtful = not is_factor, key in near.variables
+    elif key in near.variables or (not symbol.has_subscript and symbol.letter in map(base_name, inside)):
+        likely, doubtful = False, key in near.functions or key in reader.vocabulary.rebound & far.functions
+    elif key in near.functions or key in far.functions:
+        likely, doubtful = True, key in far.variables
+    else:
+        likely = key not in far.variables and symbol.letter in _USUAL_FUNCTIONS
+        doubtful = key not in far.variables
+    alternative = f"{symbol.name}(...) is a {'product' if likely else 'function'}"
+    return likely != (doubtful and reader.prefers(alternative))
+
+
+def read_arguments(reader: MemberReader) -> tuple[list[Term], str]:
+    """The arguments, and a suffix for the function's name if they are not all parted by commas."""
+    braced = reader.is_bracketed(reader.at) and reader.accept("{")
+    closer, args, suffix = BRACKETS[reader.take()], [], ""
+    with reader.enclosed(bar_ends=True):
+        while True:
+            args.append(reader.parse())
+            if reader.peek() not in (",", ";", "|", r"\|"):
+                break
+            if (separator := reader.take()) != ",":
+                is_double = separator == r"\|" or reader.accept("|")
+                suffix += f"_{'versus' if is_double else 'given' if separator == '|' else 'with'}{len(args)}"
+    reader.expect(closer)
+    if braced:
+        reader.expect("}")
+    return args, suffix
+
+
+def _application(reader: MemberReader, symbol: Symbol) -> Term:
+    args, suffix = read_arguments(reader)
+    power = symbol.exponent if symbol.exponent and symbol.exponent.op == "num" else None
+    if symbol.exponent is not None and power is None:
+        symbol.superscript = symbol.exponent_label
+    function, topic = _BUILT_IN.get((symbol.name, len(args)), ("", ""))
+    is_known = function and not (symbol.indices or symbol.primes or suffix) and not args[0].is_formula
+    if is_known and (
+        not topic or (topic in reader.vocabulary.topics and symbol.name not in reader.vocabulary.rebound)
+    ):
+        term = call(function, *(reader.as_expression(arg, reader.at) for arg in args))
+    else:
+        if symbol.primes and len(args) > 1:
+            raise reader.error("a prime on a function of several arguments is not supported")
+        if all(index.op == "num" for index in symbol.indices):
+            symbol.subscript, symbol.indices = symbol.subscript or spelt([*map(repr, symbol.indices)]), []
+        orders = (*[0] * len(symbol.indices), symbol.primes) if symbol.primes else ()
+        name = symbol.name + "_sub" * bool(symbol.indices) + suffix
+        term = apply(Head(name, orders), *symbol.indices, *args)
+    return term if power is None else term**power

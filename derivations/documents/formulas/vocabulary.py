@@ -1,0 +1,145 @@
+"""What a document, or one chain, shows about its names: which are functions, variables or matrices."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ...errors import InputError
+from ...kernel.terms import Term
+from ...notation.latex.symbols import ACCENTS, VECTOR_MARKS, base_name, is_digit
+from ...notation.latex.tokens import Tokens, tokenize
+
+LONGEST_MEMBER = 5_000  # characters
+TRANSPOSES = ([r"\top"], [r"\text{T}"], ["T"], [r"\dagger"])
+MARKS = {**ACCENTS, r"\dot": "dot", r"\ddot": "ddot", r"\breve": "breve", r"\mathfrak": "frak"}
+_SEPARATORS = frozenset((",", ";", "|", r"\|", "=", "<", ">", "<=", ">="))
+_OPENERS, _CLOSERS = frozenset(("(", "[", "{", r"\{")), frozenset((")", "]", "}", r"\}"))
+_TOPICS = {
+    "digamma": "digamma", "beta": r"beta (?:function|distr)", "sigmoid": "sigmoid|logistic function",
+    "normal": r"standard normal|standard gaussian", "expectation": "expect",
+    "matrices": r"\bmatri(?:x|ces)\b",
+}  # fmt: skip
+
+
+def script_end(layout: Tokens, index: int) -> int:
+    is_group = layout.texts[index : index + 1] == ["{"]
+    return min((layout.partners.get(index, index) if is_group else index) + 1, len(layout.texts) - 1)
+
+
+def is_list(layout: Tokens, opener: int) -> bool:
+    """Whether the bracket here holds a comma, a relation or a conditioning bar, as only arguments do."""
+    depth, found = 0, []
+    for token in layout.texts[opener : opener + 400]:
+        depth += (token in _OPENERS) - (token in _CLOSERS)
+        if depth <= 0:
+            break
+        found += [token] * (depth == 1 and token in _SEPARATORS)
+    return len(found) % 2 == 1 or any(token != "|" for token in found)
+
+
+def is_lone(layout: Tokens, opener: int) -> bool:
+    """Whether the bracket here holds one symbol or number, which a factor would not need it for."""
+    index, end = opener + 1, layout.partners.get(opener, opener)
+    letters = digits = 0
+    while index < end:
+        token = layout.texts[index]
+        if token == "_" or (token == "^" and layout.texts[index + 1 : index + 3] == ["{", "("]):
+            index = script_end(layout, index + 1)
+            continue
+        if token == "^" and {"*", r"\star"} & {*layout.texts[index + 1 : index + 3]}:
+            index = script_end(layout, index + 1)
+            continue
+        if base_name(token):
+            letters += 1
+        elif is_digit(token) or token == ".":
+            digits = 1
+        elif token not in MARKS and token not in VECTOR_MARKS and token not in ("{", "}", "'"):
+            return False
+        index += 1
+    return letters + digits == 1
+
+
+@dataclass
+class Roles:
+    """A key is a letter, with `_` after it if it has a subscript."""
+
+    functions: set[str] = field(default_factory=set)
+    variables: set[str] = field(default_factory=set)
+    plain: set[str] = field(default_factory=set)  # variables that are not bold
+    transposed: set[str] = field(default_factory=set)
+    conditioned: set[str] = field(default_factory=set)  # p(x|y) or P(X = 1)
+
+    def note(self, source: str) -> None:
+        try:
+            layout = tokenize(source[:LONGEST_MEMBER])
+        except InputError:
+            return
+        index, bold = 0, False
+        while index < len(layout.texts) - 1:
+            token = layout.texts[index]
+            if name := base_name(token):
+                index = self._note_symbol(layout, index, name, bold)
+            elif token == "_" or (token == "^" and _script(layout, index + 1) in TRANSPOSES):
+                index = script_end(layout, index + 1)
+            else:
+                index += 1
+            bold = token in VECTOR_MARKS or (bold and (token == "{" or token in MARKS))
+
+    def _note_symbol(self, layout: Tokens, start: int, name: str, bold: bool) -> int:
+        texts, index, key, powered = layout.texts, start + 1, name, False
+        is_accented = texts[start - 1] == "{" and (texts[start - 2] in MARKS or bold)
+        index += is_accented and texts[index] == "}"
+        resume = index
+        while texts[index] in ("_", "^", "'"):
+            if texts[index] == "'":
+                index += 1
+                continue
+            script = _script(layout, index + 1)
+            if texts[index] == "_":
+                key, resume = f"{name}_", script_end(layout, index + 1)
+            elif script in TRANSPOSES and (
+                script != ["T"] or base_name(texts[script_end(layout, index + 1)])
+            ):
+                self.transposed.update([key] * (not bold))
+            powered |= texts[index] == "^" and script not in (["*"], [r"\star"])
+            index = script_end(layout, index + 1)
+        if texts[index] == "(":
+            if is_list(layout, index) or (is_lone(layout, index) and not powered):
+                self.functions.add(key)
+            if is_list(layout, index) and {"|", "="} & {*texts[index : layout.partners.get(index, index)]}:
+                self.conditioned.add(key)
+        elif not (name == "d" and base_name(texts[index])) and (start or texts[index]):
+            self.variables.add(key)
+            self.plain.update([key] * (not bold))
+        return resume
+
+
+def _script(layout: Tokens, index: int) -> list[str]:
+    tokens = layout.texts[index : script_end(layout, index)]
+    return tokens[1:-1] if len(tokens) > 1 else tokens
+
+
+def roles_of(sources: Iterable[str]) -> Roles:
+    roles = Roles()
+    for source in sources:
+        roles.note(source)
+    return roles
+
+
+@dataclass
+class Vocabulary:
+    """What holds throughout a document, and what the formulas read so far have settled."""
+
+    roles: Roles = field(default_factory=Roles)
+    topics: set[str] = field(default_factory=set)  # keys of _TOPICS that the prose mentions
+    rebound: set[str] = field(default_factory=set)  # letters that the document defines itself
+    matrices: set[str] = field(default_factory=set)  # and vectors, other than bold ones
+
+    values: dict[str, tuple[Term, ...]] = field(default_factory=dict)  # after y \in \{-1, 1\}
+    ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # the latest bounds of each index
+    integration_variable: str = "x"
+
+    def note_prose(self, text: str) -> None:
+        self.topics.update(topic for topic, words in _TOPICS.items() if re.search(words, text, re.IGNORECASE))
