@@ -163,16 +163,25 @@ def survey(
         substitute(objective, {name: point}) if has else None
         for point, has in zip(points, included, strict=True)
     ]
-    for defined in filter(None, values):
-        need_defined(context, defined)
+    # Strictly inside a smooth run, the objective is defined and continuous.
+    plain = {
+        place
+        for place, shape in enumerate(shapes)
+        if shape.within and place > 0 and shape.within.lower != points[place]
+    }
+    for place, defined in enumerate(values):
+        if defined and place not in plain:
+            need_defined(context, defined)
 
     def limit_at(place: int, side: int) -> Term:
+        if place in plain:
+            return substitute(objective, {name: points[place]})
         return end_value(context, pieces[place - (side < 0)].body, name, points[place], side)
 
     def at_least(value: Term, other: Term | None) -> bool:
         if other is None or is_infinite(value) or is_infinite(other):
             return value == INFINITY
-        return context.entails(relation(value, ">=", other))
+        return value == other or context.entails(relation(value, ">=", other))
 
     def is_beaten(value: Term, place: int, sides: tuple[int, ...]) -> bool:
         """Whether it is no lower than the top of a slope that starts at this point."""

@@ -9,10 +9,10 @@ from ..claims import Claim, judge
 from ..kernel.rulings import Status
 from ..kernel.session import Exhausted, NotShown, Session
 from ..kernel.solutions import Solution, substituted
-from ..kernel.terms import Term, apply, negate, relation, substitute, var
+from ..kernel.terms import Term, all_of, apply, conjuncts, negate, relation, substitute, var
 from ..report.page import Row
 from ..search.decision import prover_of
-from ..search.tidy import tidy
+from ..search.tidy import tidy, union
 from ..steps import Step, is_established
 from ..verdict import Verdict
 from .branches import Branch, Kind, branches_of, piecewise
@@ -93,12 +93,16 @@ class Analysis:
             return None
         self.session.renew()
         context = self.task.context(self.session)
+        regions: dict[Term, list[tuple[Term, ...]]] = {}
+        for branch in self.branches:
+            if branch.point:
+                point = tidy(context, branch.point) if branch.kind == Kind.SET else branch.point
+                regions.setdefault(point, []).append(tuple(conjuncts(branch.condition)))
         pairs = [
-            (tidy(context, b.point) if b.kind == Kind.SET else b.point, b.condition)
-            for b in self.branches
-            if b.point
+            (point, all_of(*parts[0]) if len(parts) == 1 else union(context, parts))
+            for point, parts in regions.items()
         ]
-        return piecewise(pairs, complete=len(pairs) == len(self.branches))
+        return piecewise(pairs, complete=all(branch.point for branch in self.branches))
 
     def steps(self) -> Iterator[Step]:
         """From the derivative to the minimisers."""

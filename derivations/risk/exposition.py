@@ -156,7 +156,10 @@ def _trends(task: Task, region: Region) -> list[Row]:
             ends = (tidy(region.context, end) for end in span[:2])
             word = (_TURNS if shape.scale else _TRENDS)[shape.sign]
             stretches.setdefault(word, []).append(Span(*ends).formula(task.name))
-    return [
+    rows = [
         Row(f"{task.label} {word}", [f"all {task.name}"] if spans == [TRUE] else listed(spans))
         for word, spans in stretches.items()
     ]
+    if region.center is not None:
+        rows.append(Row("elsewhere", ["no score beats its mirror image about ", region.center]))
+    return rows

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
 from flint import fmpq
 
+from ..kernel import rules
 from ..kernel.context import Context
 from ..kernel.definedness import is_infinite, smoothness
 from ..kernel.evaluation import NEGATIVE, POSITIVE
@@ -57,12 +59,18 @@ class Landscape:
         self.pivot, self.comparer = pivot, Comparer(self.prover, pivot)
 
     def tactic(self, context: Context, goal: Term) -> Fact | None:
-        """What holds in every region is worth proving only once."""
-        if self.name in goal.free and self.pivot not in goal.free:
-            wide = context.keeping(lambda each: self.name in each.free or each in self.context.premises)
-            if wide is not context and (fact := self.prover.search(wide, goal, DEPTH)):
-                return fact
+        """Without its positive factors, a level's slope is the same in every region: one proof serves all."""
+        if self.name in goal.free and goal.op == ">=" and goal.args[1] == ZERO:
+            with suppress(NotShown):
+                return rules.rearranged(context, goal, self._widely, factored(context, goal.args[0]).positive)
         return tactic_for(self.name, self.pivot, context, goal)
+
+    def _widely(self, context: Context, goal: Term) -> Fact | None:
+        def is_common(premise: Term) -> bool:
+            is_bound = var(self.name) in premise.args
+            return premise.free <= goal.free and (is_bound or premise in self.context.premises)
+
+        return self.prover.search(context.keeping(is_common), goal, DEPTH)
 
     def regions(self, conditions: tuple[Term, ...] = ()) -> Iterator[Region]:
         context = self.context.assuming(*conditions)

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from contextlib import suppress
 from functools import reduce
+from itertools import combinations
 
 from flint import fmpq
 
 from ..kernel.context import Context
 from ..kernel.definedness import is_infinite
-from ..kernel.evaluation import NEGATIVE, NIL
+from ..kernel.evaluation import ALLOWED, NEGATIVE, NIL
 from ..kernel.functions import exp, log, sqrt
 from ..kernel.normal_form import Normalizer
+from ..kernel.propositions import RELATION_OF
 from ..kernel.ring import Polynomial, Ratio
 from ..kernel.session import NotShown
 from ..kernel.terms import (
@@ -159,6 +161,17 @@ def solved_for(context: Context, condition: Term, name: str) -> Term:
     return condition
 
 
+def _joined(regions: list[tuple[Term, ...]]) -> list[tuple[Term, ...]]:
+    """With each two regions that differ only in how one pair of terms compares made into one."""
+    for first, second in combinations(regions, 2):
+        ours, theirs = ([atom for atom in a if atom not in b] for a, b in ((first, second), (second, first)))
+        if len(ours) == len(theirs) == 1 and ours[0].args == theirs[0].args and ours[0].op in RELATIONS:
+            op = RELATION_OF.get(ALLOWED[ours[0].op] | ALLOWED.get(theirs[0].op, 0))
+            both = (*(atom for atom in first if atom in second), *([Term(op, ours[0].args)] if op else []))
+            return _joined([both if each is first else each for each in regions if each is not second])
+    return regions
+
+
 def union(context: Context, regions: list[tuple[Term, ...]]) -> Term:
     """A short condition that holds exactly on the regions, each of which is a conjunction."""
     whole = any_of(*(all_of(*region) for region in regions))
@@ -174,7 +187,7 @@ def union(context: Context, regions: list[tuple[Term, ...]]) -> Term:
         if all(context.assuming(*region).shows(atom) for region in regions)
     ]
     if not context.assuming(*kept).entails(whole):
-        return any_of(*(union(context, [region]) for region in regions))
+        return any_of(*(union(context, [region]) for region in _joined(regions)))
     for atom in sorted(kept, key=lambda each: -len(each.op)):
         others = [other for other in kept if other != atom]
         if context.assuming(*others).shows(atom):
