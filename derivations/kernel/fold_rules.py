@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from .context import Context
-from .definedness import index_range, is_finite_fold
+from .definedness import conditions, index_range, is_finite_fold
 from .facts import Fact, Tactic, need, need_defined, need_true
 from .session import NotShown
 from .terms import Term, add, bind, is_integer, mul, num, relation, rename_bound, replace, substitute, var
@@ -54,6 +54,37 @@ def by_swapping(context: Context, goal: Term, outer: Term, tactic: Tactic) -> Fa
         need_true(inside, is_integer(bound))
     swapped = bind(outer.op, inner.data, renamed.with_args((inner.args[0], *outer.args[1:])), *inner.args[1:])
     return Fact(context.premises, goal, "swap", (outer,), (_rewritten(inside, goal, outer, swapped, tactic),))
+
+
+def by_reindexing(context: Context, goal: Term, fold: Term, origin: Term, step: int, tactic: Tactic) -> Fact:
+    """For an integer origin and step 1 or -1, k -> origin + step*k maps a range of integers onto another."""
+    if not is_finite_fold(fold) or step not in (1, -1):
+        raise NotShown
+    inside, renamed = context.where_defined(goal), rename_bound(fold, origin.free)
+    need_defined(inside, fold)
+    need_true(inside, is_integer(origin))
+    body = substitute(renamed.args[0], {renamed.data: origin + step * var(renamed.data)})
+    bounds = [inside.simplify(step * (bound - origin)) for bound in fold.args[1:]]
+    new = renamed.with_args((body, *bounds[::step]))
+    return Fact(context.premises, goal, "new index", (new,), (_rewritten(inside, goal, fold, new, tactic),))
+
+
+def by_swapping_triangle(context: Context, goal: Term, outer: Term, tactic: Tactic) -> Fact:
+    """For integers with a + c <= d, the pairs with a <= i <= b and d <= j <= i + c are those with
+    d <= j <= b + c and j - c <= i <= b, so two nested sums or products may run over either.
+    """
+    if not is_finite_fold(outer) or outer.args[0].op != outer.op or not is_finite_fold(outer.args[0]):
+        raise NotShown
+    inside, renamed = context.where_defined(goal), rename_bound(outer, ())
+    inner = rename_bound(renamed.args[0], {renamed.data, *renamed.free})
+    (_, a, b), (body, d, last) = renamed.args, inner.args
+    c = inside.keeping(lambda _: False).simplify(last - var(renamed.data))
+    if renamed.data in c.free | d.free or conditions(last):
+        raise NotShown
+    for condition in (*map(is_integer, (a, b, c, d)), relation(a + c, "<=", d)):
+        need_true(inside, condition)
+    new = bind(outer.op, inner.data, renamed.with_args((body, var(inner.data) - c, b)), d, b + c)
+    return Fact(context.premises, goal, "swap", (outer,), (_rewritten(inside, goal, outer, new, tactic),))
 
 
 def termwise(context: Context, goal: Term, tactic: Tactic) -> Fact:

@@ -84,7 +84,7 @@ def _nesting(term: Term) -> int:
 def split(context: Context, term: Term) -> Parts:
     """Take apart a sum or product whose range is not empty."""
     term = _with_plain_indices(context.fresh_binder(term))
-    body, lower, upper = term.args
+    body = term.args[0]
     inside = context.without_folds().entering(term.data, index_range(term))
     if term.op == "product":
         return inside.run(lambda form: _split_product(form, term))
@@ -108,7 +108,7 @@ def _by_indicator(term: Term) -> Term:
 
 
 def _only_index(form: Normalizer, monomial: Polynomial, name: str) -> Term | None:
-    """A value of the index away from which the monomial is 0, because it has a factor Indicator(index = value)."""
+    """The one index at which the monomial may not be 0, if it has a factor Indicator(index = value)."""
     ring = form.ring
     for generator, _ in ring.powers(monomial):
         test = generator.detail
@@ -142,10 +142,9 @@ def _varies(form: Normalizer, polynomial: Polynomial, name: str) -> bool:
     return any(name in generator.term.free for generator, _ in form.ring.powers(polynomial))
 
 
-def _split_sum(form: Normalizer, body: Ratio, term: Term) -> Parts:
-    """By linearity. A part that is 0 at all indices but one sums to its value there, if that is in range."""
-    ring, name = form.ring, term.data
-    single: dict[Term, Term] = {}
+def separated(form: Normalizer, body: Ratio, name: str) -> dict[Term, tuple[Polynomial, Ratio]]:
+    """Parts that vary with the variable, or 1, each with its numerator and a coefficient that does not vary."""
+    ring = form.ring
     constant, factors = ring.factors(body.bottom)
     fixed, varying = ring.one * constant, ring.one
     for factor, power in factors:
@@ -153,7 +152,7 @@ def _split_sum(form: Normalizer, body: Ratio, term: Term) -> Parts:
             varying *= factor**power
         else:
             fixed *= factor**power
-    coefficients: dict[Term, Ratio] = {}
+    found: dict[Term, tuple[Polynomial, Ratio]] = {}
     for coefficient, piece in ring.pieces(ring.fraction(body.top, varying)):
         inner = ring.one
         for generator, power in ring.powers(piece.top):
@@ -161,15 +160,22 @@ def _split_sum(form: Normalizer, body: Ratio, term: Term) -> Parts:
                 inner *= generator.polynomial**power
         key = ring.term(Ratio(ring, inner, piece.bottom))
         outer = ring.fraction(piece.top / inner * coefficient, fixed)
-        coefficients[key] = coefficients[key] + outer if key in coefficients else outer
-        if (at := _only_index(form, inner, name)) is not None:
-            single[key] = substitute(cases((key, index_range(term)), (ZERO, TRUE)), {name: at})
+        found[key] = inner, found[key][1] + outer if key in found else outer
+    return found
+
+
+def _split_sum(form: Normalizer, body: Ratio, term: Term) -> Parts:
+    """By linearity. A part that is 0 at all indices but one sums to its value there, if that is in range."""
     (_, lower, upper), parts = term.args, []
-    for key, outer in coefficients.items():
-        if key == ONE or key in single:
-            parts.append((ring.term(outer) * single.get(key, upper - lower + 1), ONE))
+    for piece, (numerator, coefficient) in separated(form, body, term.data).items():
+        constant = form.ring.term(coefficient)
+        if piece == ONE:
+            parts.append((constant * (upper - lower + 1), ONE))
+        elif (at := _only_index(form, numerator, term.data)) is not None:
+            picked = substitute(cases((piece, index_range(term)), (ZERO, TRUE)), {term.data: at})
+            parts.append((constant * picked, ONE))
         else:
-            parts.append((ring.term(outer), _with_plain_indices(term.with_args((key, lower, upper)))))
+            parts.append((constant, _with_plain_indices(term.with_args((piece, lower, upper)))))
     return parts
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from .context import Context
+from .context import Context, context_of
 from .definedness import conditions, continuity, throughout_range
 from .evaluation import PRECISIONS, Undefined, Unknown, precision
 from .facts import Fact, Tactic, need, need_all, need_defined, need_true
@@ -22,9 +22,13 @@ from .terms import (
     add,
     any_of,
     call,
+    fresh_name,
     implies,
+    is_integer,
     negate,
+    num,
     relation,
+    replace,
     substitute,
     var,
 )
@@ -146,6 +150,45 @@ def by_logarithms(context: Context, goal: Term, tactic: Tactic) -> Fact:
     left, right = _sides(goal)
     part = need_true(context.where_defined(goal), relation(log(left), goal.op, log(right)), tactic)
     return Fact(context.premises, goal, "log of both sides", parts=(part,))
+
+
+def by_powers(context: Context, goal: Term, exponent: int, tactic: Tactic) -> Fact:
+    """A positive whole power is strictly increasing from 0 on, and an odd one is so everywhere."""
+    inside, sides = context.where_defined(goal), _sides(goal)
+    if exponent < 1:
+        raise NotShown
+    signs = [need_true(inside, relation(side, ">=", 0), tactic) for side in sides if exponent % 2 == 0]
+    part = need(inside, Term(goal.op, tuple(side**exponent for side in sides)), tactic)
+    return Fact(context.premises, goal, "power of both sides", (num(exponent),), (*signs, part))
+
+
+def by_generalizing(context: Context, goal: Term, entries: Sequence[Term], tactic: Tactic) -> Fact:
+    """What holds for any numbers holds for the values of unknown functions, where those are defined."""
+    inside = context.where_defined(goal)
+    formulas, taken = [goal, *inside.premises], {*inside.free, *goal.free}
+    taken.update(name for entry in entries for name in entry.free)
+    for entry in entries:
+        if entry.op != "apply":
+            raise NotShown
+        need_defined(inside, entry)
+        taken.add(name := fresh_name(entry.data.name, taken))
+        formulas = [replace(each, entry, var(name)) for each in formulas]
+    general = context_of(context.session, (each for each in formulas[1:] if "apply" not in each.ops))
+    return Fact(context.premises, goal, "any values", tuple(entries), (need(general, formulas[0], tactic),))
+
+
+def by_remainders(context: Context, goal: Term, name: str, divisor: int, tactic: Tactic) -> Fact:
+    """An integer is divisor*m + r for an integer m and one of the remainders r = 0, ..., divisor - 1."""
+    inside, parts = context.where_defined(goal), []
+    if divisor < 1:
+        raise NotShown
+    need_true(inside, is_integer(var(name)))
+    quotient = var(inside.fresh("m", goal, var(name)))
+    for remainder in range(divisor):
+        value = {name: divisor * quotient + remainder}
+        premises = (is_integer(quotient), *(substitute(each, value) for each in inside.premises))
+        parts.append(need(context_of(context.session, premises), substitute(goal, value), tactic))
+    return Fact(context.premises, goal, "remainders", (var(name), num(divisor)), tuple(parts))
 
 
 def by_sine(context: Context, goal: Term, tactic: Tactic) -> Fact:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from math import lcm
+from operator import ne
 from typing import TYPE_CHECKING
 
 from flint import arb
@@ -14,8 +16,12 @@ from ..kernel.context import Context
 from ..kernel.definedness import conditions, literal
 from ..kernel.evaluation import NEGATIVE, POSITIVE
 from ..kernel.facts import Fact, Tactic
+from ..kernel.functions import unfold
+from ..kernel.identities import by_identity
+from ..kernel.monotonicity import gap_of
 from ..kernel.session import NotShown
 from ..kernel.terms import (
+    CALCULUS_OPS,
     HALF,
     ONE,
     PI,
@@ -23,6 +29,7 @@ from ..kernel.terms import (
     ZERO,
     Term,
     add,
+    is_integer,
     negate,
     num,
     relation,
@@ -33,9 +40,12 @@ from ..kernel.terms import (
 from .roots import roots
 from .sampling import approximate
 from .shapes import Part, factored, parts_of
+from .squares import square_parts
 
 if TYPE_CHECKING:
     from .prover import Attempt, Prover
+
+_HIGHEST_ROOT = 12
 
 
 def instances(context: Context, goal: Term) -> list[Term]:
@@ -142,6 +152,10 @@ def transformations(prover: Prover, context: Context, goal: Term, depth: int) ->
     if len(shape.open) > 1:
         yield from _by_factors(prover, context, goal, [factor for factor, _ in shape.open], depth)
     parts = parts_of(inside, gap * shape.positive)
+    if goal.op in ("<=", ">=") and len(goal.free) > 2 and all(p.term.op in ("var", "pow") for p in parts):
+        yield partial(rules.rearranged, context, goal, partial(_by_squares, prover), shape.positive)
+    if any(part.is_call("rgamma", "digamma") for part in parts):
+        yield from special_identities(prover, context, goal)
     if lemmas := _exact_angles(inside, parts):
         yield partial(rules.using, context, goal, lemmas, prover.at(0), prover.at(0))
     if any(part.is_call("exp") or part.term.op == "pow" for part in parts):
@@ -150,6 +164,73 @@ def transformations(prover: Prover, context: Context, goal: Term, depth: int) ->
         yield from _by_squaring(prover, context, goal, parts, depth)
     if goal.op in ("=", "!="):
         yield from _by_inequalities(prover, context, goal, depth)
+
+
+def entries_of(goal: Term) -> list[Term]:
+    """The values of unknown functions, if variables in their place would leave an inequality in none."""
+    if "apply" not in goal.ops or goal.op not in RELATIONS or not goal.ops.isdisjoint(CALCULUS_OPS):
+        return []
+    return [part for part in subterms(goal) if part.op == "apply"][::-1]
+
+
+def root_removals(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
+    """Raise both sides to a power if one of them is a root of a constant."""
+    for side in goal.args:
+        power = (unfold(side) or side) if side.op == "call" else side
+        exponent = literal(power.args[1]) if power.op == "pow" else None
+        if exponent is not None and 1 < exponent.q <= _HIGHEST_ROOT:
+            yield partial(rules.by_powers, context, goal, int(exponent.q), prover.at(0))
+
+
+def special_identities(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
+    """Reflection and duplication, for values of gamma or digamma whose arguments are so related."""
+    inside = context.where_defined(goal)
+    calls = [part for part in subterms(inside.simplify(goal.args[0] - goal.args[1])) if part.op == "call"]
+    for function, name in (("rgamma", "gamma"), ("digamma", "digamma")):
+        for u, v in product([part.args[0] for part in calls if part.data == function][:5], repeat=2):
+            for law, offset in (("reflection", u + v), ("duplication", v - 2 * u)):
+                whole = inside.constant(offset)
+                if whole is not None and whole.q == 1:
+                    yield partial(by_identity, context, goal, f"{law} of {name}", u, prover.at(0))
+
+
+def remainders(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
+    """Even and odd, or thirds, for an integer under a floor, in a power of -1, or in a claim of being whole."""
+    telling = (
+        part
+        for part in subterms(goal, inside_binders=False)
+        if part.op == "integer"
+        or (part.op == "call" and part.data in ("floor", "ceiling", "cos", "sin"))
+        or (part.op == "pow" and (literal(part.args[0]) or 0) < 0)
+    )
+    for name in sorted({name for part in telling for name in part.free}):
+        for divisor in (2, 6) if is_integer(var(name)) in context.premises else ():
+            yield partial(rules.by_remainders, context, goal, name, divisor, prover.at(0))
+
+
+def contrapositions(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+    """For a plain goal and a transcendental premise: where the goal fails, so does the premise."""
+    if goal.op not in RELATIONS or not goal.ops.isdisjoint(("call", "apply", *CALCULUS_OPS)):
+        return
+    for premise in context.premises:
+        hard = any(part.free and (part.op == "call" or _is_power(part)) for part in subterms(premise))
+        if hard and premise.op in RELATIONS and premise.op != "!=" and goal.free & premise.free:
+            then = partial(_against, prover, premise, depth)
+            yield partial(rules.by_cases, context, goal, [goal, negate(goal)], then)
+
+
+def _against(prover: Prover, premise: Term, depth: int, context: Context, goal: Term) -> Fact | None:
+    if goal in context.premises:
+        return prover.search(context, goal, 0)
+    others = context.keeping(partial(ne, premise))
+    return rules.using(
+        context, goal, [negate(premise)], lambda _, new: prover.search(others, new, depth - 1), prover.at(0)
+    )
+
+
+def _by_squares(prover: Prover, context: Context, goal: Term) -> Fact:
+    parts = square_parts(context.where_defined(goal), gap_of(goal))
+    return rules.by_summands(context, goal, parts, prover.at(0))
 
 
 def _exact_angles(context: Context, parts: list[Part]) -> list[Term]:
@@ -173,16 +254,18 @@ def _by_logarithms(
 ) -> Iterator[Attempt]:
     """Worth it where one side is a product of powers, as it stands or once like terms are collected."""
     inside, deeper = context.where_defined(goal), prover.at(depth - 1)
-    if any(map(_is_power, goal.args)) and all(prover.sampled_signs(inside, s) == POSITIVE for s in goal.args):
+    signs = inside.signs if "apply" in goal.ops else partial(prover.sampled_signs, inside)
+    if any(map(_is_power, goal.args)) and all(signs(side) == POSITIVE for side in goal.args):
         yield partial(within_share, context, partial(rules.by_logarithms, context, goal, deeper), depth)
         return
     numerator = inside.simplify((goal.args[0] - goal.args[1]) * factor)
     subtracted = [term.args[0] for term in numerator.args if term.op == "neg"]
-    if numerator.op == "add" and subtracted and 1 in (len(subtracted), len(numerator.args) - len(subtracted)):
-        if all(part.data != "log" for part in subterms(numerator) if part.op == "call" and part.free):
-            then = partial(_apply, rules.by_logarithms, deeper)
-            attempt = partial(rules.rearranged, context, goal, then, factor, add(*subtracted))
-            yield partial(within_share, context, attempt, depth)
+    alone = numerator.op == "add" and 1 in (len(subtracted), len(numerator.args) - len(subtracted))
+    has_log = any(part.op == "call" and part.data == "log" and part.free for part in subterms(numerator))
+    if alone and subtracted and not has_log:
+        then = partial(_apply, rules.by_logarithms, deeper)
+        attempt = partial(rules.rearranged, context, goal, then, factor, add(*subtracted))
+        yield partial(within_share, context, attempt, depth)
 
 
 def _by_squaring(

@@ -27,8 +27,8 @@ from .sampling import (
     truth,
 )
 
-_CAREFUL_TRIES = 6
-_DESCENT_STARTS, _DESCENT_STEPS = 4, 60
+_CAREFUL_TRIES, _URGENT_TRIES = 6, 40
+_DESCENT_STARTS, _DESCENT_STEPS, _SCAN = 4, 60, 300
 
 
 class Hunt:
@@ -42,6 +42,7 @@ class Hunt:
         self.agreed = 0
         self._tried: set[object] = set()
         self._unclear: list[Point] = []
+        self._urgent_tries = _URGENT_TRIES * any("forall" in each.ops for each in problem.assumptions)
         self._simplest = self._points(self.sampler.simplest())
         self._near_misses: list[Values] = []
 
@@ -70,8 +71,19 @@ class Hunt:
             self._near_misses.append(dict(point.values))
             outcome = None if None in failures else outcome
         if outcome is None and not careful:
+            if self._is_urgent(inspector):
+                self._urgent_tries -= 1
+                return self._try(point, careful=True)
             self._unclear.append(point)
         return None
+
+    def _is_urgent(self, inspector: Inspector) -> bool:
+        """Only a proof shows that a point meets "for all", which is worth it if the point would be news."""
+        if not self._urgent_tries:
+            return False
+        if any(inspector.is_true(negate(link)) for link in self.problem.links):
+            return True
+        return self.witness is None and all(map(inspector.is_defined, self.problem.links))
 
     def _first(self, points: Iterable[Point], *, careful: bool = False) -> Ruling | None:
         return next(filter(None, (self._try(point, careful=careful) for point in points)), None)
@@ -106,7 +118,7 @@ class Hunt:
         return None
 
     def if_doubtful(self) -> Ruling | None:
-        """Simple points, ahead of any attempt at proof, for a claim that has jumps or fails at a generic point."""
+        """Simple points, ahead of any proof, for a claim that has jumps or fails at a generic point."""
         goal = self.problem.goal
         if not self.sampler.names or self.problem.unknown_functions:
             return None
@@ -161,7 +173,7 @@ class Hunt:
         )
 
     def lowest_points(self) -> Ruling | None:
-        """Where an inequality is nearest to failing: its gap's stationary points, and the ends of descents."""
+        """Where an inequality is nearest to failing: stationary points of its gap, and ends of descents."""
         if self.problem.unknown_functions:
             return None
         for gap in self._gaps():
@@ -204,8 +216,12 @@ class Hunt:
 
     def _ranked(self, gap: Term) -> list[tuple[fmpq, Values]]:
         """Points tried so far, with the gap there, the least first."""
-        heights = ((self._height(gap, values), values) for values in self._near_misses[:120])
-        return sorted((pair for pair in heights if pair[0] is not None), key=lambda pair: pair[0])
+        points = self._near_misses[:120]
+        if len(self.sampler.names) == 1:  # one variable can also be scanned
+            steps = range(-_SCAN, _SCAN + 1)
+            points += (self.sampler.completed({self.sampler.names[0]: num(k, 3)}) for k in steps)
+        heights = [(h, values) for values in points if (h := self._height(gap, values)) is not None]
+        return sorted(heights, key=lambda pair: pair[0])
 
     def _stationary(self, gap: Term) -> Iterator[Values]:
         """Move each variable in turn to an exact zero of the slope along it."""

@@ -50,7 +50,7 @@ class _Decision:
             return None
         if ruling := self.hunt.find_witness():
             return ruling
-        return self.hunt.witness and problem.proved(self.fact, self.hunt.witness)
+        return problem.proved(self.fact, self.hunt.witness) if self.hunt.witness else None
 
     def _at_once(self) -> Ruling | None:
         with suppress(NotShown):  # without the conditions of definedness, which spares building their context

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice, product
 from operator import ne
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,9 @@ from ..kernel.terms import (
     RELATIONS,
     ZERO,
     Term,
+    add,
+    bind,
+    indicator,
     is_integer,
     relation,
     replace,
@@ -26,11 +29,13 @@ from ..kernel.terms import (
     subterms,
     var,
 )
+from .shapes import linear_parts
 
 if TYPE_CHECKING:
     from .prover import Attempt, Prover
 
 _FIRST_INTEGERS = (10, 7, 6, 5, 4, 3, 2, 1, 0, -1)
+_MOST_COLLECTIONS = 12
 
 
 def _folds(term: Term) -> list[Term]:
@@ -44,6 +49,10 @@ def fold_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> I
         yield partial(fold_rules.termwise, context, goal, deeper)
         if lemmas := _term_bounds(inside, goal, folds):
             yield partial(rules.using, context, goal, lemmas, deeper, deeper)
+        for lemma in islice(_collected(inside, goal), _MOST_COLLECTIONS):
+            yield partial(
+                _by_lemma, prover, context, goal, lemma, partial(fold_rules.termwise, tactic=deeper)
+            )
         for triple in _squares_between(inside, goal):
             yield partial(fold_rules.by_cauchy_schwarz, context, goal, triple, prover.at(0))
         for lemma in _tangent_bounds(goal, folds):
@@ -51,7 +60,10 @@ def fold_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> I
             yield partial(_by_lemma, prover, context, goal, lemma, by_terms)
         for fold in folds:
             if fold.args[0].op == fold.op:
-                yield partial(fold_rules.by_swapping, context, goal, fold, prover.at(min(depth - 1, 1)))
+                for rule in (fold_rules.by_swapping, fold_rules.by_swapping_triangle):
+                    yield partial(rule, context, goal, fold, prover.at(min(depth - 1, 1)))
+            for origin, step in islice(_new_indices(inside, fold, folds), 2):
+                yield partial(fold_rules.by_reindexing, context, goal, fold, origin, step, prover.at(0))
     for before in (p for name in sorted(goal.free) for p in _hypotheses(inside, goal, name)):
         if goal.op in ("<", "<=", ">", ">="):  # the gap does not shrink from n to n + 1
             lemma = relation(gap_of(goal), ">=", gap_of(before))
@@ -94,8 +106,46 @@ def _by_lemma(prover: Prover, context: Context, goal: Term, lemma: Term, tactic:
     return rules.using(context, goal, [lemma], tactic, prover.at(0))
 
 
+def _collected(context: Context, goal: Term) -> Iterator[Term]:
+    """The gap as one sum, whose terms may each have its sign. Sums with a stated value may be mixed in."""
+    gap = goal.args[0] - goal.args[1]
+    multiples = linear_parts(context, gap, "sum") if goal.op != "!=" else []
+    if not multiples or any(fold.args[1:] != multiples[0][1].args[1:] for _, fold in multiples):
+        return
+    _, lower, upper = multiples[0][1].args
+    name, count = context.fresh("k", goal), upper - lower + 1
+    rest = context.simplify(gap - add(*(coefficient * fold for coefficient, fold in multiples)))
+    if "sum" in rest.ops:
+        return
+
+    def term_of(fold: Term) -> Term:
+        return substitute(fold.args[0], {fold.data: var(name)})
+
+    totals = [
+        (term_of(fold), value)
+        for premise in context.premises
+        for fold, value in ((premise.args, premise.args[::-1]) if premise.op == "=" else ())
+        if fold.op == "sum" and "sum" not in value.ops and context.simplify(fold.args[2]) == upper
+    ][:2]
+    shares = [ZERO] if rest == ZERO else [rest / count, *(rest * each / value for each, value in totals)]
+    body = add(*(coefficient * term_of(fold) for coefficient, fold in multiples))
+    for weights, share in product(product((0, -1, 1), repeat=len(totals)), shares):
+        zeros = (w * (each - value / count) for w, (each, value) in zip(weights, totals, strict=True) if w)
+        yield relation(bind("sum", name, add(body, share, *zeros), lower, upper), goal.op, 0)
+
+
+def _new_indices(context: Context, fold: Term, folds: list[Term]) -> Iterator[tuple[Term, int]]:
+    """Shifts and reflections of the index that take the fold's range to another's."""
+    _, lower, upper = fold.args
+    for other in folds:
+        if other != fold and context.constant(upper - lower - other.args[2] + other.args[1]) == 0:
+            if context.constant(lower - other.args[1]) != 0:
+                yield lower - other.args[1], 1
+            yield lower + other.args[2], -1
+
+
 def _tangent_bounds(goal: Term, folds: list[Term]) -> Iterator[Term]:
-    """A sum compared with the one in which 1 - 1/u <= log(u) <= u - 1, or exp(u) >= 1 + u, is used on its terms."""
+    """Bounds on a sum from 1 - 1/u <= log(u) <= u - 1, or from exp(u) >= 1 + u, on each of its terms."""
     for fold in (each for each in folds if each.op == "sum" and goal.op != "="):
         body = fold.args[0]
         for part in subterms(body, inside_binders=False):
@@ -107,7 +157,7 @@ def _tangent_bounds(goal: Term, folds: list[Term]) -> Iterator[Term]:
 
 
 def _range_plan(context: Context, goal: Term, *, as_written: bool) -> dict[Term, list[Term]]:
-    """For each fold, the places strictly within it where another range starts or ends, or an indicator switches."""
+    """For each fold, the places within it where another range starts or ends, or an indicator switches."""
     relations = (each for each in (goal, *context.premises) if each.op in RELATIONS and _folds(each))
     plain = (each if as_written else context.simplify(each.args[0] - each.args[1]) for each in relations)
     folds = list(dict.fromkeys(fold for term in plain for fold in _folds(term)))
@@ -167,6 +217,15 @@ def _term_bounds(context: Context, goal: Term, folds: list[Term]) -> list[Term]:
             if within.entails(relation(renamed.args[0], op, 0)) and (
                 len(op) == 2 or context.entails(relation(fold.args[1], "<=", fold.args[2]))
             ):
-                lemmas += [] if lemma in context.premises or lemma == goal else [lemma]
+                lemmas += [lemma, *(_single_terms(context, goal, renamed) if op[0] == ">" else ())]
                 break
-    return lemmas
+    return [lemma for lemma in lemmas if lemma not in context.premises and lemma != goal]
+
+
+def _single_terms(context: Context, goal: Term, fold: Term) -> Iterator[Term]:
+    """That a sum of terms >= 0 is at least its term at each index that the goal mentions outside it."""
+    entries = (part for part in subterms(goal, inside_binders=False) if part.op == "apply")
+    for at in dict.fromkeys(arg for entry in entries for arg in entry.args):
+        if context.shows(substitute(index_range(fold), {fold.data: at})):
+            picked = indicator(relation(var(fold.data), "=", at)) * fold.args[0]
+            yield relation(fold, ">=", fold.with_args((picked, *fold.args[1:])))

@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from flint import fmpq
+
 from ..kernel.context import context_of
 from ..kernel.definedness import is_finite_fold
+from ..kernel.functions import exp, sqrt
 from ..kernel.points import Lambda, Point
 from ..kernel.rulings import Problem
 from ..kernel.session import NotShown, Session
 from ..kernel.terms import (
     ONE,
+    PI,
     TRUE,
     Term,
     add,
@@ -39,6 +43,12 @@ _SHAPES = (
     lambda t: t**3 + t,
     lambda _: ONE,
 )
+# For integrals over infinite ranges: the normal density, and others that fall off as quickly.
+_DENSITIES = (
+    lambda t: exp(-(t**2) / 2) / sqrt(2 * PI),
+    lambda t: t**2 * exp(-(t**2) / 2) / sqrt(2 * PI),
+    lambda t: exp(-t),
+)
 
 
 def _parameters(arity: int) -> tuple[str, ...]:
@@ -48,14 +58,18 @@ def _parameters(arity: int) -> tuple[str, ...]:
 def with_functions(problem: Problem, candidates: Iterable[Values]) -> Iterator[Point]:
     arities = {each.data.name: len(each.args) for each in problem.unknown_functions}
     seen: set[tuple[Term, ...]] = set()
+    parts = (part for term in (problem.goal, *problem.assumptions) for part in subterms(term))
+    integrals = [part for part in parts if part.op == "integral" and "apply" in part.ops]
+    shapes = (*_DENSITIES, *_SHAPES[:3]) if any("oo" in each.ops for each in integrals) else _SHAPES
     for turn, values in enumerate(candidates):
-        yield from _tables(problem, values, arities, seen)
+        if not integrals:
+            yield from _tables(problem, values, arities, seen)
         for variant in range(3):
             functions = {}
             for place, (name, arity) in enumerate(arities.items()):
                 parameters = _parameters(arity)
                 mixed = add(*(var(p) ** (i + 1) if i else var(p) for i, p in enumerate(parameters)))
-                shape = _SHAPES[(variant + place * (1 + turn) + 3 * (turn % 2)) % len(_SHAPES)]
+                shape = shapes[(variant + place * (1 + turn) + 3 * (turn % 2)) % len(shapes)]
                 functions[name] = Lambda(parameters, shape(mixed))
             yield Point(values, functions)
 
@@ -64,7 +78,12 @@ def written_out(session: Session, term: Term, longest: int = _LONGEST_TABLE) -> 
     """With each short sum or product whose bounds are numbers spelled out."""
     if is_finite_fold(term):
         first, last = (approximate(session, bound, {}) for bound in term.args[1:])
-        if all(getattr(bound, "q", None) == 1 for bound in (first, last)) and last - first < longest:
+        if (
+            isinstance(first, fmpq)
+            and isinstance(last, fmpq)
+            and first.q == last.q == 1
+            and last - first < longest
+        ):
             items = (
                 substitute(term.args[0], {term.data: num(k)}) for k in range(int(first.p), int(last.p) + 1)
             )
@@ -80,7 +99,8 @@ def _tables(
     problem: Problem, values: Values, arities: dict[str, int], seen: set[tuple[Term, ...]]
 ) -> Iterator[Point]:
     """Fix the sizes and arguments, and search the entries as if they were variables."""
-    session, stated = problem.session, (problem.goal, *problem.assumptions)
+    session, assumptions = problem.session, (*problem.assumptions, *problem.concrete)
+    stated = (problem.goal, *assumptions)
     placing = [
         p.args[p.op != "apply" :] for t in stated for p in subterms(t) if p.op in ("apply", "sum", "product")
     ]
@@ -105,9 +125,9 @@ def _tables(
 
     try:
         goal = flattened(problem.goal)
-        premises = [flattened(part) for part in problem.assumptions if part.op != "forall"]
+        premises = [flattened(part) for part in assumptions if part.op != "forall"]
         places = list(dict.fromkeys(at for _, place in entries for at in place))
-        for universal in (part for part in problem.assumptions if part.op == "forall"):
+        for universal in (part for part in assumptions if part.op == "forall"):
             premises += map(flattened, _instances(universal, places))
         sampler = Sampler(context_of(session, premises), {*goal.free, *values.keys() - fixed.keys()})
         narrower = sampler.context.assuming(negate(goal))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 
@@ -16,14 +16,19 @@ from ..kernel.terms import CALCULUS_OPS, RELATIONS, Term, negate, relation, var
 from .algebra_tactics import (
     case_split,
     compares_logs,
+    contrapositions,
+    entries_of,
     implied_integers,
     instances,
     inversions,
+    remainders,
+    root_removals,
     transformations,
 )
 from .antiderivatives import antiderivatives, antidifferences
 from .fold_tactics import fold_attempts, range_splits
 from .further_roots import all_roots
+from .integral_tactics import integral_attempts
 from .sampling import Sampler, Values, approximate, interleaved, truth
 from .slope_tactics import interval_attempts, slope_attempts
 from .worker import ask_sympy
@@ -45,7 +50,7 @@ class Prover:
         self._failed: dict[tuple[Context, Term], int] = {}
         self._open: set[tuple[Context, Term]] = set()
         self._samples: dict[tuple[Context, frozenset[str], int], list[Values]] = {}
-        self._depth, self._inverting = DEEPEST, 0
+        self._depth, self._inverting, self._contraposing = DEEPEST, 0, False
         self.may_ask_sympy, self.wanted_sympy = True, False
 
     def antiderivatives(self, context: Context, body: Term, name: str) -> Iterator[Term]:
@@ -65,6 +70,14 @@ class Prover:
             return []
         positive = [each for each in term.free if context.entails(relation(var(each), ">", 0), 0)]
         return ask_sympy(context.session, job, term, name, positive)
+
+    @contextmanager
+    def without_sympy(self) -> Iterator[None]:
+        before, self.may_ask_sympy = (self.may_ask_sympy, self.wanted_sympy), False
+        try:
+            yield
+        finally:
+            self.may_ask_sympy, self.wanted_sympy = before
 
     def prove(self, context: Context, goal: Term) -> Fact | None:
         return self.search(context, goal, min(self._depth - 1, _SIDE_CONDITION_DEPTH))
@@ -111,11 +124,15 @@ class Prover:
             return
         if goal.op == "exists":
             yield partial(rules.by_integrability, context, goal)
+        if "integral" in goal.ops:
+            yield from integral_attempts(self, context, goal, depth)
         inside = context.where_defined(goal)
         if self._seems_false(inside, goal, _FIRST_DRAWS):
             return
         if not self._inverting and compares_logs(inside, goal):  # z3 would take each log for an unknown
             yield from inversions(self, context, goal)
+        if goal.op == "=" and not goal.free:
+            yield from root_removals(self, context, goal)
         yield partial(rules.directly, context, goal, 1)
         if self._seems_false(inside, goal, _DRAWS):
             return
@@ -141,9 +158,26 @@ class Prover:
         if goal.op in RELATIONS and not self._inverting:
             yield from inversions(self, context, goal)
         yield partial(rules.directly, context, goal, 2)
+        if depth and (entries := entries_of(goal)):  # variables can be sampled, and differentiated by
+            yield partial(rules.by_generalizing, context, goal, entries, same)
+            if not any(premise.op == "forall" and "=" in premise.ops for premise in inside.premises):
+                return  # there is no recurrence that induction could use
+        if depth:
+            yield from remainders(self, context, goal)
         if depth and goal.op in RELATIONS:
             for family in (fold_attempts, transformations, slope_attempts, interval_attempts):
                 yield from family(self, context, goal, depth)
+        if depth > 2 and not self._contraposing:
+            yield from (
+                partial(self._contraposed, each) for each in contrapositions(self, context, goal, depth)
+            )
+
+    def _contraposed(self, attempt: Attempt) -> Fact:
+        self._contraposing = True
+        try:
+            return attempt()
+        finally:
+            self._contraposing = False
 
     def _seems_false(self, context: Context, goal: Term, draws: int) -> bool:
         samples = self.samples(context, goal, draws)
@@ -183,6 +217,8 @@ class Prover:
 
 
 def _meets(session: Session, premise: Term, values: Values) -> bool:
-    """An equation between irrational values can at best not be seen to fail."""
+    """An equation between irrational values, or a universal condition, can at best not be seen to fail."""
     outcome = truth(session, premise, values)
-    return bool(outcome) or (outcome is None and premise.op == "=" and premise.ops.isdisjoint(CALCULUS_OPS))
+    if outcome is None:
+        return premise.op in ("=", "forall") and premise.ops.isdisjoint(CALCULUS_OPS)
+    return outcome

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from ..kernel.context import Context
 from ..kernel.evaluation import NEGATIVE, POSITIVE
+from ..kernel.folds import separated
 from ..kernel.normal_form import Normalizer
 from ..kernel.propositions import Sign
 from ..kernel.ring import Generator, Polynomial
-from ..kernel.terms import Term, mul, num
+from ..kernel.terms import ZERO, Term, mul, num
 
 
 def coefficients_in(polynomial: Polynomial, generator: Generator) -> list[Polynomial]:
@@ -36,7 +37,7 @@ def factored(context: Context, term: Term) -> Factored:
         for factor, power in factors:
             signs, part = form.signs.quick(factor), form.ring.polynomial_term(factor)
             if signs not in (POSITIVE, NEGATIVE):
-                signs = _strict_sign(form, factor)
+                signs = _strict_sign(form, factor) or signs
             if signs in (POSITIVE, NEGATIVE):
                 cleared.append((part if signs == POSITIVE else -part) ** -power)
                 sign *= -1 if signs == NEGATIVE and power % 2 else 1
@@ -92,3 +93,49 @@ def polynomial_coefficients(context: Context, term: Term, name: str) -> list[Ter
         return [ring.term(ring.fraction(top, ratio.bottom)) for top in tops]
 
     return context.run(work)
+
+
+def linear_parts(context: Context, term: Term, op: str) -> list[tuple[Term, Term]]:
+    """Pairs of a coefficient and a sum or integral, if the term is linear in those."""
+
+    def work(form: Normalizer) -> list[tuple[Term, Term]]:
+        ring, ratio, found = form.ring, form.ratio(term), []
+        for generator in (each for each, _ in ring.powers(ratio.top) if each.term.op == op):
+            slope = ring.term(ring.fraction(ratio.top.derivative(generator.index), ratio.bottom))
+            if op in slope.ops:
+                return []
+            found.append((slope, generator.term))
+        return found
+
+    return context.run(work)
+
+
+def summands_in(context: Context, term: Term, name: str) -> dict[Term, Term]:
+    """The term as a sum of parts that vary with the variable, each with a coefficient that does not."""
+
+    def work(form: Normalizer) -> dict[Term, Term]:
+        ring = form.ring
+        return {key: ring.term(value) for key, (_, value) in separated(form, form.ratio(term), name).items()}
+
+    return context.run(work)
+
+
+def combinations_for(
+    context: Context, target: dict[Term, Term], vectors: list[dict[Term, Term]]
+) -> list[Term]:
+    """Weights under which the vectors add up to the target, by Gauss-Jordan elimination; or none."""
+    keys = dict.fromkeys(key for vector in (target, *vectors) for key in vector)
+    rows = [[vector.get(key, ZERO) for vector in (*vectors, target)] for key in keys]
+    pivots: dict[int, int] = {}
+    for column in range(len(vectors)):
+        free = (i for i, row in enumerate(rows) if i not in pivots.values() and row[column] != ZERO)
+        if (place := min(free, key=lambda i: rows[i][column].size, default=None)) is None:
+            continue
+        pivots[column], pivot = place, [context.simplify(each / rows[place][column]) for each in rows[place]]
+        rows = [
+            [context.simplify(a - row[column] * b) for a, b in zip(row, pivot, strict=True)] for row in rows
+        ]
+        rows[place] = pivot
+    if any(row[-1] != ZERO for place, row in enumerate(rows) if place not in pivots.values()):
+        return []
+    return [rows[pivots[column]][-1] if column in pivots else ZERO for column in range(len(vectors))]

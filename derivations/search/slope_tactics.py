@@ -50,7 +50,7 @@ def slope_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> 
     if goal.op not in _INEQUALITIES or not goal.free or "apply" in goal.ops:
         return
     inside = context.where_defined(goal)
-    plans = []
+    plans: list[tuple[tuple[int, int], int, Term, str]] = []
     for factor in _scalings(inside, gap_of(goal)):
         gap = inside.simplify(gap_of(goal) * factor)
         for name in sorted(gap.free):
