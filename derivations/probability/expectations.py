@@ -37,6 +37,7 @@ from .model import (
     Model,
     Unsupported,
     check_events,
+    looks_like_data,
     outside_names,
     possible_densities,
     random_in_events,
@@ -46,6 +47,7 @@ from .model import (
 _OUTCOME, _COUNT = "outcome#", var("outcomes#")
 _WEIGHT = Head("weight#", indexed=True)
 _MOST_SHOWN = 64
+_MOMENTS = PROBABILITY_OPS - {"prob"}
 
 
 def _at(name: str, outcome: Term) -> Term:
@@ -83,20 +85,24 @@ def _parameters(terms: Sequence[Term]) -> frozenset[str]:
     return frozenset(bound).union(*map(outside_names, terms))
 
 
+def _alone(terms: Sequence[Term]) -> set[str]:
+    """The names that have a moment to themselves."""
+    moments = (node for term in terms for node in subterms(term) if node.op in _MOMENTS)
+    return {name for node in moments for arg in node.args if len(arg.free) == 1 for name in arg.free}
+
+
 def _random_names(moments: list[Term], in_events: set[str], outside: frozenset[str]) -> set[str]:
-    """Capitalised names are random, and so is one that has a moment to itself and is not in `outside`."""
+    """Capitals are random. So is a name of data, or one with a moment to itself, if not `outside`."""
     inside = {name for node in moments for name in node.free}
     random = in_events | {name for name in inside if name[0].isupper()}
-    alone = {
-        name for node in moments for arg in node.args if len(arg.free) == 1 for name in arg.free
-    } - outside
+    alone = _alone(moments) - outside
     unclear = inside - outside - alone - random
     if unclear and not any(name[0].isupper() for name in random):
         raise InputError(
             f"cannot tell whether {min(unclear)} is random or constant; "
             "write random variables with capitals and constants in lower case"
         )
-    random |= alone
+    random |= alone | set(filter(looks_like_data, unclear))
     if stray := random & outside:
         raise InputError(
             f"{min(stray)} is random, but also stands outside every expectation; "
@@ -124,7 +130,7 @@ def mix(claim: Term, assumptions: Sequence[Term], nodes: list[Term]) -> Mixture:
     random, doubtful = random_through(stated, claim, _random_names(moments, in_events, outside))
     doubtful |= unclear
     if any(name[0].isupper() for name in random):  # c in Cov(X, c), unless an assumption gives it a moment
-        certain = in_events.union(*(each.free for each in with_moments))
+        certain = in_events | _alone(with_moments)
         doubtful |= {name for name in random - certain if not name[0].isupper()}
     applied = {part.data.name for term in (claim, *stated) for part in subterms(term) if part.op == "apply"}
     if clash := random & applied:

@@ -9,6 +9,8 @@ from ..errors import InputError
 from ..kernel.points import Point
 from ..kernel.terms import PROBABILITY_OPS, RELATIONS, Term, subterms
 
+_NAMES_OF_DATA = ("x", "y", "z", "eps", "epsilon", "varepsilon")
+
 
 class Unsupported(Exception):
     """The claim is meaningful, but has no translation. The message says why."""
@@ -54,10 +56,16 @@ def names_in_order(term: Term) -> list[str]:
     return [part.data for part in subterms(term) if part.op == "var" and part.data in term.free]
 
 
+def looks_like_data(name: str) -> bool:
+    """Features, labels and noise are often random although they are written in lower case."""
+    return name.partition("_")[0].rstrip("0123456789") in _NAMES_OF_DATA
+
+
 def random_in_events(probabilities: Sequence[Term], outside: frozenset[str]) -> tuple[set[str], set[str]]:
     """In each relation, the capitalised names are random; if it has none, its first name is.
 
-    A name in `outside` comes last. Any other name in a relation without capitals could be random or constant.
+    A name of data comes first, and one in `outside` last. Any other name in a relation without capitals could
+    be random or constant, and so could a name of data beside a capital, unless that is its own, as in X = x.
     Returns the names that may be random, and those of them that are in doubt.
     """
     found: set[str] = set()
@@ -66,10 +74,14 @@ def random_in_events(probabilities: Sequence[Term], outside: frozenset[str]) -> 
         atom for probability in probabilities for event in probability.args for atom in event_atoms(event)
     ]
     for atom in sorted(atoms, key=lambda each: len(each.free)):
-        names = sorted(names_in_order(atom), key=lambda name: name in outside)
+        names = sorted(names_in_order(atom), key=lambda name: (name in outside, not looks_like_data(name)))
         capitalised = [name for name in names if name[0].isupper()]
         found.update(capitalised or ([] if found.intersection(names) else names[:1]))
-        unclear.update(() if capitalised else atom.free - outside)
+        unclear.update(
+            name
+            for name in atom.free - outside
+            if not capitalised or (looks_like_data(name) and name.capitalize() not in capitalised)
+        )
     return found | unclear, unclear - found
 
 

@@ -129,6 +129,10 @@ def tabulate(claim: Term, assumptions: Sequence[Term], probabilities: list[Term]
     numbers = random - {atom.data for atom in bare}
     if any("prob" in part.ops and outside_names(part) & numbers for part in stated):
         raise Unsupported("an assumption cannot yet have a random variable both inside and outside P")
+    # T in T*P(X > T) may be one number throughout, whereas y in y*P(y=1) is one value of a random variable.
+    levels = {n for atom in relations if atom.free & (numbers - parameters) for n in atom.free}
+    levels &= numbers & parameters
+    _check_support(support, (numbers & parameters) - levels)
     constraints = [(part, list(event_atoms(part))) for part in support]
     tangled = {name for atom in relations if not _is_threshold(atom) for name in atom.free}
     tangled |= {
@@ -183,8 +187,24 @@ def tabulate(claim: Term, assumptions: Sequence[Term], probabilities: list[Term]
         for name in sorted(doubtful | unclear)
         for place in range(1, len(masses))
     )
+    concrete += (
+        relation(_in_cell(name, place), "=", var(name))
+        for name in sorted(levels)
+        for place in range(len(masses))
+    )
     cells = [(outcome, mass) for (outcome, _), mass in zip(outcomes, masses, strict=True)]
     return Table(new_claim, premises if masses else [FALSE], concrete, random=frozenset(random), cells=cells)
+
+
+def _check_support(support: list[Term], sampled: set[str]) -> None:
+    """Where y also stands for one of its values, `y = 1` may just say which. `y in {-1, 1}` lists all."""
+    for part in support:
+        is_list = part.op == "integer" or (part.op == "or" and all(arg.op == "=" for arg in part.args))
+        if (names := part.free & sampled) and not (is_list and len(part.free) == 1):
+            raise Unsupported(
+                f"{min(names)} stands both inside and outside P, so an assumption could be about its "
+                "distribution or about one value; give that value another name"
+            )
 
 
 def _distinguishable(
