@@ -223,12 +223,13 @@ class Signs:
             if interval == Interval() and any(exponents[place] % 2 for exponents in table):
                 return ANY_SIGN
             table = _in_distances(table, place, degree, interval)
-        signs, vanishes = 0, True
-        for exponents, coefficient in table.items():
-            if coefficient:
-                signs |= POSITIVE if coefficient > 0 else NEGATIVE
-                vanishes = vanishes and any(map(_may_vanish, exponents, (d for _, d in used), intervals))
-        return ANY_SIGN if signs == NONZERO else signs | (NIL if vanishes else 0)
+        signs = 0
+        for coefficient in filter(None, table.values()):
+            signs |= POSITIVE if coefficient > 0 else NEGATIVE
+        if signs == NONZERO:
+            return ANY_SIGN
+        ends = [_ends(degree, interval) for (_, degree), interval in zip(used, intervals, strict=True)]
+        return signs | (NIL if _may_vanish([each for each in table if table[each]], ends) else 0)
 
     def simplified(self, proposition: Proposition) -> Proposition:
         """The proposition without the parts that the cheap tests decide."""
@@ -286,11 +287,20 @@ class Signs:
         return None
 
 
-def _may_vanish(exponent: int, degree: int, interval: Interval) -> bool:
+def _ends(degree: int, interval: Interval) -> list[int]:
+    """For each end that a generator may reach, the one exponent whose products are not 0 there."""
     lower, upper = interval
     nearest = lower or upper
-    at_first_end = exponent > 0 and not (nearest and nearest.strict)
-    return at_first_end or bool(lower and upper and exponent < degree and not upper.strict)
+    first = [] if nearest and nearest.strict else [0]
+    return [*first, degree] if lower and upper and not upper.strict else first
+
+
+def _may_vanish(products: list[tuple[int, ...]], ends: list[list[int]], place: int = 0) -> bool:
+    """Whether all the products are 0 at some corner. If they are at any point, they are at a corner."""
+    if not products or place == len(ends):
+        return not products
+    options = ([each for each in products if each[place] == end] for end in ends[place])
+    return any(_may_vanish(left, ends, place + 1) for left in (options if ends[place] else [products]))
 
 
 def _in_distances(table: _Coefficients, place: int, degree: int, interval: Interval) -> _Coefficients:
