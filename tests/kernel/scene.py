@@ -1,6 +1,7 @@
 """What the kernel's tests share. A case is one line: a claim, then its assumptions, split by semicolons."""
 
-from itertools import product
+from contextlib import suppress
+from itertools import combinations, product
 
 import pytest
 from flint import fmpq
@@ -8,8 +9,12 @@ from flint import fmpq
 import derivations as dv
 from derivations.kernel.context import context_of
 from derivations.kernel.evaluation import Evaluator, Undefined, precision
+from derivations.kernel.extrema import least, survey
+from derivations.kernel.points import Point
+from derivations.kernel.resolution import Resolver
 from derivations.kernel.session import NotShown, Session
 from derivations.kernel.spans import Span
+from derivations.kernel.terms import CALCULUS_OPS, all_of
 from derivations.notation import read
 from derivations.search.prover import Prover
 
@@ -63,6 +68,10 @@ def hurried(case):
     return verdict(case, budget=25_000).status
 
 
+def point(**values):
+    return Point({name: term(value) for name, value in values.items()})
+
+
 def span(text):
     """An interval, written as in [0, oo)."""
     return Span(*terms(*text[1:-1].split(",")), text[0] == "[", text[-1] == "]")
@@ -85,3 +94,58 @@ def at(item, values):
 
 def is_close(left, right, tolerance=1e-12):
     return abs(float(left) - float(right)) <= tolerance * (1 + abs(float(right)))
+
+
+def resolved(case, advisor=None):
+    """The context of a case, and its term with the calculus in it worked out."""
+    text, *premises = case.split(";")
+    context = given(*premises, advisor=advisor)
+    return context, Resolver().resolve(context, term(text))
+
+
+def disagreements(context, found, expected):
+    """The grid points of the context where two terms differ in value, or only one is defined."""
+    premises = all_of(*context.premises)
+    points = [values for values in grid(found, expected, premises) if at(premises, values)]
+    assert points
+    pairs = ((values, at(found, values), at(expected, values)) for values in points)
+    return [
+        (values, left, right)
+        for values, left, right in pairs
+        if (left is not right if left is None or right is None else not is_close(left, right))
+    ]
+
+
+def errors_of(case, advisor=None):
+    """For `left = right; premises`, where the resolved left side is not the right side."""
+    context, equation = resolved(case, advisor)
+    return disagreements(context, *equation.args)
+
+
+def gets_a_value(case, advisor=None):
+    """Whether the term is resolved to something that is defined at a grid point of its context."""
+    context, found = resolved(case, advisor)
+    return found.ops.isdisjoint(CALCULUS_OPS) and bool(disagreements(context, found, term("1/0")))
+
+
+def advisor_with(**answers):
+    """An advisor that gives these candidates, whatever it is asked."""
+    advisor = Prover()
+    for question, texts in answers.items():
+        setattr(advisor, question, lambda *_, texts=texts: [term(text) for text in texts])
+    return advisor
+
+
+def surveyed(context, objective, domain, cuts, shapes):
+    return survey(context, term(objective), "x", span(domain), terms(*cuts), shapes, search)
+
+
+def least_value(context, *certificate):
+    """The minimum, having checked that the kernel accepts just one set of winners."""
+    terrain, accepted = surveyed(context, *certificate), []
+    places = range(len(terrain.contenders))
+    for winners in (chosen for size in range(len(places) + 1) for chosen in combinations(places, size)):
+        with suppress(NotShown):
+            accepted.append(least(context, terrain, winners, search))
+    (minimum,) = accepted
+    return minimum

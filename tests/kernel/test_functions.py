@@ -30,8 +30,8 @@ def binomial(n, k):
     return mp.binomial(n, k)
 
 
-SAME_NAME = """exp log sin cos atan asin erf rgamma digamma floor sqrt log10 sigmoid sign sinh cosh tanh coth sech
-    csch asinh acosh atanh tan cot sec csc acos erfc gamma factorial"""
+SAME_NAME = """exp log sin cos atan asin erf rgamma digamma floor sqrt log10 sigmoid sign sinh cosh tanh
+    coth sech csch asinh acosh atanh tan cot sec csc acos erfc gamma factorial"""
 REFERENCE = {name: getattr(mp, name) for name in SAME_NAME.split()} | {
     "abs": abs,
     "max": max,

@@ -10,6 +10,7 @@ from derivations.kernel.terms import all_of
     x**2 + y**4 + 1 > 0
     p*(1 - p) > 0; 0 < p < 1
     1 - p*q >= 0; 0 <= p <= 1; 0 <= q <= 1
+    3 - p - q > 0; 0 <= p <= 1; 0 <= q <= 1
     x > 0; x*y > 0; y > 0
     x < 0; x*y > 0; y < 0
     x != 0; x*y != 0
@@ -57,6 +58,8 @@ def test_z3_proves(case):
     p*(1 - p) > 0; 0 <= p < 1
     p*(1 - p) > 0; 0 < p <= 1
     1 - p > 0; 0 <= p <= 1
+    1 - p + q > 0; 0 <= p <= 1; 0 <= q <= 1
+    p*q + (1 - p)*(1 - q) > 0; 0 <= p <= 1; 0 <= q <= 1
     x > 0; x >= 0
     x < 1; x <= 1
     x > 0; x > -1; x >= 0
@@ -134,7 +137,7 @@ def test_signs_are_exactly_those_that_occur(case, signs):
 
 def with_the_same_sign(context, item):
     def find(form):
-        form.ratio(term("exp(z)"))
+        form.ratio(term("exp(z)"))  # logs are only undone where some exp occurs
         other = sign_lemmas.same_sign(form, form.ratio(item).top)
         return None if other is None else form.ring.term(other)
 
