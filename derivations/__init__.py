@@ -7,34 +7,47 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     from .kernel.rulings import Status
+    from .risk.design import loss_for
+    from .risk.measures import Measure, measure
     from .risk.minimizer import Minimizer, minimize
+    from .risk.multiclass import BayesRule, bayes_rule
     from .steps import Derivation, Step
     from .theorem import Line, Misprint, Theorem
     from .verdict import Verdict, prove
 
 _HOMES = {
+    "BayesRule": "risk.multiclass",
     "Derivation": "steps",
     "Line": "theorem",
+    "Measure": "risk.measures",
     "Minimizer": "risk.minimizer",
     "Misprint": "theorem",
     "Status": "kernel.rulings",
     "Step": "steps",
     "Theorem": "theorem",
     "Verdict": "verdict",
+    "bayes_rule": "risk.multiclass",
+    "loss_for": "risk.design",
+    "measure": "risk.measures",
     "minimize": "risk.minimizer",
     "prove": "verdict",
 }
 
 __all__ = [
+    "BayesRule",
     "Derivation",
     "InputError",
     "Line",
+    "Measure",
     "Minimizer",
     "Misprint",
     "Status",
     "Step",
     "Theorem",
     "Verdict",
+    "bayes_rule",
+    "loss_for",
+    "measure",
     "minimize",
     "prove",
 ]

@@ -13,7 +13,7 @@ from .kernel.terms import Term
 from .notation import to_text
 from .report.display import Displayable
 from .report.page import Entry, Page, Row, listed, plain
-from .verdict import Verdict
+from .verdict import Verdict, findings
 
 
 class Mend(NamedTuple):
@@ -67,16 +67,6 @@ class Step(Displayable):
 
     def _page(self) -> Page:
         return Page((), steps=[entry_of(self)])
-
-
-def findings(verdict: Verdict) -> list[Row]:
-    """What a reader needs to know beyond the status."""
-    if verdict.status == Status.PROVED:
-        return [Row("provided", listed(verdict.provided))] if verdict.provided else []
-    rows = [Row("why", [verdict.reason])]
-    if verdict.values:
-        rows.append(Row("values", [f"{verdict.values[0]} on the left, {verdict.values[1]} on the right"]))
-    return rows
 
 
 def entry_of(step: Step) -> Entry:

@@ -15,6 +15,8 @@ from .kernel.session import Session
 from .kernel.terms import Term, implies, negate
 from .notation import to_text
 from .repairs import find_assumption, find_repair
+from .report import html
+from .report.page import Entry, Page, Row, listed
 from .search.decision import new_session
 from .search.edits import edits
 
@@ -109,7 +111,7 @@ class Verdict:
 
     @cached_property
     def hint(self) -> str | None:
-        """For a refuted claim, an assumption or a small edit with which it is proved. Searched on first use."""
+        """For a refuted claim, an assumption or a small edit that makes it provable. Sought on first use."""
         if self.status != Status.REFUTED:
             return None
         claim = self._judgement.claim
@@ -149,8 +151,24 @@ class Verdict:
             )
         return "\n  ".join(lines)
 
+    def _repr_html_(self) -> str:
+        claim = self._judgement.claim
+        rows = [Row("assume", listed(claim.assumptions))] if claim.assumptions else []
+        rows += findings(self)
+        return html.render(Page((), steps=[Entry("", claim.statement, self.status, rows)]))
+
     def __repr__(self) -> str:
         return f"<Verdict {self}>"
+
+
+def findings(verdict: Verdict) -> list[Row]:
+    """What a reader needs to know beyond the status."""
+    if verdict.status == Status.PROVED:
+        return [Row("provided", listed(verdict.provided))] if verdict.provided else []
+    rows = [Row("why", [verdict.reason])]
+    if verdict.values:
+        rows.append(Row("values", [f"{verdict.values[0]} on the left, {verdict.values[1]} on the right"]))
+    return rows
 
 
 def limited_session(budget: int, timeout: float) -> Session:

@@ -2,6 +2,9 @@
 
 import typer
 
+from .losses import losses
+from .measure import measure
+from .minimize import minimize
 from .prove import prove
 from .shared import run
 from .verify import verify
@@ -17,6 +20,9 @@ app = typer.Typer(
 _TAKES_FORMULA = {"ignore_unknown_options": True}
 app.command()(verify)
 app.command(context_settings=_TAKES_FORMULA)(prove)
+app.command(context_settings=_TAKES_FORMULA)(minimize)
+app.command(context_settings=_TAKES_FORMULA)(measure)
+app.command()(losses)
 
 
 def main() -> None:

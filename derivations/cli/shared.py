@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any, NoReturn, Protocol
 
 import typer
 
@@ -26,6 +26,12 @@ class AnyFormat(StrEnum):
     text = "text"
     json = "json"
     latex = "latex"
+
+
+class Result(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+    def to_latex(self) -> str: ...
 
 
 Assume = Annotated[
@@ -49,6 +55,17 @@ def show(text: str) -> None:
 
 def show_json(value: Any) -> None:
     print(json.dumps(value, indent=2))
+
+
+def show_result(result: Result, output: AnyFormat) -> None:
+    if output == AnyFormat.json:
+        show_json(result.to_dict())
+    elif output == AnyFormat.latex:
+        from ..report.latex import document
+
+        print(document([result.to_latex()]))
+    else:
+        show(str(result))
 
 
 def finish(statuses: Iterable[str]) -> NoReturn:

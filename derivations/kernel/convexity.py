@@ -13,12 +13,15 @@ from .spans import Span, end_value, smooth_on, split
 from .terms import Term, all_of, conjuncts, fresh_name, implies, relation, substitute, var
 
 
+def chord_variables(function: Term, name: str, domain: Span) -> tuple[str, ...]:
+    """New names for a chord's two ends, and for the share of the first."""
+    taken = function.free | domain.formula(name).free
+    return tuple(fresh_name(stem, taken) for stem in (f"{name}_1", f"{name}_2", "t"))
+
+
 def chord_inequality(function: Term, name: str, domain: Span) -> Term:
     """The definition of convexity, in three further variables."""
-    first, second, share = (
-        var(fresh_name(stem, function.free | domain.formula(name).free))
-        for stem in (f"{name}_1", f"{name}_2", "t")
-    )
+    first, second, share = map(var, chord_variables(function, name, domain))
 
     def at(term: Term, point: Term) -> Term:
         return substitute(term, {name: point})

@@ -59,3 +59,24 @@ def increasing(
                 value = substitute(function, {name: point})
                 parts.append(need_true(context, relation(limit, ">=" if side > 0 else "<=", value), tactic))
     return Fact(context.premises, statement, "first derivative", tuple(cuts), tuple(parts))
+
+
+def same_order(
+    context: Context,
+    goal: Term,
+    function: Term,
+    name: str,
+    domain: Span,
+    cuts: Sequence[Term],
+    tactic: Tactic,
+) -> Fact:
+    """u < v exactly when g(u) < g(v), if g is strictly increasing on an interval that contains u and v."""
+    if goal.op != "iff" or any(side.op != "<" for side in goal.args):
+        raise NotShown
+    inside = context.where_defined(goal)
+    parts = [increasing(inside, function, name, domain, cuts, True, tactic)]
+    for argument, value in zip(goal.args[0].args, goal.args[1].args, strict=True):
+        there = {name: argument}
+        parts.append(need_true(inside, substitute(domain.formula(name), there), tactic))
+        parts.append(need_true(inside, relation(substitute(function, there), "=", value), tactic))
+    return Fact(context.premises, goal, "increasing function", (function,), tuple(parts))

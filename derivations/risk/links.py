@@ -10,7 +10,7 @@ from ..kernel.derivative import derivative
 from ..kernel.expansions import Undetermined
 from ..kernel.session import Exhausted, NotShown
 from ..kernel.spans import Span
-from ..kernel.terms import ONE, ZERO, Term, all_of, implies, relation, substitute
+from ..kernel.terms import ONE, ZERO, Term, all_of, conjuncts, implies, relation, substitute
 from ..search.decision import prover_of
 from ..search.sampling import truth
 from ..search.tidy import tidy
@@ -66,7 +66,12 @@ def inverse_link(analysis: Analysis) -> Derived | None:
         checked(analysis.session, analysis.task, reason, implies(b.members, claim), b.condition)
         for b in branches
     ]
-    return Derived(link, steps) if all(map(is_established, steps)) else None
+    if not all(map(is_established, steps)):
+        return None
+    # An implicit minimiser's own equation may already be the link.
+    return Derived(
+        link, [s for s, b in zip(steps, branches, strict=True) if claim not in conjuncts(b.members)]
+    )
 
 
 def _stationary_posteriors(analysis: Analysis) -> Iterator[tuple[Term, Span]]:

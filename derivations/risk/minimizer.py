@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..claims import Claim, Judgement
 from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
@@ -17,18 +17,19 @@ from ..kernel.terms import TRUE, Head, Term, apply, bind, num, relation
 from ..notation import to_text
 from ..notation.sympy_bridge import from_sympy, symbols_by_name, to_sympy
 from ..report.display import Displayable
-from ..report.page import Page, Phrase, Row, listed
+from ..report.page import Page, Phrase, Row, listed, plain
 from ..search.decision import prover_of
 from ..search.sampling import approximate, as_rational
 from ..steps import Step, entry_of
 from ..verdict import Verdict, limited_session
 from .analysis import Analysis
-from .branches import Branch, Kind, whole_set
+from .branches import Branch, Kind, branches_of, whole_set
 from .links import Derived, bayes_risk, inverse_link
-from .naming import Naming, naming_of
+from .naming import Naming, naming_of, ratio_of
 from .properties import properties_of
 from .setting import ETA, F, read_setting
 from .values import value_at
+from .verdicts import property_row
 
 _SHOWN_POSTERIORS = (Fraction(1, 10), Fraction(3, 10), Fraction(7, 10), Fraction(9, 10))
 
@@ -43,11 +44,20 @@ class Case:
     verdict: Verdict
 
 
+class Design(NamedTuple):
+    """What a loss that was built for a measure adds to its derivation."""
+
+    first: Step
+    last: Step
+    measure: Term
+    warnings: Sequence[str]
+
+
 class Minimizer(Displayable):
     """The global minimum of a loss's risk. What goes beyond the minimisers is worked out when asked for."""
 
-    def __init__(self, analysis: Analysis, symbols: Mapping[str, Any]) -> None:
-        self._analysis, self._symbols = analysis, symbols
+    def __init__(self, analysis: Analysis, symbols: Mapping[str, Any], design: Design | None = None) -> None:
+        self._analysis, self._symbols, self._design = analysis, symbols, design
         self.properties: Mapping[str, Verdict] = properties_of(analysis)
 
     @property
@@ -66,7 +76,7 @@ class Minimizer(Displayable):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return self._analysis.setting.warnings
+        return tuple(self._design.warnings) if self._design else self._analysis.setting.warnings
 
     @cached_property
     def loss(self) -> Any:
@@ -75,7 +85,7 @@ class Minimizer(Displayable):
 
     @cached_property
     def expr(self) -> Any:
-        """In sympy: the minimiser if it has a closed form, and otherwise the condition that the minimisers meet.
+        """In sympy: the minimiser if it has a closed form, and otherwise the condition that minimisers meet.
 
         None if there is no minimiser, or the result is undecided.
         """
@@ -101,6 +111,8 @@ class Minimizer(Displayable):
     @property
     def measure(self) -> str | None:
         """The measure that the minimiser is, such as "l/2"; None if it was not shown to be one."""
+        if self._design and (self._naming.name or "a new").startswith("a new"):
+            return to_text(self._design.measure)
         return self._naming.name
 
     @cached_property
@@ -115,7 +127,7 @@ class Minimizer(Displayable):
             steps.append(Step("Find the global minimum", least, Judgement(Claim(least), reason=self.reason)))
         for derived in (self._bayes_risk, self._link, self._naming):
             steps += derived.steps if derived else ()
-        return tuple(steps)
+        return (self._design.first, *steps, self._design.last) if self._design else tuple(steps)
 
     def at(self, **values: object) -> float:
         """The minimiser at numbers for eta, and for the prior and the parameters where it needs them.
@@ -211,9 +223,7 @@ class Minimizer(Displayable):
     def _summary(self) -> Iterator[Row]:
         setting = self._analysis.setting
         for label, loss in self._class_losses:
-            yield Row("", [relation(apply(Head("L"), num(label), F), "=", loss)])._replace(
-                label="loss" * (label == 1)
-            )
+            yield Row("loss" * (label == 1), [relation(apply(Head("L"), num(label), F), "=", loss)])
         yield Row("weight", [setting.weight_name])
         if self._assumptions:
             yield Row("assume", listed(self._assumptions))
@@ -226,15 +236,17 @@ class Minimizer(Displayable):
         for place, branch in enumerate(self._analysis.branches):
             yield Row("" if place else "minimiser", _case_phrase(branch))
         if self._naming.in_ratio:
-            yield Row("that is", [self._naming.in_ratio, ", with the likelihood ratio"])
+            yield Row(
+                "that is",
+                [self._naming.in_ratio, ", where ", ratio_of(self._analysis), " is the likelihood ratio"],
+            )
         if self.measure:
             yield Row("measure", [self.measure])
         if self._bayes_risk:
             yield Row("Bayes risk", [self._bayes_risk.term])
         if self._link:
             yield Row("inverse link", [relation(ETA, "=", self._link.term)])
-        for name, verdict in self.properties.items():
-            yield Row(name.replace("_", " "), [verdict.reason] if verdict.reason else [], verdict.status)
+        yield from (property_row(name, verdict) for name, verdict in self.properties.items())
 
     def _page(self) -> Page:
         title = ["the minimum of the risk of ", self._analysis.setting.loss]
@@ -246,6 +258,22 @@ def _case_phrase(branch: Branch) -> Phrase:
     answer = [branch.members] if branch.attained else ["none: the risk falls as F tends to ", *ends]
     answer = ["every F"] if branch.members == TRUE else answer
     return answer if branch.condition == TRUE else [*answer, "   if ", branch.condition]
+
+
+def short_answer(result: Minimizer) -> str:
+    """The unweighted minimisers in one line, without the ties."""
+    analysis = result._analysis
+    if (solution := analysis.unweighted.solution) is None:
+        return "undecided"
+    analysis.session.renew()
+    broad = [
+        b for b in branches_of(analysis.plain.context(analysis.session), solution, "eta") if not b.is_thin
+    ]
+    if all(branch.kind == Kind.IMPLICIT for branch in broad):
+        return "the one solution of an equation"
+    if not any(branch.attained for branch in broad):
+        return "none"
+    return "; ".join(plain(_case_phrase(branch)).replace("   if", " if") for branch in broad)
 
 
 def minimize(

@@ -63,10 +63,15 @@ class Naming(NamedTuple):
     steps: list[Step]
 
 
+def ratio_of(analysis: Analysis) -> Term:
+    """The variable for the likelihood ratio."""
+    return var(fresh_name("lambda", analysis.task.objective.free))
+
+
 class _Namer:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.session, self.task = analysis, analysis.session, analysis.task
-        self.ratio = var(fresh_name("lambda", self.task.objective.free))
+        self.ratio = ratio_of(analysis)
         odds = self.ratio * PRIOR
         self.posterior = {"eta": odds / (odds + 1 - PRIOR)}
         kept = (each for each in self.task.assumptions if "eta" not in each.free)
@@ -152,7 +157,7 @@ class _Namer:
         def by_slope(strictly: bool, context: Context, _goal: Term) -> Fact | None:
             with suppress(NotShown, Undetermined):
                 outer = context.keeping(lambda premise: premise in context_of(self.session, known).premises)
-                cuts = Landscape(outer, function, name, domain).kinks(outer)
+                cuts = Landscape(outer, function, name, domain).pauses(outer)
                 return increasing(
                     outer, function, name, domain, cuts, strictly, partial(tactic_for, name, None)
                 )

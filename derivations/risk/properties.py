@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 
 from flint import fmpq
@@ -12,15 +12,15 @@ from flint import fmpq
 from ..claims import Claim, Judgement, judge
 from ..kernel import rules
 from ..kernel.context import Context
-from ..kernel.convexity import chord_inequality, convex
+from ..kernel.convexity import chord_inequality, chord_variables, convex
 from ..kernel.expansions import Undetermined
 from ..kernel.facts import Fact
 from ..kernel.points import Point
 from ..kernel.rulings import Problem, Status
-from ..kernel.session import Exhausted, NotShown, Session
+from ..kernel.session import NotShown, Session
 from ..kernel.solutions import has_minimizer, minimizers_lie, other_signs_do_worse
-from ..kernel.terms import HALF, TRUE, Term, all_of, conjuncts, implies, num, relation, substitute, var
-from ..probability import Model
+from ..kernel.spans import Span
+from ..kernel.terms import HALF, TRUE, Term, all_of, implies, num, relation, substitute, var
 from ..search.decision import prover_of
 from ..search.landscape import Landscape
 from ..search.sampling import approximate, as_rational
@@ -28,47 +28,9 @@ from ..verdict import Verdict
 from .analysis import Analysis
 from .setting import ETA, PRIOR, is_a_probability
 from .task import about
+from .verdicts import PartVerdict, Properties, refuted_among
 
 _SIGNS = ((1, ">"), (0, "="), (-1, "<"))
-
-
-class Properties(Mapping[str, Verdict]):
-    """Verdicts by name, each worked out when it is first asked for."""
-
-    def __init__(self, deciders: Mapping[str, Callable[[], Verdict]]) -> None:
-        self._deciders, self._known = deciders, dict[str, Verdict]()
-
-    def __getitem__(self, name: str) -> Verdict:
-        if name not in self._known:
-            self._known[name] = self._deciders[name]()
-        return self._known[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._deciders)
-
-    def __len__(self) -> int:
-        return len(self._deciders)
-
-    def __repr__(self) -> str:
-        return repr({name: str(verdict.status) for name, verdict in self.items()})
-
-
-class PartVerdict(Verdict):
-    """A verdict on a property of several parts. Its reason says which of them fails."""
-
-    def __init__(self, judgement: Judgement, failures: Mapping[Term, str]) -> None:
-        super().__init__(judgement)
-        self._failures = failures
-
-    @cached_property
-    def reason(self) -> str:
-        ruling, problem = self._judgement.ruling, self._judgement.problem
-        if not (ruling and ruling.failed and problem):
-            return "" if ruling else self._judgement.reason
-        link = conjuncts(self._judgement.claim.statement)[problem.links.index(ruling.failed)]
-        place = ", ".join(f"{name} = {value}" for name, value in (self.counterexample or {}).items())
-        failure = next(words for part, words in self._failures.items() if link in conjuncts(part))
-        return f"{failure}, as at {place}" if place else failure
 
 
 def _by_parts(session: Session, failures: dict[Term, str], assumptions: tuple[Term, ...]) -> Verdict:
@@ -129,20 +91,14 @@ def is_convex(analysis: Analysis) -> Verdict:
     session, setting = analysis.session, analysis.setting
     chords = {chord_inequality(loss, "F", setting.domain): loss for loss in setting.losses}
     failures = {
-        chord: f"for y = {label} a chord lies below the loss" for chord, label in zip(chords, setting.labels)
+        chord: f"for y = {label} a chord lies below the loss"
+        for chord, label in zip(chords, setting.labels, strict=False)
     }
     names = setting.loss.free.union(*(each.free for each in (*setting.losses, analysis.task.bounds)))
     ranges = (*is_a_probability(PRIOR), *(each for each in setting.assumptions if "eta" not in each.free))
     claim = Claim(all_of(*chords), about(ranges, names - {"F", "y"}))
-    session.renew()
-    with suppress(NotShown, Exhausted):
-        problem = Problem(session, claim.statement, claim.assumptions)
-        for chord, loss in chords.items():
-            for point in islice(_dents(problem, loss, sorted(chord.free - names)), 8):
-                if ruling := problem.refuted_at(point):
-                    model = Model(claim.statement, list(claim.assumptions))
-                    return PartVerdict(Judgement(claim, ruling, "", model, problem), failures)
-    return PartVerdict(judge(session, claim, partial(_by_curvature, analysis, chords)), failures)
+    refuted = refuted_among(session, claim, partial(_dents, chords, setting.domain))
+    return PartVerdict(refuted or judge(session, claim, partial(_by_curvature, analysis, chords)), failures)
 
 
 def _by_curvature(analysis: Analysis, chords: dict[Term, Term], context: Context, goal: Term) -> Fact | None:
@@ -159,7 +115,12 @@ def _by_curvature(analysis: Analysis, chords: dict[Term, Term], context: Context
     return None
 
 
-def _dents(problem: Problem, loss: Term, ends: list[str]) -> Iterator[Point]:
+def _dents(chords: dict[Term, Term], domain: Span, problem: Problem) -> Iterator[Point]:
+    for loss in chords.values():
+        yield from islice(_dents_of(problem, loss, chord_variables(loss, "F", domain)), 8)
+
+
+def _dents_of(problem: Problem, loss: Term, ends: tuple[str, ...]) -> Iterator[Point]:
     """Pairs of scores at whose midpoint the loss seems to lie above the chord."""
     session = problem.session
     for parameters in prover_of(session).samples(problem.context, substitute(loss, {"F": num(0)}))[:3]:

@@ -93,15 +93,15 @@ def read_setting(session: Session, loss: object, weight: object, assume: object,
     _check_names(weights[0], "weight", ("F", "eta"))
     kept = _without_labels(session, stated, pair)
     _check_consistent(session, kept)
-    domain, rest = split_domain(session, kept, "F")
+    domain, rest = split_domain(session, kept, "F", is_a_probability(PRIOR))
     if "eta" in domain.formula("F").free:
         raise InputError("a bound on F cannot depend on eta, which a learner does not know")
     ranges = (*is_a_probability(PRIOR), *(each for each in rest if "eta" not in each.free))
     for label, class_loss, class_weight in zip(pair, losses, weights, strict=True):
         positive = (*conditions(class_weight), relation(class_weight, ">", 0))
-        _require(session, positive, ranges, f"the weight must be positive, but for y = {label}")
+        require(session, positive, ranges, f"the weight must be positive, but for y = {label}")
         within = (*ranges, *conjuncts(domain.formula("F")))
-        _require(session, conditions(class_loss), within, f"the loss must be defined, but for y = {label}")
+        require(session, conditions(class_loss), within, f"the loss must be defined, but for y = {label}")
     warnings = tuple(_warnings(session, reading.term, pair))
     return Setting(
         reading.term,
@@ -214,7 +214,7 @@ def _check_consistent(session: Session, assumptions: Sequence[Term]) -> None:
         )
 
 
-def _require(session: Session, needs: Sequence[Term], assumptions: Sequence[Term], complaint: str) -> None:
+def require(session: Session, needs: Sequence[Term], assumptions: Sequence[Term], complaint: str) -> None:
     """Raise InputError if a need fails somewhere. One that is merely not shown leaves the result undecided."""
     for need in needs:
         known = about(assumptions, need.free)

@@ -81,13 +81,15 @@ def cause_of(session: Session, failure: BaseException) -> str:
     return "; ".join(session.remarks) or "no rule settled where the global minimum lies"
 
 
-def split_domain(session: Session, assumptions: Sequence[Term], name: str) -> tuple[Span, tuple[Term, ...]]:
+def split_domain(
+    session: Session, assumptions: Sequence[Term], name: str, known: Sequence[Term] = ()
+) -> tuple[Span, tuple[Term, ...]]:
     """The interval to which the assumptions confine a variable, and the assumptions that remain."""
     parts = [part for assumption in assumptions for part in conjuncts(assumption)]
     rest, bounds = tuple(p for p in parts if name not in p.free), [p for p in parts if name in p.free]
     if not bounds:
         return Span(), rest
-    context = context_of(session, (part for part in rest if "prob" not in part.ops))
+    context = context_of(session, (*known, *(part for part in rest if "prob" not in part.ops)))
     lowers: list[tuple[Term, bool]] = []
     uppers: list[tuple[Term, bool]] = []
     for bound in bounds:

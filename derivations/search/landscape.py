@@ -12,6 +12,7 @@ from flint import fmpq
 from ..kernel import rules
 from ..kernel.context import Context
 from ..kernel.definedness import is_infinite, smoothness
+from ..kernel.derivative import derivative
 from ..kernel.evaluation import NEGATIVE, POSITIVE
 from ..kernel.expansions import Undetermined
 from ..kernel.extrema import Contender, Minimum, Shape, least, survey
@@ -94,6 +95,11 @@ class Landscape:
                 edges = (root for gap in boundaries(condition) for root in roots(context, gap, name))
                 found += (at for at in edges if not context.shows(substitute(condition, {name: at}), 0))
         return self.comparer.ordered(context, domain, found)
+
+    def pauses(self, context: Context) -> list[Term]:
+        """The kinks, and the places where the slope may vanish."""
+        zeros = roots(context, derivative(self.objective, self.name), self.name)
+        return self.comparer.ordered(context, self.domain, [*self.kinks(context), *zeros])
 
     def _region(self, conditions: tuple[Term, ...], context: Context) -> Region:
         try:

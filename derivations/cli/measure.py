@@ -1,0 +1,67 @@
+"""`derivations measure`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from ..errors import InputError
+from .shared import AnyFormat, Assume, Budget, Timeout, finish, show, show_json, show_result
+
+
+def measure(
+    formula: Annotated[
+        str, typer.Argument(help='A formula in the probabilities of H and E, or a name such as "d".')
+    ],
+    loss: Annotated[
+        bool, typer.Option("--loss", help="Build a loss whose minimiser is this measure.")
+    ] = False,
+    compare: Annotated[
+        str | None, typer.Option(help="Whether this other measure ranks evidence alike.")
+    ] = None,
+    assume: Assume = None,
+    output: Annotated[AnyFormat, typer.Option("--format")] = AnyFormat.text,
+    budget: Budget = DEFAULT_BUDGET,
+    timeout: Timeout = DEFAULT_SECONDS,
+) -> None:
+    """Prove or refute a measure's properties. The exit status is that of condition (6), or of the option."""
+    from ..report.latex import document, render
+    from ..report.page import Page
+    from ..risk.measures import measure as examine
+    from ..risk.verdicts import property_row
+
+    limits: dict[str, Any] = {"budget": budget, "timeout": timeout}
+    if loss and compare is not None:
+        raise InputError("give --loss or --compare, not both")
+    if loss:
+        _design(formula, assume, output, limits)
+    found = examine(formula, assume, **limits)
+    if compare is None:
+        show_result(found, output)
+        undecided = (each.status for each in found.properties.values() if each.status == "undecided")
+        finish([found.properties["confirmation_measure"].status, *undecided])
+    verdict = found.ranks_like(compare)
+    if output == AnyFormat.json:
+        show_json({"ranks_alike": verdict.to_dict()})
+    elif output == AnyFormat.latex:
+        print(document([render(Page((), rows=[property_row("they rank evidence alike", verdict)]))]))
+    else:
+        show(f"{verdict.status}: {verdict.reason or 'they put any two tables in the same order'}")
+    finish([verdict.status])
+
+
+def _design(formula: str, assume: list[str] | None, output: AnyFormat, limits: dict[str, Any]) -> None:
+    from ..report.latex import document, escape
+    from ..risk.design import NoLoss, NoLossFound, loss_for
+
+    try:
+        result = loss_for(formula, assume, **limits)
+    except (NoLoss, NoLossFound) as cause:
+        status = "refuted" if isinstance(cause, NoLoss) else "undecided"
+        if output == AnyFormat.json:
+            show_json({"status": status, "reason": str(cause)})
+        else:
+            show(document([escape(str(cause))]) if output == AnyFormat.latex else f"{status}: {cause}")
+        finish([status])
+    show_result(result, output)
+    finish([result.status])

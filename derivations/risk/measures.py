@@ -1,0 +1,60 @@
+"""`measure`, and what it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from ..notation import to_text
+from ..report.display import Displayable
+from ..report.page import Page, Row, listed
+from ..verdict import Verdict, limited_session
+from .tabulated import Tabulated, read_measure
+from .verdicts import property_row
+
+
+class Measure(Displayable):
+    """A formula in the probabilities of H and E, judged on the 2x2 tables whose counts are all positive."""
+
+    def __init__(self, tabulated: Tabulated) -> None:
+        self._tabulated = tabulated
+        self.properties: Mapping[str, Verdict] = tabulated.properties()
+
+    @cached_property
+    def expr(self) -> Any:
+        """In sympy, with a Symbol such as P(H|E) for each probability."""
+        from ..notation.sympy_bridge import to_sympy
+
+        return to_sympy(self._tabulated.formula)
+
+    def ranks_like(self, other: object) -> Verdict:
+        """Whether this and another measure, or its name or formula, put any two tables in the same order."""
+        if isinstance(other, Measure):
+            return self._tabulated.ranks_like(other._tabulated.formula, other._tabulated.assumptions)
+        return self._tabulated.ranks_like(*read_measure(other))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "measure": to_text(self._tabulated.formula),
+            "assumptions": list(map(to_text, self._tabulated.assumptions)),
+            "properties": {name: verdict.to_dict() for name, verdict in self.properties.items()},
+        }
+
+    def _page(self) -> Page:
+        assumptions = self._tabulated.assumptions
+        rows = [Row("assume", listed(assumptions))] if assumptions else []
+        rows += (property_row(name, verdict) for name, verdict in self.properties.items())
+        return Page(["the measure ", self._tabulated.formula], rows=rows)
+
+
+def measure(
+    formula: object, assume: object = (), *, budget: int = DEFAULT_BUDGET, timeout: float = DEFAULT_SECONDS
+) -> Measure:
+    """Examine a formula in the probabilities of H and E, or a named measure.
+
+    >>> measure("P(H|E) - P(H)").properties["hypothesis_symmetry"].status
+    <Status.PROVED: 'proved'>
+    """
+    return Measure(Tabulated.read(limited_session(budget, timeout), formula, assume))

@@ -1,0 +1,292 @@
+"""`bayes_rule`: the best prediction among several classes, under class weights or a cost matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+from typing import Any
+
+from ..claims import Claim, as_list, check_sense, judge, read_assumptions
+from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from ..errors import InputError
+from ..kernel.context import context_of
+from ..kernel.definedness import conditions
+from ..kernel.points import Inspector, Point
+from ..kernel.rulings import Status
+from ..kernel.session import Session
+from ..kernel.terms import (
+    CALCULUS_OPS,
+    ONE,
+    PROBABILITY_OPS,
+    TRUE,
+    ZERO,
+    Head,
+    Term,
+    add,
+    all_of,
+    any_of,
+    apply,
+    fresh_name,
+    iff,
+    num,
+    relation,
+    rewrite,
+    substitute,
+    var,
+)
+from ..names import find
+from ..notation import read_expression, to_text
+from ..report.display import Displayable
+from ..report.page import Page, Row, listed
+from ..search.decision import new_session
+from ..search.tidy import tidy
+from ..steps import Step, entry_of, is_established
+from ..verdict import limited_session
+from .setting import Y, require
+from .values import exact
+
+MOST_CLASSES = 20
+_X = var("x")
+_Matrix = list[list[Term]]
+
+
+def _is(label: int) -> Term:
+    return relation(Y, "=", label)
+
+
+def _posterior(label: int) -> Term:
+    return Term("prob", (_is(label), _X))
+
+
+def _prior(label: int) -> Term:
+    return Term("prob", (_is(label), TRUE))
+
+
+def _likelihood(label: int) -> Term:
+    return Term("prob", (_X, _is(label)))
+
+
+def _risk_of(label: int) -> Term:
+    return apply(Head("R"), num(label))
+
+
+def _times(*factors: Term) -> Term:
+    *rest, product = factors
+    for factor in rest:
+        if factor.op == "div" and factor.args[0] != ONE:
+            product = factor.args[0] * product / factor.args[1]
+        elif factor != ONE:
+            product = (
+                product / factor.args[1] if factor.op == "div" and factor.args[0] == ONE else factor * product
+            )
+    return product
+
+
+class BayesRule(Displayable):
+    """Which class to predict. The classes are 1, 2 and so on, and R(k) is the risk of predicting k."""
+
+    def __init__(
+        self, session: Session, weights: list[Term], costs: _Matrix | None, assumptions: tuple[Term, ...]
+    ) -> None:
+        self._session, self._assumptions = session, assumptions
+        self._labels = labels = range(1, len(weights) + 1)
+        self._is_balanced = weights == [1 / _prior(label) for label in labels]
+        matrix = costs or [[ZERO if true == said else ONE for said in labels] for true in labels]
+        self._risks = {
+            said: add(
+                *(
+                    _times(weights[true - 1], matrix[true - 1][said - 1], _posterior(true))
+                    for true in labels
+                    if matrix[true - 1][said - 1] != ZERO
+                )
+            )
+            for said in labels
+        }
+        self._is_zero_one = costs is None
+        self._shares = {label: _times(weights[label - 1], _posterior(label)) for label in labels}
+        self.steps = tuple(self._by_shares() if costs is None else self._by_pairs())
+
+    @property
+    def status(self) -> Status:
+        return Status.PROVED if all(map(is_established, self.steps)) else Status.UNDECIDED
+
+    def _lettered(self, term: Term) -> Term:
+        """What is true of any numbers is true of probabilities, and needs no joint table."""
+        risks = {_risk_of(label): risk for label, risk in self._risks.items()}
+        whole = rewrite(term, lambda node: risks.get(node, node))
+        return rewrite(whole, lambda node: var(to_text(node)) if node.op == "prob" else node)
+
+    def _algebra(self, reason: str, shown: Term, claim: Term, notes: Sequence[Row] = ()) -> Step:
+        known = (*map(self._lettered, self._positive_priors), *self._assumptions)
+        return Step(reason, shown, judge(self._session, Claim(self._lettered(claim), known)), notes=notes)
+
+    @property
+    def _positive_priors(self) -> list[Term]:
+        return [relation(_prior(label), ">", 0) for label in self._labels if self._is_balanced]
+
+    def _by_shares(self) -> Iterator[Step]:
+        taken = frozenset().union(*(each.free for each in (*self._shares.values(), *self._assumptions)))
+        total, first, second = (var(fresh_name(stem, taken)) for stem in ("T", "u", "v"))
+        whole = add(*self._shares.values())
+        saved = all_of(*(relation(_risk_of(k), "=", total - share) for k, share in self._shares.items()))
+        yield self._algebra(
+            "Predicting a class saves that class's share of the total",
+            saved,
+            substitute(saved, {total.data: whole}),
+            [Row("with", [relation(total, "=", whole)])],
+        )
+        order = iff(relation(total - first, "<=", total - second), relation(first, ">=", second))
+        yield self._algebra("So the least risk is at the greatest share", order, order)
+        if self._is_balanced:
+            evidence = Term("prob", (_X, TRUE))
+            known = (any_of(*map(_is, self._labels)), relation(evidence, ">", 0), *self._positive_priors)
+            bayes = all_of(*(relation(s, "=", _likelihood(k) / evidence) for k, s in self._shares.items()))
+            reason = "By Bayes' rule, the shares are the likelihoods over one positive number"
+            yield Step(reason, bayes, judge(self._session, Claim(bayes, known)))
+
+    def _by_pairs(self) -> Iterator[Step]:
+        """Each comparison, with the terms in each posterior collected."""
+        context = context_of(self._session, self._assumptions)
+        priors = {to_text(_prior(label)): _prior(label) for label in self._labels}
+        for first, second in combinations(self._labels, 2):
+            self._session.renew()
+            gap = self._lettered(_risk_of(second) - _risk_of(first))
+            sides: tuple[list[Term], list[Term]] = ([], [])
+            for label in self._labels:
+                only = {to_text(_posterior(k)): num(k == label) for k in self._labels}
+                factor = substitute(tidy(context, substitute(gap, only)), priors)
+                size = factor.args[0] if factor.op == "neg" else factor
+                sides[size != factor].extend([_times(size, _posterior(label))] if size != ZERO else [])
+            better = relation(_risk_of(first), "<=", _risk_of(second))
+            claim = iff(better, relation(add(*sides[0]), ">=", add(*sides[1])))
+            yield self._algebra(f"Class {first} against class {second}", claim, claim)
+
+    def at(
+        self, posteriors: Sequence[object], priors: Sequence[object] | None = None, **parameters: object
+    ) -> tuple[int, ...]:
+        """The classes of least risk, which are several at a tie. The weight "balanced" needs the priors."""
+        if self._is_balanced and priors is None:
+            raise InputError('the weight "balanced" needs the priors, as in priors=[0.7, 0.2, 0.1]')
+        numbers = dict(
+            zip(map(_posterior, self._labels), self._distribution("posteriors", posteriors), strict=True)
+        )
+        if priors is not None:
+            numbers |= zip(map(_prior, self._labels), self._distribution("priors", priors), strict=True)
+        if self._is_balanced and any(numbers[_prior(label)] == ZERO for label in self._labels):
+            raise InputError("priors must be positive")
+        risks = {k: rewrite(risk, lambda node: numbers.get(node, node)) for k, risk in self._risks.items()}
+        needed = frozenset().union(*(each.free for each in (*risks.values(), *self._assumptions)))
+        if parameters.keys() != needed:
+            raise InputError(
+                f"give values for exactly these parameters: {', '.join(sorted(needed)) or 'none'}"
+            )
+        values = {name: _term(exact(name, value)) for name, value in parameters.items()}
+        inspector = Inspector(new_session(), Point(values), careful=True)
+        for each in self._assumptions:
+            if inspector.is_true(each) is False:
+                raise InputError(f"{to_text(each)} is assumed, but these values do not meet it")
+        return tuple(
+            label
+            for label, risk in risks.items()
+            if not any(inspector.is_true(relation(other, "<", risk)) for other in risks.values())
+        )
+
+    def _distribution(self, name: str, given: object) -> list[Term]:
+        values = [exact(name, each) for each in as_list(given, name)]
+        if len(values) != len(self._labels) or min(values) < 0 or abs(sum(values) - 1) > 1e-6:
+            raise InputError(f"{name} must be {len(self._labels)} numbers >= 0 that sum to 1")
+        return list(map(_term, values))
+
+    @property
+    def _rule(self) -> str:
+        if not self._is_zero_one:
+            return "predict the class k of least R(k)"
+        if self._is_balanced:
+            return "predict the class of greatest likelihood"
+        is_plain = all(self._shares[label] == _posterior(label) for label in self._labels)
+        return f"predict the class of greatest {'' if is_plain else 'weighted '}posterior"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "status": str(self.status),
+            "rule": self._rule,
+            "assumptions": list(map(to_text, self._assumptions)),
+            "risks": {str(label): to_text(risk) for label, risk in self._risks.items()},
+            "steps": [step.to_dict() for step in self.steps],
+        }
+
+    def _page(self) -> Page:
+        rows = [Row("assume", listed(self._assumptions))] if self._assumptions else []
+        rows += (
+            Row("risk" * (k == 1), [relation(_risk_of(k), "=", risk)]) for k, risk in self._risks.items()
+        )
+        rows.append(Row("rule", [self._rule]))
+        if self._is_zero_one:
+            scores = map(_likelihood, self._labels) if self._is_balanced else self._shares.values()
+            rows.append(Row("among", listed(list(scores))))
+        title = f"the Bayes rule for {len(self._labels)} classes"
+        return Page([title], self.status, rows, list(map(entry_of, self.steps)))
+
+
+def _term(value: Fraction) -> Term:
+    return num(value.numerator, value.denominator)
+
+
+def _entries(row: object, name: str, count: int) -> list[Term]:
+    given = as_list(row, name)
+    if len(given) != count:
+        raise InputError(f"{name} must have one entry for each of the {count} classes, not {len(given)}")
+    terms = [read_expression(each.item() if hasattr(each, "item") else each).term for each in given]
+    for term in terms:
+        check_sense(term)
+        if not term.ops.isdisjoint((*PROBABILITY_OPS, *CALCULUS_OPS, "apply", "oo")) or term.free & {
+            "x",
+            "y",
+        }:
+            raise InputError(f"{name} must hold numbers, or formulas in parameters; not {to_text(term)}")
+    return terms
+
+
+def bayes_rule(
+    classes: int | None = None,
+    *,
+    weight: object = "none",
+    costs: object = None,
+    assume: object = (),
+    budget: int = DEFAULT_BUDGET,
+    timeout: float = DEFAULT_SECONDS,
+) -> BayesRule:
+    """Derive the best prediction under the 0-1 loss, or under costs[true class][predicted class].
+
+    `weight` is "none", "balanced" (1/P(y)), or a list with a weight for each class.
+
+    >>> bayes_rule(3, weight="balanced").at([0.6, 0.3, 0.1], priors=[0.8, 0.15, 0.05])
+    (2, 3)
+    """
+    session, rows = limited_session(budget, timeout), as_list(costs, "costs")
+    is_named = weight is None or isinstance(weight, str)
+    count = (
+        classes if classes is not None else len(rows) or (0 if is_named else len(as_list(weight, "weight")))
+    )
+    if isinstance(count, bool) or not isinstance(count, int) or not 2 <= count <= MOST_CLASSES:
+        raise InputError(f"classes must be a whole number from 2 to {MOST_CLASSES}, not {count!r}")
+    if costs is not None and len(rows) != count:
+        raise InputError(f"costs must have one row for each of the {count} classes, not {len(rows)}")
+    matrix = [_entries(row, "each row of costs", count) for row in rows]
+    name = find(str(weight), ["none", "balanced"]) if is_named else None
+    if is_named and name is None:
+        raise InputError(f'weight must be "none", "balanced" or a list of class weights, not {weight!r}')
+    weights = [ONE] * count if is_named else _entries(weight, "weight", count)
+    assumptions = read_assumptions(assume)
+    for each in assumptions:
+        if not each.ops.isdisjoint((*PROBABILITY_OPS, "apply")) or each.free & {"x", "y"}:
+            raise InputError(f"assume about the parameters only, not {to_text(each)}")
+    for label, each in enumerate(weights, 1):
+        needs = (*conditions(each), relation(each, ">", 0))
+        require(session, needs, assumptions, f"the weight must be positive, but for y = {label}")
+    for each in (entry for row in matrix for entry in row):
+        require(session, conditions(each), assumptions, f"a cost must be defined, but for {to_text(each)}")
+    if name == "balanced":
+        weights = [1 / _prior(label) for label in range(1, count + 1)]
+    return BayesRule(session, weights, matrix or None, assumptions)

@@ -1,0 +1,85 @@
+"""Verdicts on properties: worked out on demand, and with a reason that names the part that fails."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+
+from ..claims import Claim, Judgement
+from ..kernel.points import Point
+from ..kernel.rulings import Problem
+from ..kernel.session import Exhausted, NotShown, Session
+from ..kernel.terms import Term, conjuncts
+from ..probability import Model
+from ..report import html
+from ..report.page import Page, Row
+from ..verdict import Verdict
+
+
+class Properties(Mapping[str, Verdict]):
+    """Verdicts by name, each worked out when it is first asked for."""
+
+    def __init__(self, deciders: Mapping[str, Callable[[], Verdict]]) -> None:
+        self._deciders, self._known = deciders, dict[str, Verdict]()
+
+    def __getitem__(self, name: str) -> Verdict:
+        if name not in self._known:
+            self._known[name] = self._deciders[name]()
+        return self._known[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._deciders)
+
+    def __len__(self) -> int:
+        return len(self._deciders)
+
+    def _repr_html_(self) -> str:
+        return html.render(Page((), rows=[property_row(*each) for each in self.items()]))
+
+    def __repr__(self) -> str:
+        return repr({name: str(verdict.status) for name, verdict in self.items()})
+
+
+def property_row(name: str, verdict: Verdict) -> Row:
+    return Row(name.replace("_", " "), [verdict.reason] if verdict.reason else [], verdict.status)
+
+
+def listed_values(values: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in values.items())
+
+
+class PartVerdict(Verdict):
+    """`failures` says in words what it means for each part to fail, and `place` describes a counterexample."""
+
+    def __init__(
+        self,
+        judgement: Judgement,
+        failures: Mapping[Term, str],
+        place: Callable[[Mapping[str, str]], str] = listed_values,
+    ) -> None:
+        super().__init__(judgement)
+        self._failures, self._place = failures, place
+
+    @cached_property
+    def reason(self) -> str:
+        ruling, problem = self._judgement.ruling, self._judgement.problem
+        if not (ruling and ruling.failed and problem):
+            return "" if ruling else self._judgement.reason
+        link = conjuncts(self._judgement.claim.statement)[problem.links.index(ruling.failed)]
+        place = self._place(self.counterexample or {})
+        failure = next(words for part, words in self._failures.items() if link in conjuncts(part))
+        return f"{failure}, as at {place}" if place else failure
+
+
+def refuted_among(
+    session: Session, claim: Claim, points: Callable[[Problem], Iterable[Point]]
+) -> Judgement | None:
+    """The kernel's refutation at the first of these points that gives one. The claim has no probabilities."""
+    session.renew()
+    with suppress(NotShown, Exhausted):
+        problem = Problem(session, claim.statement, claim.assumptions)
+        for point in points(problem):
+            if ruling := problem.refuted_at(point):
+                return Judgement(claim, ruling, "", Model(claim.statement, list(claim.assumptions)), problem)
+    return None
