@@ -1,9 +1,9 @@
-"""Direct numeric minimisation with mpmath. It uses neither the kernel nor the search, so it can check them."""
+"""Direct numeric minimisation with mpmath. It uses neither the kernel nor the search, so can check both."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ mp.dps = DIGITS
 Values = Mapping[str, Any]
 Compiled = Callable[[Values], Any]
 
-_FARTHEST, _GRID_STEPS, _VALLEYS, _SECTIONS = 1e12, 60, 3, 90
+FARTHEST, _GRID_STEPS, _VALLEYS, _SECTIONS = 1e12, 60, 3, 90
 _HUGE = mp.mpf(10) ** 15
 
 
@@ -59,7 +59,7 @@ def compiled(expression: Any) -> Compiled:
     if expression in (sympy.true, sympy.false):
         return lambda _: bool(expression)
     if expression.is_Atom:
-        constant = mp.mpf(expression.evalf(DIGITS + 5))
+        constant = mp.mpf(expression.evalf(DIGITS + 5) if expression.is_finite else float(expression))
         return lambda _: constant
     name = type(expression).__name__
     if name == "Piecewise":
@@ -102,7 +102,7 @@ def grid(lower: Any = None, upper: Any = None) -> list[Any]:
     """Points that are dense near 0 and near each bound, and that reach far out."""
     spread = [mp.mpf(step) / 8 for step in range(25)]
     spread += (
-        3 * mp.mpf(_FARTHEST) ** ((mp.mpf(step) / _GRID_STEPS) ** 2) for step in range(2, _GRID_STEPS + 1, 2)
+        3 * mp.mpf(FARTHEST) ** ((mp.mpf(step) / _GRID_STEPS) ** 2) for step in range(2, _GRID_STEPS + 1, 2)
     )
     points = {sign * each for each in spread for sign in (1, -1)}
     for end, side in ((lower, 1), (upper, -1)):
@@ -111,9 +111,11 @@ def grid(lower: Any = None, upper: Any = None) -> list[Any]:
     return sorted(p for p in points if (lower is None or p >= lower) and (upper is None or p <= upper))
 
 
-def lowest(height: Callable[[Any], Any], lower: Any = None, upper: Any = None) -> Lowest:
+def lowest(
+    height: Callable[[Any], Any], lower: Any = None, upper: Any = None, marks: Iterable[Any] = ()
+) -> Lowest:
     """The best of a grid search, refined by golden sections in its deepest valleys."""
-    places = grid(lower, upper)
+    places = sorted({*grid(lower, upper), *marks})
     heights = list(map(height, places))
     last = len(places) - 1
     valleys = [i for i in range(last + 1) if heights[i] <= min(heights[max(i - 1, 0) : i + 2])]

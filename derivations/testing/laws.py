@@ -1,0 +1,193 @@
+"""The laws that every loss and every measure obeys: what was derived agrees with plain numerics."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from hypothesis.strategies import SearchStrategy
+
+from .. import numeric
+from ..errors import InputError
+from ..kernel.terms import Term
+from ..risk.measures import Measure, measure
+from ..risk.minimizer import Minimizer, minimize
+from ..risk.setting import ETA, PRIOR
+from ..steps import is_established
+from .strategies import Distribution
+from .trials import Trial, expect, run_trials, short
+
+_ROUNDING, _NEARBY, _EXACT = 1e-12, 1e-7, 1e-35
+
+
+def _close(first: Any, second: Any, tolerance: float) -> bool:
+    return bool(first == second or abs(first - second) <= tolerance * max(1, abs(second)))
+
+
+def _all_decided(result: Minimizer | Measure) -> None:
+    for name, verdict in result.properties.items():
+        expect(verdict.status != "undecided", lambda: f"{name} is undecided: {verdict.reason}")  # noqa: B023
+
+
+def check_loss(
+    loss: object,
+    assume: object = (),
+    *,
+    labels: tuple[int, int] = (-1, 1),
+    examples: int = 15,
+    **parameters: SearchStrategy[Any],
+) -> None:
+    """Test that all about a loss is decided, unweighted and balanced, and agrees with Hypothesis instances."""
+    plain, balanced = (minimize(loss, weight, assume, labels=labels) for weight in ("none", "balanced"))
+    for result in (plain, balanced):
+        expect(result.status == "proved", lambda: f"the minimum is undecided: {result.reason}")  # noqa: B023
+        for step in result.steps:
+            expect(is_established(step), lambda: f"a step is not proved:\n{step}")  # noqa: B023
+    _all_decided(balanced)
+    setting = balanced._analysis.setting
+
+    def check(trial: Trial) -> None:
+        for result in (plain, balanced):
+            _check_minimum(result, trial)
+        _check_properties(plain, balanced, trial)
+        if "prior" not in plain._analysis.task.objective.free | setting.domain.formula("F").free:
+            _check_reweighting(plain, balanced, trial)
+
+    terms = (*setting.losses, setting.domain.formula("F"))
+    run_trials(check, terms, setting.assumptions, examples, parameters, "F")
+
+
+def _risk(result: Minimizer) -> Term:
+    """Written out afresh from the classes' losses."""
+    setting = result._analysis.setting
+    positive, negative = setting.losses
+    if setting.is_weighted:
+        return ETA / PRIOR * positive + (1 - ETA) / (1 - PRIOR) * negative
+    return ETA * positive + (1 - ETA) * negative
+
+
+def _at(result: Minimizer, trial: Trial, posterior: Fraction | None = None) -> float | None:
+    """None where the risk falls in more than one direction."""
+    distribution = trial.distribution
+    try:
+        return result.at(
+            eta=posterior or distribution.posterior, prior=distribution.prior, **trial.parameters
+        )
+    except InputError as error:
+        if "no minimiser" not in str(error):
+            raise
+        return None
+
+
+def _check_minimum(result: Minimizer, trial: Trial) -> None:
+    height = trial.along(_risk(result), "F")
+    found, place = numeric.lowest(height, *trial.ends(result._analysis.setting.domain)), _at(result, trial)
+    is_attained = place is not None and math.isfinite(place)
+    if place is None or not is_attained:
+        far = [height(side * numeric.FARTHEST) for side in (-1, 1) if not place or side * place > 0]
+        is_least = place is None or min(far) <= found.value + _NEARBY * max(1, abs(found.value))
+        expect(is_least, lambda: f"no minimiser was derived, but {short(found.place)} does best")
+    else:
+        value = height(numeric.number(place))
+        is_least = (
+            value <= found.value
+            or _close(value, found.value, _ROUNDING)
+            or _close(place, found.place, _NEARBY)
+        )
+        expect(is_least, lambda: f"the derived minimiser is {place}, but {short(found.place)} does better")
+        if (closed := result._analysis.expression) is not None:
+            expect(
+                _close(trial.value(closed), place, _ROUNDING), lambda: f"expr disagrees with at(), {place}"
+            )
+    if result._bayes_risk and not (found.is_far_out and (is_attained or abs(found.value) > 1e6)):
+        stated = trial.value(result._bayes_risk.term)
+        complaint = f"the Bayes risk is derived as {short(stated)}, but is {short(found.value)}"
+        expect(_close(stated, found.value, 1e-5), lambda: complaint)
+    if result._link and place is not None and is_attained:
+        link = trial.along(result._link.term, "F")
+        around = [link(numeric.number(place) + side * _ROUNDING * max(abs(place), 1e-20)) for side in (-1, 1)]
+        posterior = numeric.number(trial.distribution.posterior)
+        is_between = min(around) - _EXACT <= posterior <= max(around) + _EXACT
+        expect(
+            is_between or math.inf in around, lambda: f"the inverse link does not give eta back at {place}"
+        )
+
+
+def _check_reweighting(plain: Minimizer, balanced: Minimizer, trial: Trial) -> None:
+    prior, posterior = trial.distribution.prior, trial.distribution.posterior
+    ratio = posterior * (1 - prior) / (prior * (1 - posterior))
+    if all("eta" not in each.free for each in plain._analysis.setting.assumptions):
+        ours, theirs = _at(balanced, trial), _at(plain, trial, ratio / (1 + ratio))
+        is_same = ours == theirs or (None not in (ours, theirs) and _close(ours, theirs, _ROUNDING))
+        expect(
+            is_same, lambda: f"balanced gives {ours}, but the posterior lambda/(1 + lambda) gives {theirs}"
+        )
+
+
+def _sign(value: Any) -> int:
+    return int(value > 0) - int(value < 0)
+
+
+def _check_properties(plain: Minimizer, balanced: Minimizer, trial: Trial) -> None:
+    holds = {name for name, verdict in balanced.properties.items() if verdict.status == "proved"}
+    prior, posterior = trial.distribution.prior, trial.distribution.posterior
+    setting = plain._analysis.setting
+    if "confirmation_measure" in holds:
+        place = _at(balanced, trial)
+        agrees = place is not None and math.isfinite(place) and _sign(place) == _sign(posterior - prior)
+        expect(agrees, lambda: f"it is proved to confirm, but its minimiser is {place}")
+    if "calibrated" in holds and 2 * posterior != 1 and (best := _at(plain, trial)) is not None:
+        expect(
+            _sign(best) == _sign(2 * posterior - 1), lambda: f"it is proved calibrated, but {best} is best"
+        )
+    places = [each for each in numeric.grid(*trial.ends(setting.domain)) if abs(each) < 10][1:-1:3]
+    for loss in setting.losses if "convex" in holds else ():
+        height = trial.along(loss, "F")
+        for low, high in pairwise(places):
+            dent = 2 * height((low + high) / 2) - height(low) - height(high)
+            expect(dent <= _EXACT * max(1, abs(height(low))), lambda: "it is proved convex, but has a dent")
+
+
+def check_measure(
+    formula: object, assume: object = (), *, examples: int = 30, **parameters: SearchStrategy[Any]
+) -> None:
+    """Test that each property of a measure is decided, and that each proved one holds on Hypothesis tables."""
+    result = measure(formula, assume)
+    _all_decided(result)
+    term, holds = result._tabulated.formula, [n for n, v in result.properties.items() if v.status == "proved"]
+
+    def check(trial: Trial) -> None:
+        value = partial(_on_table, term, trial.parameters)
+        a, b, c, d = trial.distribution.cells.values()
+        here = value(a, b, c, d)
+        laws: dict[str, Callable[[], bool]] = {
+            "confirmation_measure": lambda: _sign(here) == _sign(a * d - b * c) or abs(here) < _EXACT,
+            "hypothesis_symmetry": lambda: _close(here, -value(b, a, d, c), _ROUNDING),
+            "evidence_symmetry": lambda: _close(here, -value(c, d, a, b), _ROUNDING),
+            "commutativity_symmetry": lambda: _close(here, value(a, c, b, d), _ROUNDING),
+            "total_symmetry": lambda: _close(here, value(d, c, b, a), _ROUNDING),
+            "property_M": lambda: (
+                max(value(a, 2 * b, c, d), value(a, b, 2 * c, d)) - _EXACT
+                <= here
+                <= min(value(2 * a, b, c, d), value(a, b, c, 2 * d)) + _EXACT
+            ),
+            "function_of_likelihood_ratio": lambda: all(
+                _close(here, other, _ROUNDING)
+                for other in (value(3 * a, b, 3 * c, d), value(a, b, a + 2 * c, b + 2 * d))
+            ),
+        }
+        for name in holds:
+            expect(laws[name](), lambda: f"{name} is proved, but fails here")  # noqa: B023
+
+    run_trials(check, (term,), result._tabulated.assumptions, examples, parameters)
+
+
+def _on_table(term: Term, parameters: dict[str, Fraction], *counts: Fraction) -> Any:
+    a, b, c, _ = counts
+    return Trial(Distribution((a + c) / sum(counts), a / (a + b), (a + b) / sum(counts)), parameters).value(
+        term
+    )

@@ -1,0 +1,109 @@
+"""Runs a check on Hypothesis instances: a distribution, and parameters that meet some assumptions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from hypothesis import HealthCheck, given, note, reject, settings
+from hypothesis import strategies as st
+from hypothesis.errors import Unsatisfiable
+
+from .. import numeric
+from ..errors import InputError
+from ..kernel.definedness import is_infinite
+from ..kernel.spans import Span
+from ..kernel.terms import Term, all_of
+from .strategies import Distribution, compiled, distributions, numbers_for, parameters_of
+
+_DRAWS = 25
+_NUMBERS = st.one_of(
+    st.integers(1, 19).map(lambda n: Fraction(n, 20)),
+    st.integers(-20, 20).map(lambda n: Fraction(n, 4)),
+    st.just(Fraction(0)),
+)
+
+
+class Trial(NamedTuple):
+    distribution: Distribution
+    parameters: dict[str, Fraction]
+
+    def numbers(self, term: Term) -> dict[str, Any]:
+        own = {name: numeric.number(value) for name, value in self.parameters.items()}
+        return numbers_for(term, self.distribution) | own
+
+    def value(self, term: Term, **more: Any) -> Any:
+        return compiled(term)(self.numbers(term) | more)
+
+    def along(self, term: Term, name: str) -> Callable[[Any], Any]:
+        return numeric.along(compiled(term), name, self.numbers(term))
+
+    def ends(self, domain: Span) -> list[Any]:
+        return [None if is_infinite(end) else self.value(end) for end in domain[:2]]
+
+
+def expect(holds: object, complaint: Callable[[], str]) -> None:
+    """Unlike `assert`, this also works under python -O."""
+    if not holds:
+        raise AssertionError(complaint())
+
+
+def short(value: Any) -> str:
+    return str(numeric.mp.nstr(numeric.mp.mpf(value), 10))
+
+
+def run_trials(
+    check: Callable[[Trial], None],
+    terms: Iterable[Term],
+    assumptions: Sequence[Term],
+    examples: int,
+    strategies: Mapping[str, st.SearchStrategy[Any]],
+    bound: str = "",
+) -> None:
+    """The same instances on every run. Each name but `bound` is a parameter."""
+    if isinstance(examples, bool) or not isinstance(examples, int) or examples < 1:
+        raise InputError(f"examples must be a positive whole number, not {examples!r}")
+    premise = all_of(*assumptions)
+    names = sorted(set().union(*map(parameters_of, (premise, *terms))) - {"eta", "prior", bound})
+    for name, strategy in strategies.items():
+        if name not in names or not isinstance(strategy, st.SearchStrategy):
+            raise InputError(
+                f"{name} must be a parameter ({', '.join(names) or 'there is none'}), given a strategy"
+            )
+
+    def is_met(trial: Trial) -> bool:
+        try:
+            return bool(trial.value(premise))
+        except (ArithmeticError, TypeError):
+            return False
+
+    @st.composite
+    def trials(draw: st.DrawFn) -> Trial:
+        distribution = draw(distributions())
+        for _ in range(_DRAWS if names else 1):
+            trial = Trial(
+                distribution, {name: Fraction(draw(strategies.get(name, _NUMBERS))) for name in names}
+            )
+            if is_met(trial):
+                return trial
+        return reject()
+
+    @settings(
+        max_examples=examples,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(trials())
+    def instance(trial: Trial) -> None:
+        note(", ".join((repr(trial.distribution), *(f"{n} = {v}" for n, v in trial.parameters.items()))))
+        check(trial)
+
+    try:
+        instance()
+    except Unsatisfiable:
+        advice = f"; give a strategy, as in {names[0]}=st.integers(10, 20)" if names else ""
+        raise InputError(f"no instance was drawn that meets the assumptions{advice}") from None
