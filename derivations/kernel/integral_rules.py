@@ -106,7 +106,7 @@ def by_linearity(
     context: Context, goal: Term, multiples: Sequence[tuple[Term, Term]], tactic: Tactic
 ) -> Fact:
     """Of integrals over one range that all exist, a linear combination is 0, or is >= 0, if that of the
-    integrands is so between the bounds, wherever it is defined. The bounds must be in order.
+    integrands is so between the bounds, wherever it is defined. For >= the bounds must be in order.
 
     `multiples` pairs coefficients with integrals; the combination is used as = 0 if the goal is an equation.
     """
@@ -119,7 +119,12 @@ def by_linearity(
     need_defined(inside, combination)
     name = inside.fresh(multiples[0][1].data, goal, combination)
     bodies = (c * substitute(node.args[0], {node.data: var(name)}) for c, node in multiples)
-    pointwise = need(_between(inside, name, *multiples[0][1].args[1:]), relation(add(*bodies), op, 0), tactic)
+    _, lower, upper = multiples[0][1].args
+    if op == "=" and is_finite(lower + upper) and not inside.entails(relation(lower, "<=", upper)):
+        within = inside.entering(name, relation((var(name) - lower) * (upper - var(name)), ">", 0))
+    else:
+        within = _between(inside, name, lower, upper)
+    pointwise = need(within, relation(add(*bodies), op, 0), tactic)
     rest = need(inside.assuming(relation(combination, op, 0)), goal, tactic)
     return Fact(context.premises, goal, "linearity of the integral", parts=(pointwise, rest))
 

@@ -19,6 +19,7 @@ from ..kernel.facts import Fact, Tactic
 from ..kernel.functions import unfold
 from ..kernel.identities import by_identity
 from ..kernel.monotonicity import gap_of
+from ..kernel.ring import HIGHEST_DEGREE
 from ..kernel.session import NotShown
 from ..kernel.terms import (
     CALCULUS_OPS,
@@ -92,8 +93,17 @@ def case_split(context: Context, goal: Term) -> list[Term]:
         for part in subterms(context.simplify(formula.args[0] - formula.args[1]), inside_binders=False):
             for condition in _branching(part):
                 if _is_open(context, condition):
-                    return [condition, negate(condition)]
+                    return _alternatives(context, condition)
     return []
+
+
+def _alternatives(context: Context, condition: Term) -> list[Term]:
+    """The condition and its opposite. One that leaves only a tie becomes an equation, which can be solved."""
+    if condition.op in ("<", "<=", ">", ">="):
+        strict = condition if len(condition.op) == 1 else negate(condition)
+        if context.entails(Term(strict.op + "=", strict.args)):
+            return [Term("=", strict.args), strict]
+    return [condition, negate(condition)]
 
 
 def _branching(term: Term) -> list[Term]:
@@ -110,8 +120,11 @@ def implied_integers(context: Context, goal: Term) -> list[Term]:
     """That an exponent is whole, where a power's being defined says so only among other alternatives."""
     alternatives = (each for each in context.premises if each.op == "or" and "integer" in each.ops)
     wholes = dict.fromkeys(part for each in alternatives for part in subterms(each) if part.op == "integer")
+    wholes.update(dict.fromkeys([is_integer(var(name)) for each in wholes for name in sorted(each.free)]))
     new = (each for each in wholes if each.free & goal.free and each not in context.premises)
-    return [each for each in new if not context.entails(each, 0) and context.shows(each)]
+    # The normal form takes a variable for an integer only from a premise that says just that.
+    useful = (each for each in new if each.args[0].op == "var" or not context.entails(each, 0))
+    return list(filter(context.shows, useful))
 
 
 def compares_logs(context: Context, goal: Term) -> bool:
@@ -173,6 +186,12 @@ def entries_of(goal: Term) -> list[Term]:
     return [part for part in subterms(goal) if part.op == "apply"][::-1]
 
 
+def has_huge_power(goal: Term) -> bool:
+    """Whether the normal form will leave a power unexpanded, so that further search is slow and in vain."""
+    powers = (part for part in subterms(goal) if part.op == "pow" and len(part.args[0].free) > 1)
+    return "pow" in goal.ops and any(abs(literal(each.args[1]) or 0) > HIGHEST_DEGREE for each in powers)
+
+
 def root_removals(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
     """Raise both sides to a power if one of them is a root of a constant."""
     for side in goal.args:
@@ -195,7 +214,7 @@ def special_identities(prover: Prover, context: Context, goal: Term) -> Iterator
 
 
 def remainders(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
-    """Even and odd, or thirds, for an integer under a floor, in a power of -1, or in a claim of being whole."""
+    """Cases modulo 2 or 6, for an integer under a floor, in a power of -1, or in a claim of being whole."""
     telling = (
         part
         for part in subterms(goal, inside_binders=False)

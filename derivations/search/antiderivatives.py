@@ -2,28 +2,60 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from math import comb
+from typing import NamedTuple
 
 from ..kernel.context import Context
 from ..kernel.derivative import derivative
 from ..kernel.functions import exp, log, sqrt
 from ..kernel.normal_form import Normalizer
-from ..kernel.terms import ONE, PI, ZERO, Term, add, call, mul, num, substitute, var
+from ..kernel.terms import ONE, PI, ZERO, Term, add, call, mul, num, substitute, subterms, var
 from .shapes import polynomial_coefficients
 
 _HIGHEST_POWER = 12
 
 
 def antiderivatives(context: Context, body: Term, name: str) -> Iterator[Term]:
-    summands = context.run(lambda form: _exponential_summands(form, body, name))
-    parts = [_power_times_exponential(context, *summand, name) for summand in summands or ()]
+    yield from _termwise(context, body, name)
+    # Powers of u and of log(u), for a linear u, are powers and exponentials of t = log(u).
+    x, outside = var(name), context.keeping(lambda premise: name not in premise.free)
+    inner = (p.args[0] for p in subterms(body) if _is_log_or_root(p) and name in p.args[0].free)
+    for u in list(dict.fromkeys(inner))[:2]:
+        line = polynomial_coefficients(outside, u, name)
+        if line is not None and len(line) == 2:
+            changed = substitute(body, {name: (exp(x) - line[0]) / line[1]}) * exp(x) / line[1]
+            yield from (substitute(each, {name: log(u)}) for each in _termwise(outside, changed, name))
+
+
+def _is_log_or_root(term: Term) -> bool:
+    if term.op == "pow":
+        return term.args[1].op != "num" or term.args[1].data.q != 1
+    return term.op == "call" and term.data == "log"
+
+
+def _termwise(context: Context, body: Term, name: str) -> Iterator[Term]:
+    summands = context.run(lambda form: _summands(form, body, name))
+    parts = [
+        _with_waves(context, each, name) if each.waves else _power_times_exponential(context, *each[:3], name)
+        for each in summands or ()
+    ]
     if summands is not None and None not in parts:
         yield add(*filter(None, parts))
 
 
-def _exponential_summands(form: Normalizer, body: Term, name: str) -> list[tuple[Term, int, Term]] | None:
-    """Triples (c, k, Q) such that the body is the sum of c * x**k * exp(Q)."""
+class _Summand(NamedTuple):
+    """constant * x**degree * exp(exponent), times the sines and cosines in `waves`."""
+
+    constant: Term
+    degree: int
+    exponent: Term
+    waves: list[Term]
+
+
+def _summands(form: Normalizer, body: Term, name: str) -> list[_Summand] | None:
     ring, ratio = form.ring, form.ratio(body)
     content = ratio.bottom.term_content()
     fixed = ring.polynomial_term(ratio.bottom / content)
@@ -31,7 +63,7 @@ def _exponential_summands(form: Normalizer, body: Term, name: str) -> list[tuple
         return None
     found = []
     for coefficient, monomial in ring.monomials(ratio.top):
-        constants, degree, exponents = [num(coefficient) / fixed], 0, []
+        constants, degree, exponents, waves = [num(coefficient) / fixed], 0, [], []
         for generator, power in (*ring.powers(monomial), *((g, -power) for g, power in ring.powers(content))):
             if name not in generator.term.free:
                 constants.append(generator.term**power)
@@ -39,10 +71,38 @@ def _exponential_summands(form: Normalizer, body: Term, name: str) -> list[tuple
                 degree += power
             elif generator.is_call("exp"):
                 exponents.append(power * generator.term.args[0])
+            elif (generator.is_call("sin") or generator.is_call("cos")) and power > 0:
+                waves += [generator.term] * power
             else:
                 return None
-        found.append((mul(*constants), degree, add(*exponents)))
+        found.append(_Summand(mul(*constants), degree, add(*exponents), waves))
     return found
+
+
+def _with_waves(context: Context, summand: _Summand, name: str) -> Term | None:
+    """The product of the waves is a sum of single cosines, each of which is integrated by parts."""
+    constant, k, exponent, waves = summand
+    lines = [polynomial_coefficients(context, each, name) for each in (exponent, *(w.args[0] for w in waves))]
+    if any(line is None or len(line) > 2 for line in lines) or not 0 <= k <= _HIGHEST_POWER >= len(waves):
+        return None
+    angles = Counter([ZERO])
+    for wave in waves:
+        turn, before = wave.args[0] - PI / 2 if wave.data == "sin" else wave.args[0], angles
+        angles = Counter()
+        for (angle, count), sign in product(before.items(), (1, -1)):
+            angles[context.simplify(angle + sign * turn)] += count
+    parts, a = [], derivative(exponent, name)
+    for angle, count in angles.items():
+        b = context.simplify(derivative(angle, name))
+        if b == ZERO:
+            parts.append(_power_times_exponential(context, count * call("cos", angle), k, exponent, name))
+            continue
+        real, imaginary = ZERO, ZERO  # of the polynomial before exp(exponent + i*angle)
+        for j in range(k + 1):
+            u, v = var(name) ** j - j * real, -j * imaginary
+            real, imaginary = (context.simplify(w / (a**2 + b**2)) for w in (u * a + v * b, v * a - u * b))
+        parts.append(count * exp(exponent) * (real * call("cos", angle) - imaginary * call("sin", angle)))
+    return constant / 2 ** len(waves) * add(*filter(None, parts))
 
 
 def _power_times_exponential(

@@ -46,7 +46,7 @@ _SHAPES = (
 # For integrals over infinite ranges: the normal density, and others that fall off as quickly.
 _DENSITIES = (
     lambda t: exp(-(t**2) / 2) / sqrt(2 * PI),
-    lambda t: t**2 * exp(-(t**2) / 2) / sqrt(2 * PI),
+    lambda t: exp(-((t - 1) ** 2) / 2) / sqrt(2 * PI),
     lambda t: exp(-t),
 )
 

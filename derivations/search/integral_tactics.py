@@ -36,7 +36,7 @@ from .shapes import combinations_for, linear_parts, summands_in
 if TYPE_CHECKING:
     from .prover import Attempt, Prover
 
-_MOST_CHANGES = 4
+_MOST_CHANGES, _MOST_TURNS = 4, 8
 
 
 def _integrals(term: Term) -> list[Term]:
@@ -49,7 +49,9 @@ def integral_attempts(prover: Prover, context: Context, goal: Term, depth: int) 
         if not goal.free and goal.op != "=" and goal.ops.isdisjoint(("apply", "oo")):
             yield partial(rules.by_evaluation, context, goal)
         for multiples in _dependences(inside, goal):
-            yield partial(integral_rules.by_linearity, context, goal, multiples, prover.at(depth))
+            order = relation(multiples[0][1].args[1], "<=", multiples[0][1].args[2])
+            if "oo" in order.ops or goal.op == "=" or inside.entails(order):
+                yield partial(integral_rules.by_linearity, context, goal, multiples, prover.at(depth))
         for first, second in permutations(nodes, 2):
             whole = first.with_args((*first.args[:2], second.args[2]))
             new = relation(whole, "=", first + second) not in inside.premises
@@ -59,6 +61,19 @@ def integral_attempts(prover: Prover, context: Context, goal: Term, depth: int) 
     for node in islice(plain, 1):
         for changes in islice(_changes(inside, node), _MOST_CHANGES):
             yield partial(_substituted, prover, context, goal, node, changes, depth)
+        if changes := _quarter_turns(inside, node):
+            yield partial(integral_rules.by_substitution, context, goal, node, changes, prover.at(depth))
+
+
+def _quarter_turns(context: Context, node: Term) -> list[Change]:
+    """A range of several right angles as that many copies of the first, where sines have known signs."""
+    body, lower, upper = node.args
+    if "oo" in node.ops or not _calls(body, node.data, "sin", "cos", "tan"):
+        return []
+    first, last = (context.constant(2 * bound / PI) for bound in (lower, upper))
+    if first is None or last is None or (first.q, last.q) != (1, 1) or not 1 < last - first <= _MOST_TURNS:
+        return []
+    return [Change(k * PI / 2 + var(node.data), ZERO, PI / 2) for k in range(int(first.p), int(last.p))]
 
 
 def _substituted(
@@ -69,23 +84,24 @@ def _substituted(
 
 
 def _dependences(context: Context, goal: Term) -> Iterator[list[tuple[Term, Term]]]:
-    """The gap's integrals with their coefficients, less a combination of those that premises give values to."""
-    if goal.op == "!=" or any(
-        p.op == goal.op[0] + "=" * (goal.op != "=") and _is_combination(p) for p in context.premises
-    ):
+    """The gap's integrals with their coefficients, less a combination of those with stated values."""
+    if goal.op == "!=" or any(p.op in ("=", ">=") and _is_combination(p) for p in context.premises):
         return
     gap = goal.args[1] - goal.args[0] if goal.op[0] == "<" else goal.args[0] - goal.args[1]
+    stated = [node for premise in context.premises if premise.op == "=" for node in _integrals(premise)]
+    context = context.keeping(lambda premise: "integral" not in premise.ops)  # or they would replace names
     multiples = linear_parts(context, gap, "integral")
     if not multiples or any(node.args[1:] != multiples[0][1].args[1:] for _, node in multiples):
         return
     model = multiples[0][1]
-    stated = (node for premise in context.premises if premise.op == "=" for node in _integrals(premise))
     known = [node for node in dict.fromkeys(stated) if node.args[1:] == model.args[1:]]
     name = context.fresh(model.data, goal)
 
     def body(node: Term) -> Term:
         return substitute(node.args[0], {node.data: var(name)})
 
+    if len(multiples) == 1 and not known and "apply" not in model.ops and goal.op == "=":
+        return
     if known:
         target = sum((coefficient * body(node) for coefficient, node in multiples), ZERO)
         vectors = [summands_in(context, each, name) for each in (target, *map(body, known))]

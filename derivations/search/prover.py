@@ -18,6 +18,7 @@ from .algebra_tactics import (
     compares_logs,
     contrapositions,
     entries_of,
+    has_huge_power,
     implied_integers,
     instances,
     inversions,
@@ -26,6 +27,7 @@ from .algebra_tactics import (
     transformations,
 )
 from .antiderivatives import antiderivatives, antidifferences
+from .calculus_tactics import calculus_attempts
 from .fold_tactics import fold_attempts, range_splits
 from .further_roots import all_roots
 from .integral_tactics import integral_attempts
@@ -158,6 +160,8 @@ class Prover:
         if goal.op in RELATIONS and not self._inverting:
             yield from inversions(self, context, goal)
         yield partial(rules.directly, context, goal, 2)
+        if has_huge_power(goal):
+            return
         if depth and (entries := entries_of(goal)):  # variables can be sampled, and differentiated by
             yield partial(rules.by_generalizing, context, goal, entries, same)
             if not any(premise.op == "forall" and "=" in premise.ops for premise in inside.premises):
@@ -165,7 +169,13 @@ class Prover:
         if depth:
             yield from remainders(self, context, goal)
         if depth and goal.op in RELATIONS:
-            for family in (fold_attempts, transformations, slope_attempts, interval_attempts):
+            for family in (
+                calculus_attempts,
+                fold_attempts,
+                transformations,
+                slope_attempts,
+                interval_attempts,
+            ):
                 yield from family(self, context, goal, depth)
         if depth > 2 and not self._contraposing:
             yield from (

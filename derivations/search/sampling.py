@@ -10,7 +10,7 @@ from flint import arb, fmpq, fmpz_mat
 
 from ..kernel.context import Context
 from ..kernel.evaluation import Evaluator, Undefined, Unknown, Value, precision, to_rational
-from ..kernel.functions import sqrt
+from ..kernel.functions import exp, sqrt
 from ..kernel.session import NotShown, Session
 from ..kernel.terms import Term, num, substitute
 from .further_roots import all_roots, is_periodic
@@ -29,7 +29,7 @@ _GENERIC = _numbers("-13/7 9/11 17/5 -5/13 3/17 19/13 -23/7")
 _SIMPLER_OPTIONS = 8
 EXTREME = [
     num(sign * fmpq(10) ** power) for power in (2, -3, 3, 6, -6, 12, -12, 40, -40, 400) for sign in (1, -1)
-]
+] + [exp(num(10**12)), exp(num(-(10**12)))]
 
 
 def truth(session: Session, formula: Term, values: Values) -> bool | None:

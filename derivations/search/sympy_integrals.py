@@ -21,12 +21,19 @@ def by_rule(integrand: Any, x: Any) -> Iterator[Any]:
         return
     rate, angle = sympy.gcd_list(rates), sympy.Dummy(real=True)
     turned = sympy.expand_trig(integrand.subs(x, angle / rate))
+    t, c = sympy.Dummy(real=True), sympy.Dummy(positive=True)
+    in_tangent = turned.subs({sin(angle): t * c, cos(angle): c})
+    if not in_tangent.has(angle) and in_tangent.is_rational_function(t, c):
+        in_tangent = sympy.cancel(in_tangent).subs(c, 1 / sqrt(1 + t**2))
+        if in_tangent.is_rational_function(t):  # its period is half a turn
+            yield _in_half_tangent(in_tangent, t, angle).subs(angle, 2 * rate * x) / (2 * rate)
+            return
     for found in (*_by_half_tangent(turned, angle), *_by_half_angle(turned, angle)):
         yield found.subs(angle, rate * x) / rate
 
 
 def _rational(integrand: Any, x: Any) -> Any:
-    """By partial fractions. A quadratic denominator is taken to have no real root, whatever its parameters."""
+    """By partial fractions. A quadratic denominator with parameters is taken to have no real root."""
     total = sympy.S.Zero
     for fraction in sympy.Add.make_args(sympy.apart(sympy.cancel(integrand), x)):
         top, bottom = (sympy.Poly(part, x) for part in fraction.as_numer_denom())
@@ -40,14 +47,17 @@ def _rational(integrand: Any, x: Any) -> Any:
 
 
 def _by_half_tangent(integrand: Any, angle: Any) -> Iterator[Any]:
-    """Weierstrass's substitution t = tan(angle/2), with the jumps that it makes at odd multiples of pi removed."""
+    """Weierstrass's substitution t = tan(angle/2), without its jumps at odd multiples of pi."""
     t = sympy.Dummy(real=True)
     rational = integrand.subs({sin(angle): 2 * t / (1 + t**2), cos(angle): (1 - t**2) / (1 + t**2)})
-    if rational.has(angle) or not rational.is_rational_function(t):
-        return
+    if not rational.has(angle) and rational.is_rational_function(t):
+        yield _in_half_tangent(rational, t, angle)
+
+
+def _in_half_tangent(rational: Any, t: Any, angle: Any) -> Any:
     found = _rational(rational * 2 / (1 + t**2), t)
     found = found.replace(atan, lambda u: _unwound(u, t, angle))
-    yield (
+    return (
         found.subs(t, sin(angle) / (1 + cos(angle)))
         if not found.has(log)
         else found.subs(t, sympy.tan(angle / 2))

@@ -30,7 +30,18 @@ def _real_forms(antiderivative: Any) -> Iterator[Any]:
     """Each branch, as it is and with log|u| for log(u)."""
     folded = sympy.piecewise_fold(antiderivative)
     for branch, _ in folded.args if folded.is_Piecewise else [(folded, True)]:
-        yield from dict.fromkeys((branch, branch.replace(sympy.log, lambda u: sympy.log(sympy.Abs(u)))))
+        logs = branch.replace(sympy.acosh, lambda u: sympy.log(u + sympy.sqrt(u**2 - 1)))
+        yield from dict.fromkeys((branch, logs.replace(sympy.log, lambda u: sympy.log(sympy.Abs(u)))))
+
+
+def _joined(integrand: Any) -> Any:
+    """The normal form splits the root of a product, but sympy's rules know only the whole."""
+    roots = [each for each in sympy.Mul.make_args(integrand) if each.is_Pow and abs(each.exp) == sympy.S.Half]
+    if len(roots) < 2:
+        return integrand
+    radicand = sympy.Mul(*(each.base for each in roots))
+    outside = sympy.Mul(*(each.base for each in roots if each.exp > 0))
+    return integrand / sympy.Mul(*roots) * outside / sympy.sqrt(sympy.expand(radicand))
 
 
 def _antidifference(expression: Any, index: Any) -> Iterator[Any]:
@@ -60,7 +71,7 @@ _JOBS: dict[str, Callable[[Any, Any], Iterator[Any]]] = {
     "solve": _solve,
     "integrate": lambda f, x: _real_forms(sympy.integrate(f, x, conds="none", meijerg=False)),
     "integrate by rule": lambda f, x: (form for each in by_rule(f, x) for form in _real_forms(each)),
-    "integrate by hand": lambda f, x: _real_forms(manualintegrate(f, x)),
+    "integrate by hand": lambda f, x: _real_forms(manualintegrate(_joined(f), x)),
     "antidifference": _antidifference,
 }
 

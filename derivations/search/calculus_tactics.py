@@ -1,0 +1,56 @@
+"""Proof steps for calculus whose value depends on parameters: take their cases one at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ..kernel import calculus_rules, rules
+from ..kernel.context import Context
+from ..kernel.definedness import conditions
+from ..kernel.functions import absolute
+from ..kernel.terms import CALCULUS_OPS, INFINITY, Term, relation, rewrite, subterms, var
+from .algebra_tactics import within_share
+
+if TYPE_CHECKING:
+    from .prover import Attempt, Prover
+
+_MOST_PARAMETERS = 3
+
+
+def calculus_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+    inside = context.where_defined(goal)
+    nodes = [part for part in subterms(goal, inside_binders=False) if part.op in CALCULUS_OPS]
+    nodes = [node for node in nodes if "apply" not in node.ops and node.op != "product"]
+    if not any(0 < len(node.free) <= _MOST_PARAMETERS for node in nodes):
+        return
+    yield partial(calculus_rules.by_resolving, context, goal, prover.at(depth - 1))
+    node = inside.fresh_binder(nodes[0])
+    if node.op == "sum" and node.args[2] == INFINITY:
+        size = absolute(rewrite(node.args[0], partial(_unsigned, node.data)))
+        yield partial(calculus_rules.by_divergence, context, goal, node, size)
+    for quantity in _telling(node):
+        if all(map(inside.shows, conditions(quantity))) and inside.signs(quantity).bit_count() > 1:
+            signs = [relation(quantity, op, 0) for op in ("<", "=", ">")]
+            attempt = partial(rules.by_cases, context, goal, signs, prover.at(depth))
+            yield partial(within_share, context, attempt, depth)
+            return
+
+
+def _unsigned(name: str, term: Term) -> Term:
+    varies = term.op == "pow" and name in term.args[1].free
+    return absolute(term.args[0]) ** term.args[1] if varies else term
+
+
+def _telling(node: Term) -> Iterator[Term]:
+    """Quantities on whose signs the value may depend."""
+    for part in subterms(node.args[0], inside_binders=False):
+        if part.op == "pow" and part.args[1].free:
+            base, exponent = part.args
+            if base.free and node.data not in base.free:
+                yield from (base, base + 1, base - 1) if "oo" in node.ops else (base,)
+            elif node.data not in exponent.free:
+                yield from (exponent, exponent - 1, exponent + 1)
+    if node.op != "sum":
+        yield from map(var, sorted(node.free))
