@@ -14,6 +14,7 @@ from .definedness import conditions, index_range, is_infinite, literal, smoothne
 from .derivative import derivative, partial
 from .evaluation import Undefined
 from .expansions import Undetermined
+from .facts import holds
 from .folds import LONGEST_WRITTEN_OUT
 from .integrals import integral, suspect_points
 from .limits import OutsideDomain, limit
@@ -172,7 +173,7 @@ def _derivative(context: Context, node: Term) -> Term:
 
     defined = (*conditions(at), *conditions(there(body)))
     inside, formal = context.assuming(*defined), there(derivative(body, name))
-    doubtful = [part for part in smooth if not inside.entails(there(part), 2)]
+    doubtful = [part for part in smooth if not _is_settled(inside, there(part))]
     unsettled = [part for part in defined if not context.entails(part)]
     if not doubtful:
         return _guarded(formal, unsettled)
@@ -188,6 +189,11 @@ def _derivative(context: Context, node: Term) -> Term:
     else:
         found.append((node, TRUE))
     return _guarded(cases(*found), unsettled)
+
+
+def _is_settled(context: Context, condition: Term) -> bool:
+    """Signs cannot show what Leibniz's rule needs throughout a range, so that takes a proof."""
+    return holds(context, condition) if condition.op == "forall" else context.entails(condition, 2)
 
 
 def _slope_at(context: Context, node: Term, point: Term) -> Term:

@@ -73,14 +73,9 @@ def _as_multiple(form: Normalizer, coefficient: fmpq, piece: Ratio) -> tuple[_Ro
         elif turns is not None and coefficient.q == 1 and ring.is_integer(turns):
             return (_parity(form, piece), ring.number(0)), int(coefficient.p) % 2
         inverse = ring.as_generator(piece.top)
-        if inverse and coefficient.q == 1 and abs(coefficient) <= _HIGHEST_MULTIPLE:
-            if inverse.is_call("atan"):
-                slope = ring.term(inverse.args[0])
-                cosine = form.ratio(1 / sqrt(1 + slope**2))
-                return (cosine, cosine * inverse.args[0]), int(coefficient.p)
-            if inverse.is_call("asin"):
-                height = ring.term(inverse.args[0])
-                return (form.ratio(sqrt(1 - height**2)), inverse.args[0]), int(coefficient.p)
+        is_small = coefficient.q <= 2 and abs(coefficient.p) <= _HIGHEST_MULTIPLE
+        if inverse and is_small and (inverse.is_call("atan") or inverse.is_call("asin")):
+            return _of_inverse(form, inverse, halved=coefficient.q == 2), int(coefficient.p)
     unit = form.choices.unit(("angle", ring.term(piece)), coefficient, _HIGHEST_MULTIPLE)
     angle = piece.scaled(unit)
     key, term = ("sin", angle.key), call("sin", ring.term(angle))
@@ -92,6 +87,20 @@ def _as_multiple(form: Normalizer, coefficient: fmpq, piece: Ratio) -> tuple[_Ro
             _relate_algebraic(ring, cosine, unit)
         sine = ring.adjoin(key, Generator("call", term, (angle,), "sin"), (2, 1 - cosine.top**2))
     return (cosine, sine), int((coefficient / unit).p)
+
+
+def _of_inverse(form: Normalizer, angle: Generator, *, halved: bool) -> _Rotation:
+    """atan and asin lie in [-pi/2, pi/2], so their cosine is >= 0 and that of their half is > 0."""
+    ring, argument = form.ring, angle.args[0]
+    if angle.is_call("atan"):
+        cosine = form.ratio(1 / sqrt(1 + ring.term(argument) ** 2))
+        sine = cosine * argument
+    else:
+        cosine, sine = form.ratio(sqrt(1 - ring.term(argument) ** 2)), argument
+    if not halved:
+        return cosine, sine
+    half = form.ratio(sqrt((1 + ring.term(cosine)) / 2))
+    return half, sine / half.scaled(2)
 
 
 def _parity(form: Normalizer, angle: Ratio) -> Ratio:

@@ -41,6 +41,7 @@ def test_derivative_is_defined_just_where_the_function_is_differentiable(case):
     diff(Indicator(x in Integers), x); x = 1
     diff(Sum(1, (k, 1, n)), n)
     diff(trigamma(x), x); x = 0
+    diff(Integral(exp(t**2)*sign(t), (t, -1, x)), x); x = 0
 """)
 def test_function_gets_no_derivative_at_a_jump_a_cusp_or_an_edge(case):
     assert not gets_a_value(case)
@@ -110,3 +111,8 @@ def test_antiderivatives_are_equal_up_to_a_constant(claim, status):
 def test_antiderivative_must_stand_linearly_in_an_equation(case):
     with refused():
         up_to_a_constant(term(case))
+
+
+def test_integral_without_a_closed_form_is_differentiated_by_its_bound():
+    found = verdict("diff(Integral(sin(t)/(1 + t**4), (t, 0, x)), x) = sin(x)/(1 + x**4)")
+    assert (found.status, found.provided) == ("proved", ())

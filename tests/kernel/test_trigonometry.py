@@ -23,7 +23,8 @@ def test_exact_angle_has_this_cosine_and_sine(n):
     sin(pi/(x**2 + 2))
     sin(n); n in Integers
     sin(2*atan(x)) + cos(-3*atan(x))
-    sin(atan(x)/2)
+    sin(atan(x)/2) + cos(-3*asin(x/2)/2)
+    sin(atan(x)/3)
     sin(atan(x)/(y**2 + 2))
     sin(2*asin(x/3)) + cos(asin(x/3))
     sin(erf(x))
