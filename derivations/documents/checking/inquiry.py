@@ -1,0 +1,196 @@
+"""Looks for a proof of one link, over its readings and the ways of writing it out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...kernel.terms import Term, call, num, substitute, subterms, var
+from ...notation import to_text
+from ..formulas.atoms import is_moment
+from ..steps import StepStatus
+from .expansion import Expander, State, symbols
+from .knowledge import Knowledge, Origin, Standing, Statement
+from .proving import Goal, Proof, Prover, Question, plain
+from .sides import Link
+from .trials import Outcome, Trial
+
+_STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_AN_EQUATION = 20, 5, 8
+_BLIND_TRIES, _FAILED_PROOFS = 2, 3
+_DECORATIONS = ("_hat", "_star")
+
+
+@dataclass
+class Finding:
+    status: StepStatus
+    message: str = ""
+    formula: Term | None = None
+    assumed: tuple[str, ...] = ()
+    provided: tuple[str, ...] = ()
+    uses: tuple[int, ...] = ()
+    counterexample: dict[str, str] | None = None
+    values: tuple[str, str] | None = None
+    repair: str | None = None
+
+
+class Attempt(NamedTuple):
+    question: Question
+    goal: Goal
+    trial: Trial
+    taken: tuple[str, ...]
+
+
+def lines_of(origins: list[Origin]) -> tuple[int, ...]:
+    return tuple(sorted({origin.line for origin in origins}))
+
+
+@dataclass
+class Inquiry:
+    """With `given`, the link should follow from that relation. What failed is kept for `blame`."""
+
+    link: Link
+    knowledge: Knowledge
+    prover: Prover
+    given: Statement | None = None
+    attempts: list[Attempt] = field(default_factory=list)
+    seems_true: bool = False
+    _blind_tries: int = 0
+    _failed_proofs: int = 0
+
+    @property
+    def expander(self) -> Expander:
+        return Expander(self.knowledge, self.given.origin if self.given else None)
+
+    def start(self, left: Term, right: Term) -> tuple[Term, ...]:
+        """An equation in p is often solved for p-hat, so the equation gets the conclusion's letter."""
+        if not self.given:
+            return left, right
+        old, new = self.given.term.free, left.free | right.free
+        renaming = {
+            name.removesuffix(suffix): var(name)
+            for name in new - old
+            for suffix in _DECORATIONS
+            if name.endswith(suffix) and name.removesuffix(suffix) in old - new
+        }
+        return (*(substitute(side, renaming) for side in self.given.term.args), left, right)
+
+    def question(self, state: State, op: str = "") -> Question:
+        return Question.of(
+            state, op or self.link.op, self.knowledge, self.given.term.op if self.given else ""
+        )
+
+    def _states(self, terms: tuple[Term, ...], most: int) -> Iterator[State]:
+        seen = set()
+        for state in self.expander.states(terms, most):
+            first, second = (half.keys() for half in state.halves())
+            if state.terms not in seen and (not self.given or first <= second or second <= first):
+                seen.add(state.terms)
+                yield state
+
+    def prove(self) -> Finding | None:
+        for taken, left, right in self.link.readings():
+            most = _STATES_OF_OTHER_READINGS if taken else _STATES_WITH_AN_EQUATION if self.given else _STATES
+            for state in self._states(self.start(left, right), most):
+                question = self.question(state)
+                for each in dict.fromkeys((question, question.without_premises())):
+                    if proof := self._attempt(each, taken, is_main=each is question):
+                        return self._proved(each, proof, taken, Term(self.link.op, (left, right)))
+                if self._failed_proofs >= _FAILED_PROOFS:
+                    return None
+            if self.seems_true:
+                return None
+        return self._rounded()
+
+    def _attempt(self, question: Question, taken: tuple[str, ...], *, is_main: bool) -> Proof | None:
+        held = False
+        for goal in question.shortcuts():
+            if goal.tried(briefly=True).outcome == Outcome.HOLDS:
+                held = True
+                if proof := self.prover.prove(goal):
+                    return proof
+        goal = question.exact()
+        trial = goal.tried()
+        held |= trial.outcome == Outcome.HOLDS
+        if is_main:
+            self.attempts.append(Attempt(question, goal, trial, taken))
+        is_blind = trial.outcome == Outcome.UNKNOWN and not taken and not self.given and is_main
+        is_blind = is_blind and self._blind_tries < _BLIND_TRIES and _is_concrete(question, goal)
+        self._blind_tries += is_blind
+        if (held or is_blind) and (proof := self.prover.prove(goal)):
+            return proof
+        self.seems_true |= held
+        self._failed_proofs += held
+        return None
+
+    def _rounded(self) -> Finding | None:
+        """A decimal that stands alone may be rounded, or cut off."""
+        left, right = self.link.term.args
+        for exact, printed in (
+            ((left, right), (right, left)) if self.link.op == "=" and not self.given else ()
+        ):
+            size = printed.args[0] if printed.op == "neg" else printed
+            if unit := self.link.decimals.get(size):
+                gap = (-exact if printed.op == "neg" else exact) - size
+                for state in self._states((call("abs", gap - num(unit / 4)), num(3 * unit / 4)), _STATES):
+                    question = self.question(state, "<")
+                    if not symbols(*state.terms) and (proof := self.prover.prove(question.exact())):
+                        note = f"{float(size.data):g} is rounded"
+                        return self._proved(question, proof, (note,), self.link.term)
+        return None
+
+    def _proved(self, question: Question, proof: Proof, taken: tuple[str, ...], formula: Term) -> Finding:
+        state, knowledge = question.state, self.knowledge
+        premises = [each for each in question.premises if not each.origin.is_directive]
+        grounds = [(rule.origin, Term("=", (rule.key, rule.value))) for rule in state.rules]
+        grounds += [(each.origin, each.term) for each in (self.given,) if each]
+        lapsed = [each for each in premises if _has_lapsed(each.origin, knowledge)]
+        if lapsed and not self._holds_without(question, lapsed, proof):
+            grounds += [(each.origin, each.term) for each in lapsed]
+        assumed = [*taken, *proof.assumed]
+        for origin, term in grounds:
+            if origin.standing == Standing.BLAMED:
+                assumed.append(f"line {origin.line}, which is blamed")
+            elif _has_lapsed(origin, knowledge):
+                assumed.append(f"{plain(to_text(term))}, as supposed on line {origin.line}")
+        assumed += (note for term in state.terms for note in self.expander.hidden_dependence(term))
+        message = f"it follows from line {self.given.origin.line}" if self.given else ""
+        uses = lines_of([origin for origin, _ in grounds])
+        return Finding(
+            StepStatus.PROVED, message, formula, tuple(dict.fromkeys(assumed)), proof.provided, uses
+        )
+
+    def _holds_without(self, question: Question, lapsed: list[Statement], proof: Proof) -> bool:
+        premises = tuple(each for each in question.premises if each not in lapsed)
+        fewer = Question(question.state, question.op, premises, question.random, question.given_op)
+        for goal in (*fewer.shortcuts(), fewer.exact()):
+            if goal.tried(briefly=True).outcome == Outcome.HOLDS and (other := self.prover.prove(goal)):
+                return other == proof
+        return False
+
+    @property
+    def shortfall(self) -> str:
+        """Why there is no verdict."""
+        if self.seems_true:
+            return f"it holds at the points that were tried, but {self.prover.reason or 'no proof was found'}"
+        usual = [each for each in self.attempts if not each.taken]
+        best = min(usual, key=lambda each: each.question.state.imbalance, default=None)
+        if best and best.question.state.imbalance:
+            first, second = best.question.state.halves()
+            names = sorted(name.lstrip("?") for name in first.keys() ^ second.keys())
+            listed = ", ".join(name if len(name) < 40 else name[:37] + "..." for name in names[:3])
+            return f"only one side has {listed}, so a definition or a premise seems to be missing"
+        if best and best.trial.outcome != Outcome.UNKNOWN:
+            return "it does not hold for all values, so it may rest on a premise that was not found"
+        return self.prover.reason or "no proof and no counterexample was found"
+
+
+def _has_lapsed(origin: Origin, knowledge: Knowledge) -> bool:
+    return origin.standing == Standing.SUPPOSED and knowledge.display - origin.display > 1
+
+
+def _is_concrete(question: Question, goal: Goal) -> bool:
+    """Whether the kernel has a chance where numerics have none."""
+    parts = [part for term in question.state.terms for part in subterms(term)]
+    is_general = any(is_moment(part) or (part.op == "apply" and not part.data.indexed) for part in parts)
+    return not (goal.has_stand_ins or (is_general and "integral" in goal.statement.ops))

@@ -1,0 +1,159 @@
+"""Pairs each formula with what the sentence around it says it is for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from ..files.blocks import Block, Boundary, Directive, Math, Prose
+from ..formulas.chains import Chain, Member, split_chains
+
+_LONGEST_LEAD = 400
+_FORMULA = " § "
+
+
+class Purpose(Enum):
+    """The words that show each purpose. The last of them before a formula counts."""
+
+    NONE = r"(?!)"
+    DEFINES = (
+        r"let|define[ds]?|defining|definition|denote[ds]?|denoting|put|consider\w*|take|choose|choosing|where"
+        r"|with|introduc\w+|given by|called|example|e\.g|instead|alternatively|model|follows:|following"
+    )
+    SUPPOSES = r"if|when|whenever|suppos\w+|assum\w+|unless|provided|case|for|at|under|given|iff|until|or"
+    DEMANDS = (
+        r"solve[sd]?|solving|set|setting|equat(?:e|ing)|conditions?|satisf\w+|such that|requir\w+|constraints?"
+        r"|subject to|roots?|must|want|need|system|equations?|solutions?|impos\w+|restrict\w+|curve|whether"
+    )
+    CONCLUDES = (
+        r"hence|thus|therefore|so|then|get|gets|gives?|giving|yields?|yielding|obtain\w*|becomes?|have|find"
+        r"|simplif\w+|rewrit\w+|reduces?|follows(?!:)|implies|leads?|finally|consequently|arrive|reads"
+        r"|results? in|see that|shows?|equivalent\w*|expand\w*|written|expressed|identity|equals?|that is"
+    )
+
+
+_PURPOSES = re.compile(
+    "|".join(rf"\b(?P<{each.name}>{each.value})(?!\w)" for each in Purpose if each != Purpose.NONE),
+    re.IGNORECASE,
+)
+# These only govern a formula that comes directly after them.
+_NEAR_WORDS = frozenset(
+    ("for", "at", "or", "with", "under", "given", "equation", "equations", "model", "case")
+)
+_NEW_SENTENCE = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[Ee]q)[.!?][*_)]*\s+(?=[^a-z\s])|\n\s*\n(?=\s*[^\sa-z])"
+)
+_ZERO_SLOPE = re.compile(
+    r"\b(?:set|setting|equat\w+|put\w*)\b[^.]{0,60}\b(?:derivative|gradient|slope|this|it|§)[^.]{0,60}"
+    r"\b(?:to|equal)\s+(?:zero|0|§)|first.order condition",
+    re.IGNORECASE,
+)
+_REARRANGES = re.compile(
+    r"\b(?:solving|rearrang\w+|isolating|both sides|solved? (?:\w+ )?for)\b", re.IGNORECASE
+)
+_RESTRICTS = re.compile(
+    r"\b(?:if|when|whenever|suppos\w+|assum\w+|case|unless|provided|under|let|now|otherwise|instead|example)\b",
+    re.IGNORECASE,
+)
+_DENIES = re.compile(
+    r"\b(?:not|never|cannot|false|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*|tempt\w+|naive\w*|contradict\w+"
+    r"|absurd|fallac\w+|approximat\w+|roughly|up to|modulo|mod|ignor\w+|neglect\w*|drop\w*|omit\w*"
+    r"|proportional)\b|n't\b",
+    re.IGNORECASE,
+)
+_QUALIFIER = re.compile(
+    r"[\s,;(]*(?:where|with|for|if|since|because|using|provided|whenever|when|as|in which)\b"
+)
+_UNIT = re.compile(
+    r"(?:\A|\n)[\s*_>#]*(?:(Example|Exercise|Problem|Question)|Theorem|Lemma|Proposition|Corollary)"
+    r"\s*[\d.]*\s*[.:(*]"
+)
+_SAME_TOPIC = re.compile(r"(?:prf:)?(?:theorem|thm|lem|prop|cor|def)")
+_WORD = re.compile(r"[^\W\d_]{2}")
+
+
+@dataclass(frozen=True)
+class Cues:
+    purpose: Purpose = Purpose.NONE
+    sets_slope_to_zero: bool = False
+    rearranges: bool = False
+    restricts: bool = False  # the sentence is about a special case, or starts afresh
+    denies: bool = False  # the formula may be meant as wrong, or as inexact
+    sentence: str = ""
+
+
+@dataclass
+class Passage:
+    chains: list[Chain]
+    displayed: bool
+    cues: Cues
+    order: int
+    subject: Member  # its first expression
+    adjoins: bool = False  # no words part it from the displayed formula before it
+    qualifies: bool = False  # it is in the "where ..." after a formula
+
+
+@dataclass(frozen=True)
+class Turn:
+    new_topic: bool
+
+
+def purpose_of(sentence: str) -> Purpose:
+    for match in reversed(list(_PURPOSES.finditer(sentence))):
+        rest = sentence[match.end() :]
+        if match[0].lower() not in _NEAR_WORDS or not _WORD.search(
+            re.sub(r"\b(?:and|all|any|each)\b", "", rest)
+        ):
+            return Purpose[match.lastgroup or "NONE"]
+    return Purpose.NONE
+
+
+def _cues(sentence: str) -> Cues:
+    tests = (_ZERO_SLOPE, _REARRANGES, _RESTRICTS, _DENIES)
+    slope, rearranges, restricts, denies = (bool(test.search(sentence)) for test in tests)
+    return Cues(purpose_of(sentence), slope, rearranges, restricts, denies, sentence)
+
+
+def _in_reading_order(blocks: list[Block]) -> Iterator[Passage | Turn | Directive]:
+    sentence, between, qualifies = "", "", False
+    last: Passage | None = None
+    for order, block in enumerate(blocks):
+        if isinstance(block, Prose):
+            if unit := _UNIT.search(block.text):
+                yield Turn(new_topic=bool(unit[1]))
+            if last and not between.strip() and _QUALIFIER.match(block.text):
+                qualifies = True
+            *earlier, sentence = _NEW_SENTENCE.split(sentence + block.text[-2 * _LONGEST_LEAD :])
+            sentence, between = sentence[-_LONGEST_LEAD:], (between + block.text)[-_LONGEST_LEAD:]
+            qualifies &= not earlier and purpose_of(block.text) != Purpose.CONCLUDES
+        elif isinstance(block, Math):
+            adjoins = bool(last and last.displayed and block.displayed and not _WORD.search(between))
+            cues = last.cues if last and adjoins else _cues(sentence)
+            chains = split_chains(block.tokens)
+            subject = chains[0].members[0] if chains else Member(block.tokens)
+            last = Passage(chains, block.displayed, cues, order, subject, adjoins, qualifies)
+            yield last
+            sentence, between = "" if block.displayed else sentence + _FORMULA, ""
+            qualifies &= not block.displayed
+        elif isinstance(block, Boundary):
+            sentence, between, qualifies, last = "", "", False, None
+            yield Turn(new_topic=not _SAME_TOPIC.match(block.title))
+        else:
+            yield block
+
+
+def passages(blocks: list[Block]) -> list[Passage | Turn | Directive]:
+    """What follows a formula in a "where ..." clause is moved ahead of it."""
+    found: list[Passage | Turn | Directive] = []
+    host = 0
+    for item in _in_reading_order(blocks):
+        if isinstance(item, Passage) and item.qualifies and len(found) - host == 1:
+            found.insert(host, item)
+            host += 1
+            continue
+        if isinstance(item, Passage):
+            item, host = replace(item, qualifies=False), len(found)
+        found.append(item)
+    return found

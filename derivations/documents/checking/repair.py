@@ -1,0 +1,73 @@
+"""A small edit with which a failing link is proved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...kernel.terms import Head, Term, call, replace, subterms
+from ...notation import to_text
+from ...search.edits import FACTOR, Edit, edits
+from ..formulas.atoms import is_name
+from .expansion import State
+from .inquiry import Attempt, Inquiry
+from .proving import plain
+from .trials import Outcome
+
+_WORK, _FEWEST_EDITS, _MOST_EDITS, _LARGEST = 25_000, 60, 400, 300
+_PROOFS_TRIED = 3
+
+
+def _forgotten_functions(formula: Term) -> Iterator[Edit]:
+    for side in reversed(formula.args):
+        for part in (side, *(side.args if side.op == "add" else ())):
+            for name in ("log", "exp", "sqrt"):
+                new = call(name, part)
+                changed = replace(side, part, new)
+                yield Edit(
+                    FACTOR,
+                    part,
+                    new,
+                    "",
+                    formula.with_args(changed if s is side else s for s in formula.args),
+                )
+
+
+def _candidates(inquiry: Inquiry, attempt: Attempt) -> list[Edit]:
+    formula, knowledge = inquiry.link.term, inquiry.knowledge
+    context = (*attempt.question.state.terms, *(inquiry.given.term.args if inquiry.given else ()))
+    names = [part for term in context for part in subterms(term) if is_name(part) or part.op == "prob"]
+    families = {p.data.name.partition("_")[0] for p in subterms(formula) if p.op == "apply"}
+    for name, place in reversed(knowledge.functions.items()):
+        if name.partition("_")[0] in families and (rules := knowledge.rules.get(place)):
+            names.append(Term("apply", rules[0].key.args, Head(name)))
+    found = edits(formula, list(dict.fromkeys(names))[:16])
+    return [*found[:_MOST_EDITS], *_forgotten_functions(formula)]
+
+
+def find_repair(inquiry: Inquiry, attempt: Attempt) -> str | None:
+    original = attempt.question.state
+    if inquiry.link.term.size > _LARGEST:
+        return None
+    cost = sum(term.size for term in original.terms) * (10 if "integral" in attempt.goal.statement.ops else 1)
+    expander, tries = inquiry.expander, 0
+    for edit in _candidates(inquiry, attempt)[: max(_FEWEST_EDITS, _WORK // cost)]:
+        state = State(inquiry.start(*edit.result.args))
+        if edit.new.op == "apply" and edit.old.op == "apply" and not edit.new.data.indexed:
+            state = expander.fully(state, functions_only=True)
+        for move in original.path:
+            state = expander.after(state, move)
+        question = inquiry.question(state, edit.result.op)
+        goal = question.exact()
+        if goal.tried(briefly=True).outcome != Outcome.HOLDS:
+            continue
+        inquiry.prover.spent = 0
+        if any(
+            inquiry.prover.prove(each)
+            for each in (*question.shortcuts(), goal)
+            if each.tried().outcome == Outcome.HOLDS
+        ):
+            place = f"in {edit.place}, " if edit.place else ""
+            return plain(f"{place}{to_text(edit.old)} should be {to_text(edit.new)}")
+        if (tries := tries + 1) >= _PROOFS_TRIED:
+            break
+    return None
