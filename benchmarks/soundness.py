@@ -27,9 +27,8 @@ def report(tallies):
     print(f"| family | {' | '.join(COLUMNS)} |\n|---|{'--:|' * len(COLUMNS)}")
     for family, tally in (*((name, tallies[name]) for name in FAMILIES), ("all", total)):
         print(f"| {family} | {' | '.join(f'{tally[column]:,}' for column in COLUMNS)} |")
-    print(
-        f"\n{total['true']:,} were true by construction; {1 - total['undecided'] / total['claims']:.1%} decided"
-    )
+    decided = 1 - total["undecided"] / total["claims"]
+    print(f"\n{total['true']:,} were true by construction; {decided:.1%} decided")
     for status in ("proved", "refuted"):
         print(f"the oracle could check {total[status, 'checked']:,} of {total[status]:,} {status}")
     return total["faults"]

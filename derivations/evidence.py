@@ -135,7 +135,7 @@ def _short(term: Term) -> str:
 
 
 def proof_lines(judgement: Judgement) -> list[str]:
-    """The proof as an outline: each line is a statement, the rule that gave it, and the case that it is in."""
+    """The proof as an outline: each line has its case, a statement, and the rule that gave it."""
     ruling, problem = judgement.ruling, judgement.problem
     lines = [f"{_short(equation)}   [calculus]" for equation in problem.resolved] if problem else []
     if ruling and ruling.fact:

@@ -1,4 +1,4 @@
-"""Rules for derivatives, limits, integrals and series that could not be resolved under the assumptions alone."""
+"""Rules for derivatives, limits, integrals and series that the assumptions alone did not resolve."""
 
 from __future__ import annotations
 

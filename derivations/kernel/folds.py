@@ -143,7 +143,7 @@ def _varies(form: Normalizer, polynomial: Polynomial, name: str) -> bool:
 
 
 def separated(form: Normalizer, body: Ratio, name: str) -> dict[Term, tuple[Polynomial, Ratio]]:
-    """Parts that vary with the variable, or 1, each with its numerator and a coefficient that does not vary."""
+    """Parts that vary with the variable, or 1, each with its numerator and a constant coefficient."""
     ring = form.ring
     constant, factors = ring.factors(body.bottom)
     fixed, varying = ring.one * constant, ring.one

@@ -130,7 +130,7 @@ def by_linearity(
 
 
 def by_additivity(context: Context, goal: Term, first: Term, second: Term, tactic: Tactic) -> Fact:
-    """If a function's integrals from a to b, from b to c and from a to c exist, the last is the others' sum."""
+    """If a function's integrals from a to b, b to c and a to c all exist, the last is the others' sum."""
     if first.op != "integral" or second != first.with_args((first.args[0], first.args[2], second.args[-1])):
         raise NotShown
     inside, whole = context.where_defined(goal), first.with_args((*first.args[:2], second.args[2]))

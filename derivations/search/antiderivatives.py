@@ -102,7 +102,7 @@ def _with_waves(context: Context, summand: _Summand, name: str) -> Term | None:
             u, v = var(name) ** j - j * real, -j * imaginary
             real, imaginary = (context.simplify(w / (a**2 + b**2)) for w in (u * a + v * b, v * a - u * b))
         parts.append(count * exp(exponent) * (real * call("cos", angle) - imaginary * call("sin", angle)))
-    return constant / 2 ** len(waves) * add(*filter(None, parts))
+    return constant / (1 << len(waves)) * add(*filter(None, parts))
 
 
 def _power_times_exponential(

@@ -26,16 +26,22 @@ def calculus_attempts(prover: Prover, context: Context, goal: Term, depth: int) 
     if not any(0 < len(node.free) <= _MOST_PARAMETERS for node in nodes):
         return
     yield partial(calculus_rules.by_resolving, context, goal, prover.at(depth - 1))
-    node = inside.fresh_binder(nodes[0])
-    if node.op == "sum" and node.args[2] == INFINITY:
-        size = absolute(rewrite(node.args[0], partial(_unsigned, node.data)))
-        yield partial(calculus_rules.by_divergence, context, goal, node, size)
-    for quantity in _telling(node):
+    for quantity in _telling(inside.fresh_binder(nodes[0])):
         if all(map(inside.shows, conditions(quantity))) and inside.signs(quantity).bit_count() > 1:
             signs = [relation(quantity, op, 0) for op in ("<", "=", ">")]
             attempt = partial(rules.by_cases, context, goal, signs, prover.at(depth))
             yield partial(within_share, context, attempt, depth)
             return
+
+
+def divergences(context: Context, goal: Term) -> Iterator[Attempt]:
+    """A case in which a series is said to have a sum is empty if its terms do not tend to 0."""
+    inside = context.where_defined(goal)
+    for node in (premise.args[0] for premise in inside.premises if premise.op == "exists"):
+        if node.op == "sum" and node.args[2] == INFINITY and "apply" not in node.ops:
+            series = inside.fresh_binder(node)
+            size = absolute(rewrite(series.args[0], partial(_unsigned, series.data)))
+            yield partial(calculus_rules.by_divergence, context, goal, series, size)
 
 
 def _unsigned(name: str, term: Term) -> Term:

@@ -27,7 +27,7 @@ from .algebra_tactics import (
     transformations,
 )
 from .antiderivatives import antiderivatives, antidifferences
-from .calculus_tactics import calculus_attempts
+from .calculus_tactics import calculus_attempts, divergences
 from .fold_tactics import fold_attempts, range_splits
 from .further_roots import all_roots
 from .integral_tactics import integral_attempts
@@ -168,6 +168,7 @@ class Prover:
                 return  # there is no recurrence that induction could use
         if depth:
             yield from remainders(self, context, goal)
+            yield from divergences(context, goal)
         if depth and goal.op in RELATIONS:
             for family in (
                 calculus_attempts,

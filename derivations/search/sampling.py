@@ -9,10 +9,19 @@ from itertools import islice, pairwise, zip_longest
 from flint import arb, fmpq, fmpz_mat
 
 from ..kernel.context import Context
-from ..kernel.evaluation import Evaluator, Undefined, Unknown, Value, precision, to_rational
+from ..kernel.evaluation import (
+    ALLOWED,
+    Evaluator,
+    Undefined,
+    Unknown,
+    Value,
+    possible_signs,
+    precision,
+    to_rational,
+)
 from ..kernel.functions import exp, sqrt
 from ..kernel.session import NotShown, Session
-from ..kernel.terms import Term, num, substitute
+from ..kernel.terms import RELATIONS, Term, num, substitute
 from .further_roots import all_roots, is_periodic
 from .roots import boundaries, roots
 
@@ -120,7 +129,16 @@ class Sampler:
         self._sources = {name: self._admissible(name) for name in self.names}
 
     def _allows(self, name: str, value: Term) -> bool:
-        return all(truth(self.session, premise, {name: value}) is not False for premise in self._own[name])
+        return all(self._may_hold(premise, name, value) for premise in self._own[name])
+
+    def _may_hold(self, premise: Term, name: str, value: Term) -> bool:
+        if (
+            value.op == "num" and premise.op in RELATIONS and premise.size == 3
+        ):  # a plain bound, the usual case
+            left, right = (value if side.op == "var" else side for side in premise.args)
+            if left.op == right.op == "num":
+                return bool(possible_signs(left.data - right.data) & ALLOWED[premise.op])
+        return truth(self.session, premise, {name: value}) is not False
 
     def _admissible(self, name: str) -> Iterator[Term]:
         yield from (value for value in SIMPLE if self._allows(name, value))
@@ -130,7 +148,7 @@ class Sampler:
         )
 
     def options(self, name: str, count: int = 100) -> list[Term]:
-        """At least that many values that meet the premises about this variable alone, if there are so many."""
+        """At least that many values that meet the premises about this variable alone, if it has so many."""
         known = self._options[name]
         known += islice(self._sources[name], max(0, count - len(known)))
         return known
@@ -217,7 +235,7 @@ class Sampler:
                         yield self.completed({**others, name: value})
 
     def solutions(self, equation: Term) -> Iterator[Values]:
-        """A few points on an equation: its roots in the least constrained variable, with the others simple."""
+        """A few points on an equation: roots in the least constrained variable, with the others simple."""
         gap = substitute_all(equation.args[0] - equation.args[1], self.solved)
         names = [name for name in self.names if name in gap.free]
         if not names:

@@ -23,7 +23,7 @@ def coefficients_in(polynomial: Polynomial, generator: Generator) -> list[Polyno
 
 
 class Factored(NamedTuple):
-    """The term times `positive` is `sign` times the product of the powers in `open`, whose signs are unclear."""
+    """The term times `positive` is `sign` times the powers in `open`, whose signs are unclear."""
 
     positive: Term
     sign: int

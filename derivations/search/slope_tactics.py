@@ -1,4 +1,4 @@
-"""Proof steps for transcendental inequalities: find where the gap is least, and show that it rises from there."""
+"""Proof steps for transcendental inequalities: find the least gap, and show that it rises from there."""
 
 from __future__ import annotations
 
@@ -105,7 +105,7 @@ def bounds_of(prover: Prover, context: Context, name: str, side: int) -> list[Te
 
 
 def _along(prover: Prover, name: str, depth: int, splits: int, context: Context, goal: Term) -> Fact | None:
-    """Split at the slope's zeros until it has one sign, and then start from the end where the gap is least."""
+    """Split at the slope's zeros until it has one sign, and start from the end where the gap is least."""
     with suppress(NotShown):
         return rules.directly(context, goal, 1)
     inside, gap = context.where_defined(goal), gap_of(goal)
@@ -137,7 +137,7 @@ def _along(prover: Prover, name: str, depth: int, splits: int, context: Context,
 
 
 def _turning_place(prover: Prover, context: Context, gap: Term, name: str) -> tuple[fmpq, fmpq] | None:
-    """Two sampled fractions between which the slope changes sign. Intervals can bridge what has no closed form."""
+    """Two sampled fractions around a zero of the slope, which intervals can bridge without solving for it."""
     slopes = {}
     for values in prover.samples(context, gap):
         height, slope = (approximate(context.session, each, values) for each in (gap, derivative(gap, name)))

@@ -51,7 +51,7 @@ def square_parts(context: Context, polynomial: Term) -> list[Term]:
 
 
 def _table(form: Normalizer, term: Term) -> tuple[list[Term], list[bool], dict[Exponents, Fraction]] | None:
-    """The unknowns, which of them are never negative, and the coefficients. x counts as a power of its root."""
+    """The unknowns, which are never negative, and the coefficients. x counts as a power of its root."""
     ring, ratio = form.ring, form.ratio(term)
     used = [generator for generator, _ in ring.powers(ratio.top)]
     if not ratio.bottom.is_one() or len(used) < 3:

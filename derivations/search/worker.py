@@ -22,7 +22,7 @@ _SHARE_OF_TIME = 0.4
 
 class _Worker:
     def __init__(self) -> None:
-        # A fixed hash seed makes sympy's answers the same on every run; -P keeps the working folder off the path.
+        # A fixed hash seed makes sympy's answers repeatable; -P keeps the working folder off the path.
         environment = {
             **os.environ,
             "PYTHONHASHSEED": "0",

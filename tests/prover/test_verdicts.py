@@ -147,7 +147,7 @@ def test_verdicts_depend_on_neither_the_hash_seed_nor_earlier_calls():
         ("x = 1", {"assume": "exp(x) < 0"}, "contradict"),
         ("x = 1", {"assume": {"x": 1}}, "assume must be"),
         ("x + oo = 1", {}, "infinity is not a number"),
-        ("f(x) = f(x, y)", {}, "numbers of arguments"),
+        ("f(x) = 1", {"assume": "f(x, y) > 0"}, "arguments"),
         ("x[1] = x_1", {}, r"write x\[1\]"),
         ("x = x", {"budget": 0}, "budget"),
         ("x = x", {"budget": 1.5}, "budget"),

@@ -232,7 +232,8 @@ IMPLICATIONS = _table("""
 DISGUISES = [
     parse(text)
     for text in (
-        "(A + B) - B", "(A*B)/B", "log(exp(A))", "exp(log(A))", "sqrt(A)**2", "-(-A)", "1/(1/A)", "cbrt(A)**3",
+        "(A + B) - B", "(A*B)/B", "log(exp(A))", "exp(log(A))", "sqrt(A)**2", "-(-A)", "1/(1/A)",
+        "cbrt(A)**3",
         "sign(A)*abs(A)", "max(A, 0) + min(A, 0)", "tan(atan(A))", "(2*A + 1)/2 - 1/2", "A*B**0",
         "Piecewise((A, B > 0), (A + B, B = 0), (A, True))",
     )

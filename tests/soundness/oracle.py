@@ -296,7 +296,7 @@ def outcome(formula, point):
 
 
 def is_defined(formula, point):
-    """True, False or Unsure. A relation is defined where its sides are, even if they are too close to call."""
+    """True, False or Unsure. A relation is defined where its sides are, even if too close to call."""
     try:
         if formula[0] in _COMPARE:
             value(formula[1], point), value(formula[2], point)
