@@ -7,6 +7,7 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     from .kernel.rulings import Status
+    from .learning import objective
     from .risk.design import loss_for
     from .risk.measures import Measure, measure
     from .risk.minimizer import Minimizer, minimize
@@ -30,6 +31,7 @@ _HOMES = {
     "loss_for": "risk.design",
     "measure": "risk.measures",
     "minimize": "risk.minimizer",
+    "objective": "learning",
     "prove": "verdict",
 }
 
@@ -49,6 +51,7 @@ __all__ = [
     "loss_for",
     "measure",
     "minimize",
+    "objective",
     "prove",
 ]
 

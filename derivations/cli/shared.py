@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -14,6 +15,8 @@ import typer
 from ..errors import InputError
 
 WELL, REFUTED, BAD_INPUT, UNDECIDED = 0, 1, 2, 3
+# Terms form no cycles, and with sympy loaded each full collection is slow.
+_OBJECTS_PER_COLLECTION = 200_000
 _COLOURS = {"proved": "green", "refuted": "red", "undecided": "yellow", "caught": "green"}
 
 
@@ -74,6 +77,7 @@ def finish(statuses: Iterable[str]) -> NoReturn:
 
 
 def run(app: typer.Typer) -> None:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a terminal's encoding may lack a user's letters
             stream.reconfigure(errors="backslashreplace")

@@ -98,6 +98,15 @@ def substituted(
     return Solution(context.premises, objective, name, domain, tuple(parts), proofs)
 
 
+def instance(context: Context, fact: Fact, values: Mapping[str, Term], tactic: Tactic) -> Fact:
+    """A fact holds for any values of its variables that are defined and meet its premises."""
+    for value in values.values():
+        need_defined(context, value)
+    parts = [need_true(context, substitute(premise, values), tactic) for premise in fact.premises]
+    statement = substitute(fact.statement, values)
+    return Fact(context.premises, statement, "instance", tuple(values.values()), (fact, *parts))
+
+
 def restated(context: Context, goal: Term, solution: Solution, tactic: Tactic) -> Fact:
     """An argmin or an infimum holds if it agrees with each part of a solution that the context meets."""
     name = solution.name

@@ -28,7 +28,7 @@ class Analysis:
         self.session, self.setting, self.task = session, setting, setting.task(weighted=True)
         self.plain = setting.task(weighted=False, label="R_0") if setting.is_weighted else self.task
         # A weight only moves the posterior. A loss that knows the prior is simpler with its weight left in.
-        self._by_reweighting = setting.is_weighted and "prior" not in self.plain.objective.free
+        self.is_by_reweighting = setting.is_weighted and "prior" not in self.plain.objective.free
         self.solution: Solution | None = None
         self.branches: list[Branch] = []
         self.conclusions: list[Step] = []
@@ -45,22 +45,22 @@ class Analysis:
         return solve(self.session, self.plain)
 
     @property
-    def _moved_posterior(self) -> tuple[Term, Term]:
-        """The posterior at which the unweighted risk, times the factor, is the weighted one; and the factor."""
+    def moved_posterior(self) -> tuple[Term, Term]:
+        """A posterior and a factor: the unweighted risk there, times the factor, is the weighted one."""
         positive, negative = self.setting.weights
         context, total = self.task.context(self.session), ETA * positive + (1 - ETA) * negative
         return tidy(context, ETA * positive / total), tidy(context, total)
 
     def _derive(self) -> None:
         session, task = self.session, self.task
-        is_direct = self.setting.is_weighted and not self._by_reweighting
+        is_direct = self.setting.is_weighted and not self.is_by_reweighting
         solution, regions, reason = solve(session, task) if is_direct else self.unweighted
         if solution is None:
             raise NotShown(reason)
         session.renew()
         context = task.context(session)
-        if self._by_reweighting:
-            posterior, factor = self._moved_posterior
+        if self.is_by_reweighting:
+            posterior, factor = self.moved_posterior
             solution = substituted(context, solution, {"eta": posterior}, task.objective, task.tactic, factor)
             regions = ()
         self.solution, self.branches = solution, branches_of(context, solution, "eta")
@@ -106,11 +106,11 @@ class Analysis:
 
     def steps(self) -> Iterator[Step]:
         """From the derivative to the minimisers."""
-        session, task = self.session, self.plain if self._by_reweighting else self.task
+        session, task = self.session, self.plain if self.is_by_reweighting else self.task
         yield from derivative_steps(session, task)
         if self.solution is None:
             return
-        if not self._by_reweighting:
+        if not self.is_by_reweighting:
             yield from stationary_steps(session, task, self.branches)
         elif (solution := self.unweighted.solution) is not None:
             session.renew()
@@ -124,7 +124,7 @@ class Analysis:
 
     def _reweighting_step(self) -> Step:
         self.session.renew()
-        (posterior, factor), task = self._moved_posterior, self.task
+        (posterior, factor), task = self.moved_posterior, self.task
         identity = relation(
             task.objective, "=", factor * substitute(self.plain.objective, {"eta": posterior})
         )

@@ -151,7 +151,9 @@ class _Namer:
         """That the right side grows with its variable. An inverse function grows if and only if it does."""
         is_explicit = equation.args[0] == F
         name, domain = (self.ratio.data, Span(ZERO)) if is_explicit else ("F", self._range())
-        function = equation.args[1]
+        # Unlike lambda, lambda/(1 + lambda) has no pole where the posterior reaches 1.
+        right = equation.args[1]
+        function = right if is_explicit else tidy(self.context, right / (1 + right))
         known = tuple(each for each in self.known if self.ratio.data not in each.free)
 
         def by_slope(strictly: bool, context: Context, _goal: Term) -> Fact | None:

@@ -14,13 +14,14 @@ from ..kernel import rules
 from ..kernel.context import Context
 from ..kernel.convexity import chord_inequality, chord_variables, convex
 from ..kernel.expansions import Undetermined
-from ..kernel.facts import Fact
+from ..kernel.facts import Fact, Tactic, need
 from ..kernel.points import Point
 from ..kernel.rulings import Problem, Status
 from ..kernel.session import NotShown, Session
-from ..kernel.solutions import has_minimizer, minimizers_lie, other_signs_do_worse
+from ..kernel.solutions import has_minimizer, instance, minimizers_lie, other_signs_do_worse
 from ..kernel.spans import Span
 from ..kernel.terms import HALF, TRUE, Term, all_of, implies, num, relation, substitute, var
+from ..search.comparisons import DEPTH
 from ..search.decision import prover_of
 from ..search.landscape import Landscape
 from ..search.sampling import approximate, as_rational
@@ -33,17 +34,19 @@ from .verdicts import PartVerdict, Properties, refuted_among
 _SIGNS = ((1, ">"), (0, "="), (-1, "<"))
 
 
-def _by_parts(session: Session, failures: dict[Term, str], assumptions: tuple[Term, ...]) -> Verdict:
+def _by_parts(
+    session: Session, failures: dict[Term, str], assumptions: tuple[Term, ...], tactic: Tactic | None = None
+) -> Verdict:
     """The parts in turn, so that the first to fail is named; and then all of them as one claim."""
     parts = [part for part in failures if part != TRUE]
     judgement = Judgement(Claim(all_of(*parts), assumptions))
     for part in parts:
-        each = judge(session, Claim(part, assumptions))
+        each = judge(session, Claim(part, assumptions), tactic)
         if each.ruling and each.ruling.failed:
             return PartVerdict(each, failures)
         judgement = judgement if each.ruling else Judgement(judgement.claim, reason=each.reason)
     if not judgement.reason:
-        judgement = judge(session, judgement.claim)
+        judgement = judge(session, judgement.claim, tactic)
     ruling = judgement.ruling
     if ruling and (ruling.provided or (ruling.status == Status.REFUTED and not ruling.failed)):
         judgement = Judgement(judgement.claim, reason="the sign of a minimiser was not settled everywhere")
@@ -84,7 +87,24 @@ def confirmation_measure(analysis: Analysis) -> Verdict:
         part = _when(relation(ETA, op, PRIOR), minimizers_lie(solution, sign))
         failures[part] = f"for eta {op} prior, not every minimiser is {wanted}"
     known = (*analysis.task.assumptions, *is_a_probability(PRIOR), *analysis.setting.assumptions)
-    return _by_parts(analysis.session, failures, about(known, {*solution.objective.free, "prior"}))
+    tactic = partial(_without_the_weight, analysis) if analysis.is_by_reweighting else None
+    return _by_parts(analysis.session, failures, about(known, {*solution.objective.free, "prior"}), tactic)
+
+
+def _without_the_weight(analysis: Analysis, context: Context, goal: Term) -> Fact | None:
+    """The balanced weight moves the posterior `prior` to 1/2, so the unweighted minimisers' signs decide."""
+    prover, solution = prover_of(context.session), analysis.unweighted.solution
+    with suppress(NotShown):
+        if goal.op == "and":
+            return rules.by_logic(context, goal, partial(_without_the_weight, analysis))
+        for sign, op in _SIGNS if solution and goal.op == "implies" else ():
+            if solution and goal.args[0] == relation(ETA, op, PRIOR):
+                plain = analysis.plain.context(context.session).assuming(relation(ETA, op, HALF))
+                fact = need(plain, minimizers_lie(solution, sign), prover.at(DEPTH))
+                moved = {"eta": analysis.moved_posterior[0]}
+                found = instance(context.assuming(goal.args[0]), fact, moved, prover.at(1))
+                return rules.by_logic(context, goal, lambda _context, _goal: found)  # noqa: B023
+    return prover.search(context, goal, 0)
 
 
 def is_convex(analysis: Analysis) -> Verdict:

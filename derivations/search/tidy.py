@@ -35,6 +35,7 @@ from ..kernel.terms import (
 from .roots import roots
 from .shapes import coefficients_in
 
+_HIGHEST_ROOT = 8
 _WEAKER = {"<": ("<", "<="), ">": (">", ">="), "=": ("=", "<=", ">=")}
 
 
@@ -76,7 +77,7 @@ class _Writer:
     def ratio(self, ratio: Ratio) -> Term:
         if ratio.top.is_zero():
             return ZERO
-        constant, factors = self.ring.factors_of(ratio)
+        constant, factors = self.ring.factors_of(self.with_lower_roots(ratio))
         powers: dict[str, tuple[Polynomial, fmpq]] = {}
         exponent = self.ring.number(0)
         for factor, whole in factors:
@@ -106,6 +107,22 @@ class _Writer:
         if not exponent.top.is_zero():
             above.append(self.exponential(exponent))
         return _quotient(constant, above, below)
+
+    def with_lower_roots(self, ratio: Ratio) -> Ratio:
+        """Both sides times a root, if they then cancel to less: (x - sqrt(x))/(x + sqrt(x)) loses its x."""
+        ring, options = self.ring, [ratio]
+        for root, _ in ring.powers(ratio.bottom):
+            for power in range(1, min(root.detail, _HIGHEST_ROOT)) if root.kind == "root" else ():
+                top, bottom = (side * root.polynomial**power for side in (ratio.top, ratio.bottom))
+                options.append(ring.fraction(top, bottom))
+        return min(
+            options,
+            key=lambda each: (
+                len(each.top) + len(each.bottom),
+                each.bottom.total_degree(),
+                each.top.total_degree(),
+            ),
+        )
 
     def exponential(self, exponent: Ratio) -> Term:
         written = self.ratio(exponent)

@@ -89,7 +89,8 @@ def _check_minimum(result: Minimizer, trial: Trial) -> None:
     is_attained = place is not None and math.isfinite(place)
     if place is None or not is_attained:
         far = [height(side * numeric.FARTHEST) for side in (-1, 1) if not place or side * place > 0]
-        is_least = place is None or min(far) <= found.value + _NEARBY * max(1, abs(found.value))
+        runs_off = found.is_far_out and place is not None and place * found.place > 0
+        is_least = place is None or runs_off or min(far) <= found.value + _NEARBY * max(1, abs(found.value))
         expect(is_least, lambda: f"no minimiser was derived, but {short(found.place)} does best")
     else:
         value = height(numeric.number(place))

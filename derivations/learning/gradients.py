@@ -1,0 +1,100 @@
+"""The weighted gradient and hessian of a loss whose names all have values."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..kernel.definedness import is_infinite
+from ..kernel.terms import Term
+from ..notation import to_text
+from ..risk.setting import Setting
+from ..search.decision import new_session
+from ..search.sampling import approximate
+from .curve import Curve
+from .description import Values, as_terms
+from .pieces import are_mirror_images, slopes_of
+from .samples import Mask, finite_range
+from .tape import Floats, constant
+
+_BLOCK = 16000  # rows at a time, so that the arrays between operations stay in the processor's cache
+_BESIDE_A_KINK = 1e-8
+_LEAST_HESSIAN = np.finfo(float).tiny
+
+
+def number(term: Term, values: Values) -> float:
+    if is_infinite(term):
+        return constant(term)
+    return float(approximate(new_session(), term, as_terms(values)) or 0)
+
+
+def check_scores(setting: Setting, values: Values, scores: NDArray[Any]) -> None:
+    lowest, highest = finite_range(scores)
+    domain = setting.domain
+    lower, upper = (number(end, values) for end in (domain.lower, domain.upper))
+    too_low = lowest < lower or (lowest == lower and not domain.has_lower)
+    if too_low or highest > upper or (highest == upper and not domain.has_upper):
+        raise InputError(
+            f"the loss needs {to_text(domain.formula('F'))}, but a score is {lowest if too_low else highest:g}; "
+            "start the learner inside that range, and keep its steps small"
+        )
+
+
+class Gradients:
+    """With `is_weighted`, the weights are part of the formulas; otherwise each call brings them."""
+
+    def __init__(self, setting: Setting, values: Values, *, is_weighted: bool) -> None:
+        losses = setting.losses
+        if is_weighted:
+            losses = (setting.weights[0] * losses[0], setting.weights[1] * losses[1])
+        self._by_margin = are_mirror_images(losses, setting.domain, values)
+        slopes = [slopes_of(loss, setting.domain, values) for loss in losses[: 2 - self._by_margin]]
+        if all(each.is_flat for each in slopes):
+            raise InputError(
+                "the gradient of this loss is 0 at every score, so nothing can be learnt from it"
+            )
+        self.is_curved = all(each.is_curved for each in slopes)
+        self._curves = [Curve(each.pieces, _BESIDE_A_KINK) for each in slopes]
+
+    def __call__(
+        self,
+        positive: Mask,
+        scores: NDArray[Any],
+        class_weights: tuple[float, float],
+        row_weights: NDArray[Any] | None,
+    ) -> tuple[Floats, Floats]:
+        gradient, hessian = np.empty(scores.size), np.empty(scores.size)
+        signed_weights = np.array([-class_weights[1], class_weights[0]])
+        for start in range(0, scores.size, _BLOCK):
+            rows = slice(start, start + _BLOCK)
+            classes = positive[rows]
+            signed = signed_weights.take(classes.astype(np.intp), mode="wrap")
+            weights = np.abs(signed)
+            if self._by_margin:
+                first, second = self._curves[0](scores[rows] * (signed / weights))
+            else:
+                first, second = self._by_class(classes, scores[rows].astype(float, copy=False))
+            if not self.is_curved:
+                second = np.maximum(second, np.abs(first) * (second <= 0))
+            with np.errstate(over="ignore", under="ignore"):
+                np.multiply(first, signed if self._by_margin else weights, out=gradient[rows])
+                np.multiply(second, weights, out=hessian[rows])
+            if hessian[rows].min() < _LEAST_HESSIAN:
+                np.maximum(hessian[rows], _LEAST_HESSIAN, out=hessian[rows])
+        if row_weights is not None:
+            for each in (gradient, hessian):
+                each[row_weights == 0] = 0  # also where the row's own value is infinite
+                with np.errstate(over="ignore", under="ignore"):
+                    each *= row_weights
+        return gradient, hessian
+
+    def _by_class(self, positive: Mask, scores: Floats) -> list[Any]:
+        results = [np.empty_like(scores), np.empty_like(scores)]
+        for curve, members in zip(self._curves, (positive, ~positive), strict=True):
+            if (rows := members.nonzero()[0]).size:
+                for result, values in zip(results, curve(scores.take(rows)), strict=True):
+                    result[rows] = values
+        return results
