@@ -15,7 +15,20 @@ from .kernel.evaluation import Value, precision
 from .kernel.facts import Fact
 from .kernel.points import Inspector, Lambda, Point
 from .kernel.session import Exhausted, NotShown, Session
-from .kernel.terms import RELATIONS, TRUE, Term, branches, conjuncts, negate, num
+from .kernel.terms import (
+    ONE,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    branches,
+    conjuncts,
+    mul,
+    negate,
+    num,
+    rewrite,
+)
 from .notation import to_text
 from .search.decision import new_session
 
@@ -129,8 +142,21 @@ def _look_alike(left: str, right: str) -> bool:
     return abs(Fraction(left) - Fraction(right)) < 2 * unit
 
 
-def _short(term: Term) -> str:
-    text = to_text(term).replace("#", "") if term.size < 2000 else "(a very long formula)"
+def _without_units(term: Term) -> Term:
+    """Drop the factors and exponents 1 and the summands 0 that rules leave behind."""
+    if term.op in ("pow", "div") and term.args[1] == ONE:
+        return term.args[0]
+    if term.op == "mul":
+        return mul(*(arg for arg in term.args if arg != ONE))
+    if term.op == "add":
+        return add(*(arg for arg in term.args if arg not in (ZERO, -ZERO)))
+    return term
+
+
+def _short(term: Term, *, as_written: bool = False) -> str:
+    if term.size >= 2000:
+        return "(a very long formula)"
+    text = to_text(term if as_written else rewrite(term, _without_units)).replace("#", "")
     return text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 3] + "..."
 
 
@@ -148,6 +174,7 @@ def _outline(fact: Fact, known: set[Term], depth: int) -> Iterator[str]:
     new = [premise for premise in fact.premises if premise not in known and premise not in implied]
     case = f"if {', '.join(map(_short, new[:4]))}: " if new else ""
     certificate = f": {', '.join(map(_short, fact.certificate))}" if fact.certificate else ""
-    yield f"{'  ' * depth}{case}{_short(fact.statement)}   [{fact.rule}{certificate}]"
+    statement = _short(fact.statement, as_written=not depth)
+    yield f"{'  ' * depth}{case}{statement}   [{fact.rule}{certificate}]"
     for part in fact.parts:
         yield from _outline(part, set(fact.premises), depth + 1)

@@ -17,7 +17,7 @@ from ..kernel.session import Session
 from ..kernel.terms import Term
 
 _WORK_PER_JOB = 5000
-_SHARE_OF_TIME = 0.4
+_SHARE_OF_TIME, _SHORTEST_WAIT = 0.2, 4.0  # the seconds include loading sympy
 
 
 class _Worker:
@@ -84,8 +84,9 @@ def ask_sympy(session: Session, job: str, term: Term, name: str, positive: Itera
     if request not in session.answers:
         with _lock:
             reply = None
+            patience = max(session.seconds * _SHARE_OF_TIME, min(_SHORTEST_WAIT, 0.4 * session.seconds))
             try:
-                reply = start().ask(request, min(session.seconds_left, session.seconds * _SHARE_OF_TIME, 1e6))
+                reply = start().ask(request, min(session.seconds_left, patience, 1e6))
             except queue.Empty:
                 session.remark("a search by sympy reached its time limit, so another run may differ")
             except OSError:

@@ -192,14 +192,16 @@ def test_integrals_and_antiderivatives_are_decided(expected, claim, assume):
     (PROVIDED, "Sum(x**k, (k, 0, oo)) = 1/(1-x)", []),
     (
         PROVED,
-        "Sum((x[i]-Sum(x[j], (j, 1, n))/n)**2, (i, 1, n)) = Sum(x[i]**2, (i, 1, n))-Sum(x[i], (i, 1, n))**2/n",
+        "Sum((x[i]-Sum(x[j], (j, 1, n))/n)**2, (i, 1, n))"
+        " = Sum(x[i]**2, (i, 1, n))-Sum(x[i], (i, 1, n))**2/n",
         ["n in Integers", "n >= 1"],
     ),
     (PROVED, "Sum(x[i+1]-x[i], (i, 1, n)) = x[n+1]-x[1]", ["n in Integers", "n >= 0"]),
     (PROVED, "Sum(x[n+1-i], (i, 1, n)) = Sum(x[i], (i, 1, n))", ["n in Integers", "n >= 1"]),
     (
         PROVED,
-        "log(Product(p**y[i]*(1-p)**(1-y[i]), (i, 1, n))) = Sum(y[i], (i, 1, n))*log(p)+(n-Sum(y[i], (i, 1, n)))*log(1-p)",
+        "log(Product(p**y[i]*(1-p)**(1-y[i]), (i, 1, n)))"
+        " = Sum(y[i], (i, 1, n))*log(p)+(n-Sum(y[i], (i, 1, n)))*log(1-p)",
         ["n in Integers", "n >= 1", "0 < p < 1"],
     ),
     (PROVED, "log(Sum(exp(z[i]), (i, 1, n))) >= z[k]", ["n in Integers", "k in Integers", "1 <= k <= n"]),

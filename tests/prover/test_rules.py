@@ -193,7 +193,7 @@ def test_adjacent_ranges_of_one_integrand_add_up(second, total, valid):
         ("(-1)**k", "1", True),
         ("(-2)**k", "2**k", True),
         ("(-1/2)**k", "(1/2)**k", False),
-        ("(-1/2)**k", "1", False),
+        ("1/2**k", "2", False),
     ],
 )
 def test_a_series_diverges_if_its_terms_do_not_tend_to_zero(body, size, valid):
