@@ -5,6 +5,6 @@ what each relation sign claims and puts that to the kernel. docs/checking-docume
 """
 
 from .results import DocumentReport, check
-from .steps import Step, StepStatus
+from .steps import DocumentStep, StepStatus
 
-__all__ = ["DocumentReport", "Step", "StepStatus", "check"]
+__all__ = ["DocumentReport", "DocumentStep", "StepStatus", "check"]

@@ -15,7 +15,7 @@ from ..report.document_page import page_of
 from ..report.page import Page
 from .checking.checker import Checker
 from .files import read_document
-from .steps import Step
+from .steps import DocumentStep
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,7 +23,7 @@ class DocumentReport(Displayable):
     """The steps of one document and of the files that it inputs, in reading order."""
 
     path: Path
-    steps: tuple[Step, ...]
+    steps: tuple[DocumentStep, ...]
     warnings: tuple[str, ...] = ()
 
     @property

@@ -21,7 +21,7 @@ class StepStatus(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
+class DocumentStep:
     """One relation sign. The position is that of the expression after it; in a notebook, within `cell`."""
 
     path: Path

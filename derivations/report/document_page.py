@@ -11,7 +11,7 @@ from .document_text import excerpts, headline, notes, totals
 from .page import Entry, Page, Row
 
 if TYPE_CHECKING:
-    from ..documents.steps import Step
+    from ..documents.steps import DocumentStep
 
 _STYLE = """
 body { font: 16px/1.4 system-ui, sans-serif; margin: 2em auto; max-width: 60em; padding: 0 1em }
@@ -25,12 +25,12 @@ dt { font-style: italic }
 """
 
 
-def _place(step: Step, path: Path) -> str:
+def _place(step: DocumentStep, path: Path) -> str:
     cell = "" if step.cell is None else f"cell {step.cell}, "
     return f"{'' if step.path == path else f'{step.path}, '}{cell}line {step.line}"
 
 
-def page_of(path: Path, steps: Sequence[Step], warnings: Sequence[str]) -> Page:
+def page_of(path: Path, steps: Sequence[DocumentStep], warnings: Sequence[str]) -> Page:
     rows = [Row("steps", [totals(steps)]), *(Row("warning", [each]) for each in warnings)]
     rows += (Row(_place(step, path), [step.message], step.status) for step in steps if not step._formula)
     entries = [
@@ -46,7 +46,7 @@ def page_of(path: Path, steps: Sequence[Step], warnings: Sequence[str]) -> Page:
     return Page([str(path)], rows=rows, steps=entries)
 
 
-def _details(step: Step) -> str:
+def _details(step: DocumentStep) -> str:
     source = "\n".join(
         f"{number} | {html.escape(before)}<mark>{html.escape(inside)}</mark>{html.escape(after)}"
         for number, before, inside, after in excerpts(step)
@@ -58,7 +58,7 @@ def _details(step: Step) -> str:
     )
 
 
-def web_page(steps: Sequence[Step], messages: Sequence[str]) -> str:
+def web_page(steps: Sequence[DocumentStep], messages: Sequence[str]) -> str:
     """The blamed steps come first. `messages` are warnings and errors."""
     lines = [
         '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">',

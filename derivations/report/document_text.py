@@ -7,19 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..documents.steps import Step
+    from ..documents.steps import DocumentStep
 
 _STATUSES = ("proved", "refuted", "suspect", "undecided", "unread", "given")
 _WIDEST, _MARGIN = 150, 30
 
 
-def counts_of(steps: Sequence[Step]) -> dict[str, int]:
+def counts_of(steps: Sequence[DocumentStep]) -> dict[str, int]:
     found = Counter(str(step.status) for step in steps)
     assumed = sum(step.status == "proved" and bool(step.assumed) for step in steps)
     return {status: found[status] for status in _STATUSES} | {"assumed": assumed}
 
 
-def totals(steps: Sequence[Step]) -> str:
+def totals(steps: Sequence[DocumentStep]) -> str:
     counts = counts_of(steps)
     parts = {status: f"{counts[status]} {status}" for status in _STATUSES}
     if counts["assumed"]:
@@ -32,12 +32,12 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() or char == "\n" else " " for char in text)
 
 
-def headline(step: Step) -> str:
+def headline(step: DocumentStep) -> str:
     message = step.message or ("it needs an assumption" if step.assumed else "")
     return ": ".join(filter(None, (step._place, step.status, message)))
 
 
-def notes(step: Step, *, with_reading: bool = True) -> Iterator[tuple[str, str]]:
+def notes(step: DocumentStep, *, with_reading: bool = True) -> Iterator[tuple[str, str]]:
     """The evidence, as pairs of a label and a text."""
     if with_reading and step.reading:
         yield "read as", step.reading
@@ -54,7 +54,7 @@ def notes(step: Step, *, with_reading: bool = True) -> Iterator[tuple[str, str]]
         yield "help", f"{step.repair}; then the step is proved"
 
 
-def excerpts(step: Step) -> Iterator[tuple[int, str, str, str]]:
+def excerpts(step: DocumentStep) -> Iterator[tuple[int, str, str, str]]:
     """Each line's number, and its text before, in and after the step. A long line is cut down."""
     for number, text in enumerate(step._source, step.line):
         start = step.column - 1 if number == step.line else len(text) - len(text.lstrip())
@@ -68,7 +68,7 @@ def excerpts(step: Step) -> Iterator[tuple[int, str, str, str]]:
         yield number, before, inside, after
 
 
-def diagnostic(step: Step) -> str:
+def diagnostic(step: DocumentStep) -> str:
     margin = " " * len(str(step.end_line))
     lines = [headline(step), f"{margin} |"]
     for number, before, inside, after in excerpts(step):
@@ -78,7 +78,7 @@ def diagnostic(step: Step) -> str:
     return printable("\n".join(lines))
 
 
-def brief(step: Step) -> str:
+def brief(step: DocumentStep) -> str:
     details = (f"\n    {label}: {text}" for label, text in notes(step))
     return printable(headline(step) + "".join(details))
 
@@ -95,7 +95,7 @@ def annotation(level: str, message: str, **properties: object) -> str:
     return f"::{level} {listed}::{_escaped(printable(message))}"
 
 
-def step_annotation(step: Step, level: str) -> str:
+def step_annotation(step: DocumentStep, level: str) -> str:
     message = "\n".join((headline(step), *(f"{label}: {text}" for label, text in notes(step))))
     place: dict[str, object] = {"file": step.path.as_posix()}
     if step.cell is None:  # a line of a cell is not a line of the file

@@ -25,7 +25,7 @@ from ...kernel.terms import (
 )
 from ...notation import to_text
 from ...verdict import Verdict
-from ..formulas.atoms import is_extremum, is_moment
+from ..formulas.atoms import is_extremum, is_moment, plain
 from ..steps import StepStatus
 from .expansion import UNKNOWN, State, symbols
 from .inquiry import Attempt, Finding, Inquiry, lines_of
@@ -33,7 +33,7 @@ from .knowledge import Standing, anchor
 from .linearity import factored_means, random_atoms, spread_moments
 from .lowering import with_bound
 from .numerics import Undefined, Unknown, are_close, value
-from .proving import Goal, plain, positivity
+from .proving import Goal, positivity
 from .repair import find_repair
 from .trials import Outcome, is_constant
 
@@ -134,7 +134,9 @@ class _Case:
         letters = {name.partition("_")[0] for name in names} | {n[2:-1] for n in names if n.startswith("P(")}
         return (
             bool({"i", "j"} & names and not any(part.op in ("sum", "apply") for part in self.parts))
-            or any(anchor(part) in knowledge.unread_definitions for part in self.parts)
+            or any(
+                anchor(p) in knowledge.unread_definitions and symbols(p).keys() <= names for p in self.parts
+            )
             or any(unread <= letters for unread in knowledge.unread)
             or self._is_within_rounding(decimals)
             or self._holds_if_independent()
@@ -206,7 +208,7 @@ def _chosen(inquiry: Inquiry) -> Attempt | None:
     def is_firm(attempt: Attempt) -> bool:
         state = attempt.question.state
         is_hiding = any(True for term in state.terms for _ in expander.hidden_dependence(term))
-        return not is_hiding and all(rule.origin.standing != Standing.SUPPOSED for rule in state.rules)
+        return not is_hiding and not any(inquiry.knowledge.has_lapsed(rule.origin) for rule in state.rules)
 
     best = min(
         (each for each in inquiry.attempts if not each.taken and is_firm(each)), key=rank, default=None

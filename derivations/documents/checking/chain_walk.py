@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...kernel.terms import RELATIONS, ZERO, Term, subterms
 from ..files.sources import spell
 from ..formulas.atoms import is_extremum, is_moment, is_name, label
@@ -96,7 +98,8 @@ class ChainWalk:
         if kind == DEMANDS or self.trusted:
             is_named = kind != DEMANDS and link.op == "=" and is_definable(left) and not start
             return Finding(StepStatus.GIVEN, _DEFINITION if is_named else "a condition", link.term)
-        if is_bound(link.term) and self._states_range(index):
+        is_applied = any(side.op == "apply" and self.examiner.is_known(side) for side in (left, right))
+        if is_bound(link.term) and self._states_range(index) and not is_applied:
             others = (
                 Side(member, self.vocabulary, self.near) for member in self.chain.siblings * (index == 1)
             )
@@ -215,7 +218,10 @@ class ChainWalk:
         knowledge, count = self.knowledge, len(self.chain.signs)
         if self.premises:
             origin = self._origin(count)
-            knowledge.add_premises(Statement(term, origin) for term in self.premises)
+            lasting = replace(origin, standing=Standing.STATED)
+            knowledge.add_premises(
+                Statement(p, lasting if p.op in ("or", "integer") else origin) for p in self.premises
+            )
             self.vocabulary.values |= {min(p.free): v for p in self.premises if (v := listed_values(p))}
         equal = next((n for n, sign in enumerate(self.chain.signs) if sign.kind not in _EQUALITIES), count)
         if equal and not self.chain.is_list and self.head.usual:
@@ -225,7 +231,7 @@ class ChainWalk:
         for side in self.sides:
             if side.usual:
                 knowledge.seen.update(side.term.free)
-                self.examiner.decimals |= side.usual.decimals if len(self.examiner.decimals) < 500 else {}
+                self.examiner.note_decimals(side.usual.decimals)
 
     def _remember_values(self, equal: int) -> None:
         """The first member equals each of the next `equal` ones."""
@@ -245,7 +251,10 @@ class ChainWalk:
         is_identity = all(f.status == StepStatus.PROVED and not f.uses for f in self.findings.values())
         for index in dict.fromkeys(values[:1] + values[-1:]) if symbols(key) and not is_identity else ():
             value, origin = self.sides[index].term, self._origin(index, is_derived=is_derived)
-            knowledge.add_rule(Rule(key, value, origin, parameters_of(key, value), is_named))
+            parameters = parameters_of(key, value)
+            if parameters and origin.standing == Standing.SUPPOSED and not self.chain.conditions:
+                origin = replace(origin, standing=Standing.STATED)  # "If f(x) = x^2, then ..."
+            knowledge.add_rule(Rule(key, value, origin, parameters, is_named))
             self.statement = Statement(
                 Term("=", (key, value)), origin, is_named and not is_derived, is_derived
             )
@@ -261,7 +270,9 @@ class ChainWalk:
 
     def _rebind(self, key: Term, value: Side) -> None:
         """A new definition ends an old one, unless one of them only describes the name in general terms."""
-        if self.setting.is_supposed or not (key.op in ("var", "apply") or self.setting.cues.restricts):
+        if (self.setting.is_supposed and key.op == "var") or not (
+            key.op in ("var", "apply") or self.setting.cues.restricts
+        ):
             return
         old = [
             rule.value
@@ -315,5 +326,6 @@ class ChainWalk:
                 )
         if formula.op == "=" and not named and not is_first and right != ZERO:
             knowledge.add_rule(Rule(left, right, origin, is_definition=False))
-        self.statement = Statement(formula, origin, is_definition, is_derived)
-        knowledge.equations.append(self.statement)
+        if not (is_definition and self.statement):
+            self.statement = Statement(formula, origin, is_definition, is_derived)
+            knowledge.equations.append(self.statement)

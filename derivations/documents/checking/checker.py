@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from flint import fmpq
+
 from ...errors import InputError
 from ...kernel.session import Exhausted, NotShown
 from ...kernel.terms import Term, subterms
-from ...notation import to_text
 from ..files.blocks import Directive, Document
 from ..files.sources import Token
+from ..formulas.atoms import as_written, plain_text
 from ..formulas.chains import Chain
-from ..steps import Step, StepStatus
+from ..steps import DocumentStep, StepStatus
 from .chain_walk import ChainWalk
 from .inquiry import Finding
 from .knowledge import Knowledge, Origin, Rule, Statement, parameters_of
 from .links import Examiner, Setting, is_definable
 from .passages import Passage, Turn, passages
 from .premises import directed, listed_values
-from .proving import plain
 from .sides import Side
 from .survey import survey
 
@@ -35,11 +36,12 @@ class Checker:
         self.pending = ""  # `ignore` or `given`, for the next formula with a relation
         self.carried: list[Side] = []
         self.previous: Statement | None = None
+        self.written: dict[Term, fmpq] = {}  # the decimals of the latest chain
         for item in self.items:  # a mistyped directive is reported before any work is done
             if isinstance(item, Directive) and item.argument:
                 directed(item, self.vocabulary)
 
-    def run(self) -> Iterator[list[tuple[tuple[int, int, int], Step]]]:
+    def run(self) -> Iterator[list[tuple[tuple[int, int, int], DocumentStep]]]:
         """The steps of each formula, with keys that sort them into the document's order."""
         for place, item in enumerate(self.items):
             if isinstance(item, Turn):
@@ -74,7 +76,9 @@ class Checker:
         if values := listed_values(term):
             self.vocabulary.values[min(term.free)] = values
 
-    def _passage(self, passage: Passage, is_adjoined: bool) -> Iterator[tuple[tuple[int, int, int], Step]]:
+    def _passage(
+        self, passage: Passage, is_adjoined: bool
+    ) -> Iterator[tuple[tuple[int, int, int], DocumentStep]]:
         if not passage.chains:
             return
         verb, self.pending = self.pending, ""
@@ -96,7 +100,7 @@ class Checker:
                 for index, finding in self._chain(setting, trusted=verb == "given").items():
                     yield (
                         (passage.order, numbers.get(id(chain), 0), index),
-                        _step(chain, index, finding, passage.order),
+                        _step(chain, index, finding, passage.order, self.written),
                     )
 
     def _chain(self, setting: Setting, *, trusted: bool) -> dict[int, Finding]:
@@ -108,6 +112,7 @@ class Checker:
                 StepStatus.UNDECIDED, "the formula grew too deep or too large as it was worked on"
             )
             findings = dict.fromkeys(range(1, len(setting.chain.signs) + 1), too_large) | walk.findings
+        self.written = {k: v for side in walk.sides if side.usual for k, v in side.usual.decimals.items()}
         if not setting.chain.is_condition:
             self.previous = walk.statement
             is_equation = all(f.formula is None or f.formula.op == "=" for f in findings.values())
@@ -116,14 +121,16 @@ class Checker:
         return dict(sorted(findings.items()))
 
 
-def _step(chain: Chain, index: int, finding: Finding, derivation: int) -> Step:
+def _step(
+    chain: Chain, index: int, finding: Finding, derivation: int, decimals: dict[Term, fmpq]
+) -> DocumentStep:
     tokens: list[Token] = chain.members[index].tokens or [chain.signs[index - 1].token]
     source = tokens[0].source
     own = [token for token in tokens if token.source is source and not token.is_space] or tokens[:1]
     start, end = min(token.start for token in own), max(token.end for token in own)
     line, end_line = source.line_of(start), source.line_of(max(start, end - 1))
-    formula = finding.formula
-    return Step(
+    formula = finding.formula and as_written(finding.formula, decimals)
+    return DocumentStep(
         path=source.path,
         cell=source.cell,
         line=line,
@@ -132,7 +139,7 @@ def _step(chain: Chain, index: int, finding: Finding, derivation: int) -> Step:
         end_column=end - source.start_of(end_line) + 1,
         status=finding.status,
         message=finding.message,
-        reading=plain(to_text(formula)) if formula else "",
+        reading=plain_text(formula) if formula else "",
         assumed=finding.assumed,
         provided=finding.provided,
         uses=finding.uses,

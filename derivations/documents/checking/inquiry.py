@@ -7,17 +7,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...kernel.terms import Term, call, num, substitute, subterms, var
-from ...notation import to_text
-from ..formulas.atoms import is_moment
+from ..formulas.atoms import is_moment, plain_text
 from ..steps import StepStatus
 from .expansion import Expander, State, symbols
 from .knowledge import Knowledge, Origin, Standing, Statement
-from .proving import Goal, Proof, Prover, Question, plain
+from .proving import Goal, Proof, Prover, Question
 from .sides import Link
 from .trials import Outcome, Trial
 
 _STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_AN_EQUATION = 20, 5, 8
-_BLIND_TRIES, _FAILED_PROOFS = 2, 3
+_BLIND_TRIES, _FAILED_PROOFS = 1, 2
 _DECORATIONS = ("_hat", "_star")
 
 
@@ -144,15 +143,15 @@ class Inquiry:
         premises = [each for each in question.premises if not each.origin.is_directive]
         grounds = [(rule.origin, Term("=", (rule.key, rule.value))) for rule in state.rules]
         grounds += [(each.origin, each.term) for each in (self.given,) if each]
-        lapsed = [each for each in premises if _has_lapsed(each.origin, knowledge)]
+        lapsed = [each for each in premises if knowledge.has_lapsed(each.origin)]
         if lapsed and not self._holds_without(question, lapsed, proof):
             grounds += [(each.origin, each.term) for each in lapsed]
         assumed = [*taken, *proof.assumed]
         for origin, term in grounds:
             if origin.standing == Standing.BLAMED:
                 assumed.append(f"line {origin.line}, which is blamed")
-            elif _has_lapsed(origin, knowledge):
-                assumed.append(f"{plain(to_text(term))}, as supposed on line {origin.line}")
+            elif knowledge.has_lapsed(origin):
+                assumed.append(f"{plain_text(term)}, as supposed on line {origin.line}")
         assumed += (note for term in state.terms for note in self.expander.hidden_dependence(term))
         message = f"it follows from line {self.given.origin.line}" if self.given else ""
         uses = lines_of([origin for origin, _ in grounds])
@@ -183,10 +182,6 @@ class Inquiry:
         if best and best.trial.outcome != Outcome.UNKNOWN:
             return "it does not hold for all values, so it may rest on a premise that was not found"
         return self.prover.reason or "no proof and no counterexample was found"
-
-
-def _has_lapsed(origin: Origin, knowledge: Knowledge) -> bool:
-    return origin.standing == Standing.SUPPOSED and knowledge.display - origin.display > 1
 
 
 def _is_concrete(question: Question, goal: Goal) -> bool:

@@ -158,6 +158,9 @@ class Knowledge:
             )
         ]
 
+    def has_lapsed(self, origin: Origin) -> bool:
+        return origin.standing == Standing.SUPPOSED and self.display - origin.display > 1
+
     def is_stale(self, rule: Rule) -> bool:
         """Whether it is from another section, and has a name that is often reused."""
         name = rule.key.data.name if rule.key.op == "apply" else label(rule.key)

@@ -19,7 +19,7 @@ from .proving import Prover
 from .sides import Link
 from .trials import Outcome
 
-_EQUATIONS_TRIED = 4
+_EQUATIONS_TRIED, _DECIMALS_KEPT = 4, 40
 
 
 def is_definable(term: Term) -> bool:
@@ -64,6 +64,10 @@ class Examiner:
     knowledge: Knowledge = field(default_factory=Knowledge)
     prover: Prover = field(default_factory=Prover)
     decimals: dict[Term, fmpq] = field(default_factory=dict)
+
+    def note_decimals(self, decimals: dict[Term, fmpq]) -> None:
+        if decimals:
+            self.decimals = dict(list(self.decimals.items())[-_DECIMALS_KEPT:]) | decimals
 
     def is_known(self, term: Term) -> bool:
         return bool(Expander(self.knowledge).rules_for(term))
@@ -241,7 +245,8 @@ class Examiner:
                 return Finding(StepStatus.GIVEN, "a definition", link.term)
         elif (
             setting.is_supposed
-            or cues.purpose in (Purpose.SUPPOSES, Purpose.DEMANDS, Purpose.DEFINES)
+            or cues.purpose in (Purpose.SUPPOSES, Purpose.DEMANDS)
+            or (cues.purpose == Purpose.DEFINES and left.ops.isdisjoint(CALCULUS_OPS))
             or cues.sets_slope_to_zero
             or (link.op == "=" and ZERO in (left, right))
             or (link.op != "=" and not (setting.displayed and is_concluded))

@@ -91,7 +91,7 @@ class Lowered:
 def lower(
     terms: Sequence[Term], random: Set[str] = frozenset(), *, formal: bool = False, keep_moments: bool = False
 ) -> Lowered:
-    """A `formal` claim has stand-ins for its sums, integrals and probabilities too, which makes it quick."""
+    """A `formal` claim has stand-ins for its sums, integrals, probabilities and gammas too, which makes it quick."""
     lowered = Lowered(list(terms))
     ops = frozenset().union(*(term.ops for term in terms))
     if "diff" in ops:
@@ -108,11 +108,22 @@ def lower(
     if formal and ops & _FOLDS:
         lowered.terms = list(map(spread_folds, lowered.terms))
         lowered.apply(lambda node, bound: lowered.stand_in(node, bound) if node.op in _FOLDS else None)
+    if formal and "call" in ops:
+        lowered.apply(lambda node, bound: lowered.stand_in(node, bound) if is_special(node) else None)
     if "apply" in ops or "diff" in ops:
         flat = _flattened([*lowered.terms, *lowered.facts])
         lowered.terms, lowered.facts = flat[: len(terms)], flat[len(terms) :]
     lowered.has_stand_ins |= any(name.startswith(UNSTATED) for term in lowered.terms for name in term.free)
     return lowered
+
+
+def is_special(term: Term) -> bool:
+    """Whether it is a function whose poles make the kernel's work long."""
+    return (
+        term.op == "call"
+        and term.data in ("gamma", "beta", "binomial", "factorial", "digamma")
+        and bool(term.free)
+    )
 
 
 def _is_foreign(node: Term, keep_moments: bool) -> bool:

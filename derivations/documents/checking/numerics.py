@@ -123,11 +123,17 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }  # fmt: skip
 
 
+def _unknown(_: Point) -> Any:
+    raise Unknown
+
+
 def _call(term: Term, context: Any) -> Function:
     name = term.data
     if name not in _FLOAT_FUNCTIONS and (definition := unfold(term)) is not None:
         return _compiled(definition, context)
     inner, exact = _compiled(term.args[0], context), context or _PRECISE
+    if len(term.args) > 1 or not (name in ("abs", "trigamma") or hasattr(exact, name)):
+        return _unknown
     function = None if context else _FLOAT_FUNCTIONS.get(name)
     if function:
         return lambda point: function(inner(point))

@@ -19,7 +19,7 @@ class Purpose(Enum):
 
     NONE = r"(?!)"
     DEFINES = (
-        r"let|define[ds]?|defining|definition|denote[ds]?|denoting|put|consider\w*|take|choose|choosing|where"
+        r"let(?! us|'s)|define[ds]?|defining|definition|denote[ds]?|denoting|put|consider\w*|take|choose|choosing|where"
         r"|with|introduc\w+|given by|called|example|e\.g|instead|alternatively|model|follows:|following"
     )
     SUPPOSES = r"if|when|whenever|suppos\w+|assum\w+|unless|provided|case|for|at|under|given|iff|until|or"
@@ -54,7 +54,7 @@ _REARRANGES = re.compile(
     r"\b(?:solving|rearrang\w+|isolating|both sides|solved? (?:\w+ )?for)\b", re.IGNORECASE
 )
 _RESTRICTS = re.compile(
-    r"\b(?:if|when|whenever|suppos\w+|assum\w+|case|unless|provided|under|let|now|otherwise|instead|example)\b",
+    r"\b(?:if|when|whenever|suppos\w+|assum\w+|case|unless|provided|under|let(?! us|'s)|now|otherwise|instead|example)\b",
     re.IGNORECASE,
 )
 _DENIES = re.compile(

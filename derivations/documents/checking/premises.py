@@ -11,7 +11,6 @@ from ...notation import read_formula
 from ...notation.latex import looks_like_latex
 from ..files.blocks import Directive
 from ..files.sources import lex_at
-from ..formulas.atoms import is_name
 from ..formulas.chains import split_chains
 from ..formulas.reader import MemberReader
 from ..formulas.vocabulary import Roles, Vocabulary, roles_of
@@ -26,7 +25,12 @@ _COUNTING = re.compile(r"\\\{ *([01]) *,.*\\dots.*\\\}", re.DOTALL)
 def is_bound(term: Term) -> bool:
     """Whether it is an inequality of the kind that states a range, such as `t < lambda` or `|r| < 1`."""
     sides = [side.args[0] if side.op == "call" and side.data == "abs" else side for side in term.args]
-    return term.op != "=" and any(map(is_name, sides)) and term.size < 12 and "prob" not in term.ops
+    return (
+        term.op != "="
+        and any(side.op in ("var", "apply") for side in sides)
+        and term.size < 12
+        and term.ops.isdisjoint(("prob", "diff", "sum", "integral"))
+    )
 
 
 def is_array_space(source: str) -> bool:

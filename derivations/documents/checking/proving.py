@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -19,23 +18,22 @@ from ...kernel.terms import (
     num,
     relation,
     substitute,
+    subterms,
     var,
 )
 from ...notation import to_text
 from ...search.decision import new_session
 from ...verdict import Verdict
-from ..formulas.atoms import EITHER_SIGN, is_extremum
+from ..formulas.atoms import EITHER_SIGN, is_extremum, plain
 from ..formulas.calculus import UNSTATED
 from .expansion import State, symbols
 from .knowledge import Knowledge, Statement
 from .linearity import pointwise
-from .lowering import lower, scoped
+from .lowering import is_special, lower, scoped
 from .trials import Outcome, Trial, try_out
 
-_BUDGET, _BUDGET_WITH_INTEGRALS, _SECONDS = 80_000, 12_000, 10.0
-_STEP_BUDGET, _STEPS_PER_SESSION = 400_000, 100
-_MOST_NAMES_TO_SPARE = 6
-_QUOTED = re.compile(r"""(?:Symbol|Function|IndexedBase)\((['"])(.*?)\1\)""")
+_BUDGET, _SMALL_BUDGET, _SECONDS = 50_000, 10_000, 20.0
+_STEP_BUDGET, _STEPS_PER_SESSION = 130_000, 100
 
 
 class Goal(NamedTuple):
@@ -111,11 +109,14 @@ class Question:
             ("integral", "limit", "expect", "variance", "covariance")
         )
         caveat = "its integrals, limits, series and moments exist" * converges
-        if not ops.isdisjoint((CALCULUS_OPS | {"prob"}) - {"diff"}):
+        has_special = any(is_special(part) for term in self.state.terms for part in subterms(term))
+        if has_special or not ops.isdisjoint((CALCULUS_OPS | {"prob"}) - {"diff"}):
             yield self._goal(Term(self.op, (left, right)), caveat=caveat, formal=True)
         inner = pointwise(left, right) if self.op == "=" and not self.given_op else None
         if inner:
             yield self._goal(all_of(*inner[0]), inner[1], caveat, formal=True)
+            if has_special:
+                yield self._goal(all_of(*inner[0]), inner[1], caveat)
 
 
 def _optimality(left: Term, right: Term, *, necessary: bool) -> Term | None:
@@ -169,6 +170,12 @@ def positivity(goal: Goal) -> list[Term]:
     return [relation(each, ">", 0) for each in _quantities(goal)]
 
 
+def _has_edge_cases(term: Term) -> bool:
+    return not term.ops.isdisjoint(("integral", "limit", "product")) or any(
+        is_special(part) or (part.op == "pow" and part.args[1].free) for part in subterms(term)
+    )
+
+
 class Prover:
     """The kernel calls of one step share a limit on their work."""
 
@@ -183,9 +190,9 @@ class Prover:
         if self.steps % _STEPS_PER_SESSION == 0:  # its caches would grow without end
             self.session = new_session(_BUDGET, _SECONDS)
 
-    def ask(self, statement: Term, assumptions: Sequence[Term]) -> Verdict:
+    def ask(self, statement: Term, assumptions: Sequence[Term], budget: int = _BUDGET) -> Verdict:
         claim = Claim(statement, tuple(assumptions))
-        self.session.budget = _BUDGET_WITH_INTEGRALS if "integral" in statement.ops else _BUDGET
+        self.session.budget = min(budget, _SMALL_BUDGET) if "integral" in statement.ops else budget
         if self.spent > _STEP_BUDGET:
             return Verdict(Judgement(claim, reason="the work budget of this step ran out"))
         try:
@@ -193,35 +200,50 @@ class Prover:
         except InputError as error:
             return Verdict(Judgement(claim, reason=error.message))
         finally:
-            self.spent += (self.session.spent + 500) * _BUDGET // self.session.budget
+            self.spent += (self.session.spent + 500) * (3 if "integral" in statement.ops else 1)
 
     def prove(self, goal: Goal) -> Proof | None:
-        verdict, extra = self.ask(goal.statement, goal.assumptions), list[Term]()
-        if verdict.status != Status.PROVED and (extra := positivity(goal)):
+        """Edge cases can use up any budget, so the claim as it stands gets a small one at first."""
+        extra = positivity(goal)
+        verdict = first = self.ask(goal.statement, goal.assumptions, _SMALL_BUDGET if extra else _BUDGET)
+        if verdict.status == Status.PROVED:
+            extra = []
+        elif extra:
             verdict = self.ask(goal.statement, (*goal.assumptions, *extra))
             if verdict.status == Status.REFUTED:
                 integers = {each.args[0] for each in goal.premises if each.op == "integer"}
                 extra += [relation(each.args[0], "<", 1) for each in extra if each.args[0] not in integers]
                 verdict = self.ask(goal.statement, (*goal.assumptions, *extra))
-        if verdict.status != Status.PROVED or self._is_about_anywhere(verdict):
-            is_refuted = verdict.status != Status.UNDECIDED
+        if verdict.status != Status.PROVED or self._is_about_anywhere(verdict) or goal.statement in extra:
+            is_cut_short = verdict.status == Status.UNDECIDED
             self.reason = (
-                "it holds at some points only, so a premise may be missing" if is_refuted else verdict.reason
+                "no proof was found" if is_cut_short else "it fails at others, so a premise may be missing"
             )
             return None
-        for each in reversed(extra[:] if 1 < len(extra) <= _MOST_NAMES_TO_SPARE else []):
-            fewer = [other for other in extra if other != each]
-            if (attempt := self.ask(goal.statement, (*goal.assumptions, *fewer))).status == Status.PROVED:
-                verdict, extra = attempt, fewer
+        if extra:
+            verdict, extra = self._with_fewer(
+                goal, verdict, extra, may_need_none=first.status != Status.REFUTED
+            )
         provided = (*map(plain, verdict.provided), *filter(None, [goal.caveat]))
-        return Proof(tuple(plain(to_text(each)) for each in extra), provided)
+        assumed = (plain(to_text(each)).replace("point_", "the bound variable") for each in extra)
+        return Proof(tuple(assumed), provided)
+
+    def _with_fewer(
+        self, goal: Goal, verdict: Verdict, extra: list[Term], *, may_need_none: bool
+    ) -> tuple[Verdict, list[Term]]:
+        cost = self.session.spent
+        has_edges = any(_has_edge_cases(term) for term in (goal.statement, goal.given or goal.statement))
+        if may_need_none and not has_edges:
+            if (attempt := self.ask(goal.statement, goal.assumptions)).status == Status.PROVED:
+                return attempt, []
+        for each in reversed(extra[:] if len(extra) > 1 and cost * len(extra) < _SMALL_BUDGET else []):
+            fewer = [other for other in extra if other != each]
+            attempt = self.ask(goal.statement, (*goal.assumptions, *fewer), 4 * cost + 1000)
+            if attempt.status == Status.PROVED:
+                verdict, extra = attempt, fewer
+        return verdict, extra
 
     @staticmethod
     def _is_about_anywhere(verdict: Verdict) -> bool:
         """Convexity on parts of the line does not make a minimum global."""
         return any("anywhere_" in each for each in verdict.provided)
-
-
-def plain(text: str) -> str:
-    """Text of a term, without the quoting that the names of stand-ins get."""
-    return _QUOTED.sub(r"\2", text).replace("point_", "the bound variable")

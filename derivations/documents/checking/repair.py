@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...kernel.terms import Head, Term, call, replace, subterms
-from ...notation import to_text
 from ...search.edits import FACTOR, Edit, edits
-from ..formulas.atoms import is_name
+from ..formulas.atoms import as_written, is_name, plain_text
 from .expansion import State
 from .inquiry import Attempt, Inquiry
-from .proving import plain
 from .trials import Outcome
 
 _WORK, _FEWEST_EDITS, _MOST_EDITS, _LARGEST = 25_000, 60, 400, 300
-_PROOFS_TRIED = 3
+_PROOFS_TRIED, _LARGEST_SHOWN = 3, 30
 
 
 def _forgotten_functions(formula: Term) -> Iterator[Edit]:
@@ -44,6 +42,17 @@ def _candidates(inquiry: Inquiry, attempt: Attempt) -> list[Edit]:
     return [*found[:_MOST_EDITS], *_forgotten_functions(formula)]
 
 
+def _described(edit: Edit, inquiry: Inquiry) -> str:
+    def text(term: Term) -> str:
+        return plain_text(as_written(term, inquiry.link.decimals))
+
+    side = int(edit.result.args[1] != inquiry.link.right.term)
+    if edit.old.is_formula or edit.result.args[side].size > _LARGEST_SHOWN:
+        place = f"in {edit.place}, " if edit.place else ""
+        return f"{place}{text(edit.old)} should be {text(edit.new)}"
+    return f"the {('left', 'right')[side]} side should be {text(edit.result.args[side])}"
+
+
 def find_repair(inquiry: Inquiry, attempt: Attempt) -> str | None:
     original = attempt.question.state
     if inquiry.link.term.size > _LARGEST:
@@ -66,8 +75,7 @@ def find_repair(inquiry: Inquiry, attempt: Attempt) -> str | None:
             for each in (*question.shortcuts(), goal)
             if each.tried().outcome == Outcome.HOLDS
         ):
-            place = f"in {edit.place}, " if edit.place else ""
-            return plain(f"{place}{to_text(edit.old)} should be {to_text(edit.new)}")
+            return _described(edit, inquiry)
         if (tries := tries + 1) >= _PROOFS_TRIED:
             break
     return None

@@ -74,10 +74,14 @@ class Link(NamedTuple):
         """The alternatives taken and the two sides, the likeliest reading first."""
         usual = [side.usual for side in (self.left, self.right) if side.usual]
         options = list(dict.fromkeys(each for reading in usual for each in reading.alternatives))
-        choices = [(), *((each,) for each in options), *combinations(options[:4], 2)]
+        alike = [(), *((each,) for each in options), *combinations(options[:4], 2)]
+        choices = [(taken, taken) for taken in alike[:_MOST_READINGS]]
+        for each in [each for each in options if "reaches" in each or "elsewhere" in each][:2]:
+            choices += [((each,), ()), ((), (each,))]  # the two sides may be set out differently
         seen = set()
-        for taken in choices[:_MOST_READINGS]:
-            left, right = (side.read(frozenset(taken)) for side in (self.left, self.right))
+        for on_left, on_right in choices:
+            left, right = self.left.read(frozenset(on_left)), self.right.read(frozenset(on_right))
+            taken = on_left or on_right
             if left and right and (left.term, right.term) not in seen:
                 seen.add((left.term, right.term))
                 yield taken, left.term, right.term

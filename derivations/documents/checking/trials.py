@@ -175,7 +175,9 @@ def try_out(
         if truths:
             results.append((draw, any(truths)))
             failures += [] if any(truths) else candidates[-1:]
-    return Trial(_outcome(results, undefined, unknown, bool(names)), tuple(failures), statement)
+    return Trial(
+        _outcome(results, undefined, unknown, bool(names), statement.op == "="), tuple(failures), statement
+    )
 
 
 def _candidates(
@@ -191,11 +193,13 @@ def _candidates(
     return []
 
 
-def _outcome(results: list[tuple[int, bool]], undefined: int, unknown: int, has_names: bool) -> Outcome:
+def _outcome(
+    results: list[tuple[int, bool]], undefined: int, unknown: int, has_names: bool, is_equation: bool
+) -> Outcome:
     truths = [truth for _, truth in results]
     if not truths:
         return Outcome.UNDEFINED if undefined and not unknown else Outcome.UNKNOWN
-    if all(truths) or results[:2] == [(0, True), (1, True)]:
+    if all(truths) or (is_equation and results[:2] == [(0, True), (1, True)]):
         return Outcome.HOLDS
     if any(truths):
         return Outcome.MIXED

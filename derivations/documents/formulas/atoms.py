@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
-from ...kernel.terms import Head, Term, all_of, apply, bind, map_args, relation, substitute, var
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+
+from flint import fmpq
+
+from ...kernel.terms import Head, Term, all_of, apply, bind, map_args, relation, rewrite, substitute, var
 from ...notation import to_text
 
+_QUOTED = re.compile(r"""(?:Symbol|Function|IndexedBase)\((['"])(.*?)\1\)""")
 EITHER_SIGN = var("plus_or_minus")  # 1 or -1, the same throughout a step
 EXTREMA = ("argmin", "argmax", "min", "max", "inf", "sup")
 
@@ -40,7 +47,31 @@ def label(term: Term) -> str:
     if is_indexed(term) and all(arg.op in ("var", "num") for arg in term.args):
         indices = "_".join(map(to_text, term.args))
         return f"{term.data.name}_{indices}"
-    return to_text(term).replace("Symbol", "").replace("Function", "").replace("'", "′").replace("#", "")
+    return plain_text(term).replace("#", "")
+
+
+def plain(text: str) -> str:
+    """The text of a term, without the quoting that unusual names get."""
+    return _QUOTED.sub(r"\2", text)
+
+
+def plain_text(term: Term) -> str:
+    return plain(to_text(term))
+
+
+def as_written(term: Term, decimals: Mapping[Term, fmpq]) -> Term:
+    """For display only: with decimals, `x_1` and derivatives as the document has them."""
+
+    def shown(node: Term) -> Term:
+        if node in decimals:
+            return var(f"{Decimal(int(node.data.p)) / int(node.data.q):f}")
+        if is_indexed(node) and all(arg.op == "num" for arg in node.args):
+            return var(label(node))
+        if node.op == "diff" and label(node.args[1]) == node.data:
+            return node.with_args((node.args[0], var(node.data)))
+        return node
+
+    return rewrite(term, shown)
 
 
 def derivative_by(body: Term, atom: Term) -> Term:

@@ -67,7 +67,8 @@ def _body(reader: MemberReader, name: str, operator: str) -> Term:
     factors = reader.factors()
     last = max((n for n, factor in enumerate(factors, 1) if name in factor.term.free), default=len(factors))
     if operator == "a product" and last < len(factors):
-        is_apart = factors[last].term.op == "product" or bool(factors[last].operator)
+        is_closed = reader.tokens[factors[0].start] in ("(", "[") or bool(factors[last].operator)
+        is_apart = is_closed or not factors[last].term.ops.isdisjoint(("product", "sum"))
         if is_apart != reader.prefers("a product sign reaches over a different number of factors"):
             reader.at = factors[last].start - bool(factors[last].operator)
             factors = factors[:last]
@@ -138,8 +139,8 @@ def read_limit(reader: MemberReader) -> Term:
     if not side and reader.peek() == "^" and not reader.at_exponent():
         side = 1 if reader.script(reader.at + 1) == ["+"] else -1
         reader.at = reader.script_end(reader.at + 1)
-    elif not side and not is_infinite(point) and reader.prefers("a limit is taken from above"):
-        side = 1
+    elif not side and not is_infinite(point):
+        side = reader.prefers("a limit is taken from above") - reader.prefers("a limit is taken from below")
     reader.expect("}")
     return build.limit(_body(reader, name, "a limit"), name, point, side)
 

@@ -194,7 +194,11 @@ def _moment(reader: MemberReader, op: str) -> Term:
         args, suffix = [reader.product(reader.factors())], ""
     args[0] = reader.as_expression(args[0], reader.at)
     tag = symbols.spelt(subscript)
-    is_plain = not suffix and (not tag or (tag in args[0].free and len(subscript) < 6))
+    stems = {name.partition("_")[0] for name in args[0].free}
+    is_only_one = (
+        len(reader.vocabulary.roles.averages) < 2 and {*filter(None, map(base_name, subscript))} <= stems
+    )
+    is_plain = not suffix and (not tag or (is_only_one and "|" not in subscript))
     if outcome and op == "expect" and not suffix:
         chances = (
             mul(

@@ -314,7 +314,8 @@ def read_arguments(reader: MemberReader) -> tuple[list[Term], str]:
     closer, args, suffix = BRACKETS[reader.take()], [], ""
     with reader.enclosed(bar_ends=True):
         while True:
-            args.append(reader.parse())
+            is_negated = reader.accept("not")
+            args.append(Term("not", (reader.parse(),)) if is_negated else reader.parse())
             if reader.peek() not in (",", ";", "|", r"\|"):
                 break
             if (separator := reader.take()) != ",":

@@ -71,6 +71,8 @@ class Roles:
     transposed: set[str] = field(default_factory=set)
     conditioned: set[str] = field(default_factory=set)  # p(x|y) or P(X = 1)
 
+    averages: set[str] = field(default_factory=set)  # the subscripts of E
+
     def note(self, source: str) -> None:
         try:
             layout = tokenize(source[:LONGEST_MEMBER])
@@ -79,6 +81,8 @@ class Roles:
         index, bold = 0, False
         while index < len(layout.texts) - 1:
             token = layout.texts[index]
+            if token in ("E", r"\text{E}", r"\mathbb{E}") and layout.texts[index + 1] == "_":
+                self.averages.add("".join(each for each in _script(layout, index + 2) if each not in "{}"))
             if name := base_name(token):
                 index = self._note_symbol(layout, index, name, bold)
             elif token == "_" or (token == "^" and _script(layout, index + 1) in TRANSPOSES):
