@@ -1,4 +1,7 @@
-"""Runs each Theorem of a test file as a test. It imports nothing more unless such a file has done so."""
+"""Runs each Theorem of a test file as a test, and with `--derivations` each derivation of a document.
+
+It imports nothing more unless a test file has done so, or that option is given.
+"""
 
 from __future__ import annotations
 
@@ -23,3 +26,23 @@ def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: objec
     if module and isinstance(obj, module.Theorem):
         return pytest.Function.from_parent(collector, name=name, callobj=_test_of(obj))
     return None
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("derivations")
+    for name, purpose in (
+        ("derivations", "check the derivations in LaTeX, Markdown and notebook files, and theorem files"),
+        ("derivations-strict", "the same, and fail a step that is undecided, unread or needs an assumption"),
+    ):
+        group.addoption(f"--{name}", action="store_true", help=purpose)
+        parser.addini(name.replace("-", "_"), purpose, type="bool", default=False)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    wanted, strict = (
+        config.getoption(name) or config.getini(name) for name in ("derivations", "derivations_strict")
+    )
+    if wanted or strict:
+        from .documents.collection import DocumentPlugin
+
+        config.pluginmanager.register(DocumentPlugin(config, strict=strict), "derivations-documents")

@@ -59,10 +59,4 @@ def check(path: str | os.PathLike[str]) -> DocumentReport:
 
 def check_file(path: Path, on_progress: Callable[[float], None] = lambda _: None) -> DocumentReport:
     document = read_document(path)
-    checker = Checker(document)
-    found = []
-    for done, steps in enumerate(checker.run(), 1):
-        found += steps
-        on_progress(done / len(checker.formulas))
-    found.sort(key=lambda pair: pair[0])
-    return DocumentReport(path, tuple(step for _, step in found), tuple(document.warnings))
+    return DocumentReport(path, Checker(document).steps(on_progress), tuple(document.warnings))

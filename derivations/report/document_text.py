@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -20,11 +20,15 @@ def counts_of(steps: Sequence[DocumentStep]) -> dict[str, int]:
 
 
 def totals(steps: Sequence[DocumentStep]) -> str:
-    counts = counts_of(steps)
+    return summary(counts_of(steps))
+
+
+def summary(counts: Mapping[str, int]) -> str:
+    total = sum(counts[status] for status in _STATUSES)
     parts = {status: f"{counts[status]} {status}" for status in _STATUSES}
     if counts["assumed"]:
         parts["proved"] += f" ({counts['assumed']} of them under an assumption)"
-    return f"{len(steps)} step{'s' * (len(steps) != 1)}: {', '.join(parts.values())}"
+    return f"{total} step{'s' * (total != 1)}: {', '.join(parts.values())}"
 
 
 def printable(text: str) -> str:
@@ -33,7 +37,7 @@ def printable(text: str) -> str:
 
 
 def headline(step: DocumentStep) -> str:
-    message = step.message or ("it needs an assumption" if step.assumed else "")
+    message = step.message or ("under an assumption" if step.assumed else "")
     return ": ".join(filter(None, (step._place, step.status, message)))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from flint import fmpq
@@ -41,8 +41,18 @@ class Checker:
             if isinstance(item, Directive) and item.argument:
                 directed(item, self.vocabulary)
 
-    def run(self) -> Iterator[list[tuple[tuple[int, int, int], DocumentStep]]]:
-        """The steps of each formula, with keys that sort them into the document's order."""
+    def derivations(self) -> list[tuple[Token, range]]:
+        """Where each derivation starts, and the numbers of its formulas. Short inline ones join the next."""
+        related = sorted((each for each in self.formulas if each.chains), key=lambda each: each.order)
+        starts = [each for each in related if each.displayed or _is_worked(each.chains[0])] or related[:1]
+        ends = [each.order + 1 for each in starts[:-1]] + [each.order + 1 for each in related[-1:]]
+        return [
+            ((each.subject.tokens or [each.chains[0].signs[0].token])[0], range(first, end))
+            for each, first, end in zip(starts, [0, *ends], ends, strict=False)
+        ]
+
+    def steps(self, on_progress: Callable[[float], None] = lambda _: None) -> tuple[DocumentStep, ...]:
+        found: list[tuple[tuple[int, int, int], DocumentStep]] = []
         for place, item in enumerate(self.items):
             if isinstance(item, Turn):
                 self.examiner.knowledge.move_on(new_topic=item.new_topic)
@@ -51,7 +61,9 @@ class Checker:
                 self._obey(item)
             else:
                 following = next(iter(self.items[place + 1 : place + 2]), None)
-                yield list(self._passage(item, isinstance(following, Passage) and following.adjoins))
+                found += self._passage(item, isinstance(following, Passage) and following.adjoins)
+                on_progress((place + 1) / len(self.items))
+        return tuple(step for _, step in sorted(found, key=lambda pair: pair[0]))
 
     def _obey(self, directive: Directive) -> None:
         knowledge = self.examiner.knowledge
@@ -119,6 +131,14 @@ class Checker:
             if setting.displayed or len(walk.sides) > 2:
                 self.carried = [walk.head if is_equation else walk.sides[-1], walk.sides[-1]]
         return dict(sorted(findings.items()))
+
+
+def _is_worked(chain: Chain) -> bool:
+    """Whether it looks like more than a definition or a bound."""
+    equalities = sum(sign.kind == "=" for sign in chain.signs)
+    return equalities > 1 or (
+        equalities == 1 and any(token.text in "+-" for token in chain.members[0].tokens)
+    )
 
 
 def _step(

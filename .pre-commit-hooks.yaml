@@ -1,0 +1,8 @@
+- id: derivations
+  name: derivations check
+  description: Check the derivations in LaTeX, Markdown and notebook files.
+  entry: derivations check
+  language: python
+  files: (?i)\.(tex|ltx|md|markdown|qmd|rmd|ipynb)$
+  # One process sees all files, and so knows which of them another one inputs.
+  require_serial: true

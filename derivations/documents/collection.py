@@ -1,0 +1,166 @@
+"""Documents and theorem files as pytest's tests. A document is checked when the first of its tests runs."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ..errors import InputError
+from ..report import document_text
+from .project import SUFFIXES, Settings, find_documents, without_inputs
+from .steps import DocumentStep
+
+_PROPERTY = "derivations"  # of a test's report, which is how results get back from xdist's workers
+_OPEN_STEPS_LISTED = 20
+
+
+class DocumentPlugin:
+    def __init__(self, config: pytest.Config, *, strict: bool) -> None:
+        try:
+            self.settings = Settings.find(config.rootpath)
+        except InputError as error:
+            raise pytest.UsageError(str(error)) from None
+        self.config, self.strict = config, strict or self.settings.strict
+        self.counts: Counter[str] = Counter()
+        self.notes: list[str] = []
+
+    @cached_property
+    def _inputs(self) -> set[Path]:
+        """The LaTeX files that are checked as part of another."""
+        start = self.config.invocation_params.dir
+        named = [start / argument.partition("::")[0] for argument in self.config.args]
+        found = find_documents(named, self.settings)
+        return {path.resolve() for path in {*found} - {*without_inputs(found)}}
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        suffix, is_named = file_path.suffix.lower(), parent.session.isinitpath(file_path)
+        if suffix == ".py":
+            is_test = is_named or any(
+                fnmatch(file_path.name, each) for each in self.config.getini("python_files")
+            )
+            if not is_test and not self.settings.excludes(file_path) and _states_theorem(file_path):
+                return TheoremFile.from_parent(parent, path=file_path)
+        elif suffix in SUFFIXES and (is_named or self.settings.selects(file_path)):
+            if suffix not in (".tex", ".ltx") or file_path.resolve() not in self._inputs:
+                return DocumentFile.from_parent(parent, path=file_path, strict=self.strict)
+        return None
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        for name, value in report.user_properties if report.when == "call" else ():
+            if name == _PROPERTY and isinstance(value, dict):
+                self.counts.update(value["counts"])
+                self.notes += value["notes"]
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if not (self.counts or self.notes):
+            return
+        terminalreporter.section("derivations")
+        notes = sorted(self.notes)
+        shown = notes if self.config.get_verbosity() > 0 else notes[:_OPEN_STEPS_LISTED]
+        more = [f"and {len(notes) - len(shown)} more, which -v lists"] * (shown != notes)
+        for line in (*shown, *more, document_text.summary(self.counts)):
+            terminalreporter.write_line(document_text.printable(line))
+
+
+def _states_theorem(path: Path) -> bool:
+    """Whether a file assigns a Theorem to a name. Other files are not imported, so nothing in them runs."""
+    try:
+        source = path.read_bytes()
+        body = ast.parse(source).body if b"Theorem" in source and b"derivations" in source else []
+    except (OSError, SyntaxError, ValueError):
+        return False
+    values = (each.value for each in body if isinstance(each, ast.Assign | ast.AnnAssign))
+    return any(
+        isinstance(v, ast.Call) and ast.unparse(v.func).rpartition(".")[2] == "Theorem" for v in values
+    )
+
+
+class TheoremFile(pytest.Module):
+    """Only its theorems are tests."""
+
+    def istestfunction(self, obj: object, name: str) -> bool:
+        return False
+
+    def istestclass(self, obj: object, name: str) -> bool:
+        return False
+
+
+class DocumentFile(pytest.File):
+    def __init__(self, *, strict: bool, **options: Any) -> None:
+        super().__init__(**options)
+        self.strict = strict
+
+    @cached_property
+    def shown_path(self) -> Path:
+        start = self.config.invocation_params.dir
+        is_below = self.path.is_relative_to(start) and Path.cwd() == start
+        return self.path.relative_to(start) if is_below else self.path
+
+    def collect(self) -> Iterator[pytest.Item]:
+        from .checking.checker import Checker
+        from .files import read_document
+
+        try:
+            document = read_document(self.shown_path)
+            self.checker = Checker(document)
+        except InputError as error:  # a failing test, so that the other files are still checked
+            yield Unreadable.from_parent(self, name="reading", problem=str(error))
+            return
+        self.warnings = document.warnings
+        names: Counter[str] = Counter()
+        for place, formulas in self.checker.derivations():
+            source = place.source
+            prefix = "" if source.path == self.shown_path else f"{source.path.name}-"
+            name = f"{prefix}{'' if source.cell is None else f'cell{source.cell}-'}line{place.line}"
+            names[name] += 1
+            name += f"-{names[name]}" * (names[name] > 1)
+            yield Derivation.from_parent(
+                self, name=name, formulas=formulas, line=0 if prefix else place.line - 1
+            )
+        if self.warnings and not names:
+            yield Derivation.from_parent(self, name="reading", formulas=range(0), line=0)
+
+    @cached_property
+    def steps(self) -> dict[int, list[DocumentStep]]:
+        found: dict[int, list[DocumentStep]] = {}
+        for step in self.checker.steps():
+            found.setdefault(step._derivation, []).append(step)
+        return found
+
+
+class Unreadable(pytest.Item):
+    def __init__(self, *, problem: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.problem = problem
+
+    def runtest(self) -> None:
+        pytest.fail(document_text.printable(self.problem), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.path.name
+
+
+class Derivation(pytest.Item):
+    def __init__(self, *, formulas: Sequence[int], line: int, **options: Any) -> None:
+        super().__init__(**options)
+        self.formulas, self.line = formulas, line
+
+    def runtest(self) -> None:
+        file = self.parent
+        assert isinstance(file, DocumentFile)
+        steps = [step for number in self.formulas for step in file.steps.get(number, [])]
+        notes = [document_text.headline(step) for step in steps if step._is_open]
+        notes += (f"warning: {each}" for each in file.warnings if 0 in self.formulas or not self.formulas)
+        self.user_properties.append((_PROPERTY, {"counts": document_text.counts_of(steps), "notes": notes}))
+        if failing := [step for step in steps if step._is_alarm or (file.strict and step._is_open)]:
+            pytest.fail("\n\n".join(map(document_text.diagnostic, failing)), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.line, f"{self.path.name} {self.name}"
