@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from .errors import InputError
 
 if TYPE_CHECKING:
+    from .documents import check
     from .kernel.rulings import Status
     from .learning import objective
     from .risk.design import loss_for
@@ -28,6 +29,7 @@ _HOMES = {
     "Theorem": "theorem",
     "Verdict": "verdict",
     "bayes_rule": "risk.multiclass",
+    "check": "documents",
     "loss_for": "risk.design",
     "measure": "risk.measures",
     "minimize": "risk.minimizer",
@@ -48,6 +50,7 @@ __all__ = [
     "Theorem",
     "Verdict",
     "bayes_rule",
+    "check",
     "loss_for",
     "measure",
     "minimize",

@@ -2,6 +2,7 @@
 
 import typer
 
+from .check import check
 from .losses import losses
 from .measure import measure
 from .minimize import minimize
@@ -22,6 +23,7 @@ app.command()(verify)
 app.command(context_settings=_TAKES_FORMULA)(prove)
 app.command(context_settings=_TAKES_FORMULA)(minimize)
 app.command(context_settings=_TAKES_FORMULA)(measure)
+app.command()(check)
 app.command()(losses)
 
 
