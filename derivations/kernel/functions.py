@@ -165,6 +165,15 @@ def _when_negative(*facts: Term) -> Term:
     return implies(relation(U, "<", 0), all_of(*facts))
 
 
+def _in_quarter_turns(low: int, high: int) -> Term:
+    """That |U| lies strictly between these multiples of pi/2."""
+    return all_of(relation(4 * U * U, ">", low**2 * PI * PI), relation(4 * U * U, "<", high**2 * PI * PI))
+
+
+def _at_quarter_turns(*counts: int) -> Term:
+    return any_of(*(relation(4 * U * U, "=", count**2 * PI * PI) for count in counts))
+
+
 _EULER_GAMMA = -call("digamma", ONE)
 
 _PRIMITIVES = (
@@ -194,7 +203,8 @@ _PRIMITIVES = (
         lemmas=(
             _when_positive(relation(V, "<", U), implies(relation(U, "<", PI), relation(V, ">", 0))),
             _when_negative(relation(V, ">", U), implies(relation(U, ">", -PI), relation(V, "<", 0))),
-            implies(relation(U * U, "=", PI * PI), relation(V, "=", 0)),
+            implies(_in_quarter_turns(2, 4), relation(U * V, "<", 0)),
+            implies(_at_quarter_turns(2, 4), relation(V, "=", 0)),
         ),
     ),
     Function(
@@ -203,11 +213,11 @@ _PRIMITIVES = (
         range=Range(MINUS_ONE, ONE, attained=True),
         lemmas=(
             implies(relation(4 * U * U, "<", PI * PI), relation(V, ">", 0)),
-            implies(relation(4 * U * U, "=", PI * PI), relation(V, "=", 0)),
-            implies(
-                all_of(relation(4 * U * U, ">", PI * PI), relation(4 * U * U, "<", 9 * PI * PI)),
-                relation(V, "<", 0),
-            ),
+            implies(_in_quarter_turns(1, 3), relation(V, "<", 0)),
+            implies(_in_quarter_turns(3, 5), relation(V, ">", 0)),
+            implies(_at_quarter_turns(1, 3), relation(V, "=", 0)),
+            implies(_in_quarter_turns(0, 4), relation(V, "<", 1)),
+            implies(any_of(_in_quarter_turns(0, 2), _in_quarter_turns(2, 6)), relation(V, ">", -1)),
         ),
     ),
     Function(

@@ -246,11 +246,6 @@ def one_sided_limit(
     raise NotShown
 
 
-def holds_on_approach(context: Context, formula: Term, name: str, point: Term, side: int) -> bool:
-    formula = _approach(context, formula, name, point, side)
-    return _Expander(context, _LENGTHS[1], name, at_integers=False).eventually(formula)
-
-
 def limit(context: Context, body: Term, name: str, point: Term, side: int) -> Term:
     """As `one_sided_limit`, but side 0 asks for both sides, and gives UNDEFINED if they differ."""
     if side or is_infinite(point):
