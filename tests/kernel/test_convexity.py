@@ -12,7 +12,7 @@ def shown_convex(function, domain, *cuts):
 
 @pytest.mark.parametrize(
     "certificate",
-    [("exp(x)", LINE), ("Max(0, 1 - x)", LINE, "1"), ("-sqrt(x)", "[0, 1]"), ("1/x", "(0, oo)")],
+    [("exp(x)", LINE, "0"), ("Max(0, 1 - x)", LINE, "1"), ("-sqrt(x)", "[0, 1]"), ("1/x", "(0, oo)")],
     ids=str,
 )
 def test_function_is_convex(certificate):

@@ -3,7 +3,7 @@ from kernel.scene import at, each, given, grid, is_close, term
 
 from derivations.kernel.definedness import conditions, continuity, is_finite, smoothness
 from derivations.kernel.derivative import derivative
-from derivations.kernel.terms import FALSE, all_of
+from derivations.kernel.terms import FALSE, UNDEFINED, all_of, bind, cases
 
 X = frozenset("x")
 STEP = fmpq(1, 10**15)
@@ -143,3 +143,20 @@ def test_infinity_may_only_be_a_whole_bound():
     assert is_finite(term("1 + Integral(exp(x), (x, -oo, 0))"))
     for text in ("oo", "-oo", "1/oo", "Integral(x, (x, 0, oo + 1))", "Integral(oo, (x, 0, 1))"):
         assert not is_finite(term(text))
+
+
+def test_cases_without_a_branch_are_defined_nowhere():
+    assert conditions(UNDEFINED) == (FALSE,)
+
+
+def test_a_quantified_condition_may_change_anywhere():
+    assert FALSE in smoothness(cases((term("1"), bind("forall", "k", term("k**2 + 1 > x")))), X)
+
+
+@each("""
+    binomial(sqrt(x), 0); x = 0
+    loggamma(x); x = -3/2
+""")
+def test_a_call_is_not_smooth_where_only_its_definition_is(case):
+    text, premise = case.split(";")
+    assert not given(premise).shows(all_of(*smoothness(term(text), X)), 2)

@@ -1,6 +1,6 @@
 import pytest
 from flint import arb, fmpq
-from kernel.scene import at, each, is_close, new_session, term
+from kernel.scene import at, each, term
 
 from derivations.kernel.evaluation import (
     ANY_SIGN,
@@ -9,10 +9,7 @@ from derivations.kernel.evaluation import (
     POSITIVE,
     Unknown,
     possible_signs,
-    precision,
 )
-from derivations.kernel.quadrature import IntegratingEvaluator
-from derivations.kernel.session import Exhausted
 
 
 @each("""
@@ -92,59 +89,14 @@ def test_a_power_of_a_ball_around_zero_is_a_ball():
     assert at(term("x**2 < 5"), {"x": arb(0, 2)})
 
 
-def integrated(text, session=None):
-    with precision(64):
-        return IntegratingEvaluator({}, session or new_session()).value(term(text))
-
-
 @pytest.mark.parametrize(
-    ("integral", "value"),
+    ("text", "ball"),
     [
-        ("Integral(x**x, (x, 1, 2))", 2.0504462345347313),
-        ("Integral(1/x**2, (x, -1, -2))", -0.5),
-        ("Integral(x**(-2), (x, 1, 2))", 0.5),
-        ("Integral(Abs(x), (x, -2, -1))", 1.5),
-        ("Integral(tanh(x) + atan(x) + asin(x), (x, -1/2, 1/2))", 0),
-        ("Integral(log(x)*sqrt(x)/x**(1/2), (x, 1, exp(1)))", 1),
+        ("0**x", arb(1, 1).nonnegative_part()),
+        ("0**(-x)", arb(1, 1).nonnegative_part()),
+        ("x**(-1/2)", arb(0, 1)),
     ],
 )
-def test_quadrature_encloses_the_value(integral, value):
-    assert is_close(integrated(integral), value)
-
-
-def test_quadrature_is_right_across_a_kink_and_past_a_branch_point():
-    assert integrated("Integral(atan(x), (x, -20, 30))").overlaps(
-        at(term("30*atan(30) - 20*atan(20) - log(901/401)/2"), {})
-    )
-
-
-@each("""
-    Integral(1/x, (x, -1, 2))
-    Integral(0/x, (x, -1, 2))
-    Integral((1/x)**0, (x, -1, 2))
-    Integral(log(x), (x, -2, -1))
-    Integral(x**(1/2), (x, -2, -1))
-    Integral(asin(x), (x, 2, 3))
-    Integral(loggamma(x), (x, -7/4, -5/4))
-    Integral(Abs(x), (x, -1, 2))
-    Integral(floor(x), (x, 0, 2))
-    Integral(sign(x), (x, -1, 2))
-    Integral(exp(-x), (x, 0, oo))
-    limit(x, x, 1)
-""")
-def test_quadrature_gives_nothing_unless_the_integrand_is_real_and_analytic(case):
+def test_a_power_is_unknown_if_its_ball_touches_the_edge_of_the_domain(text, ball):
     with pytest.raises(Unknown):
-        integrated(case)
-
-
-def test_the_time_limit_is_not_swallowed_by_quadrature():
-    session = new_session()
-    calls = iter(range(3))
-
-    def spend(_work):
-        if next(calls, None) is None:
-            raise session.out_of_time()
-
-    session.spend = spend
-    with pytest.raises(Exhausted):
-        integrated("Integral(exp(x), (x, 0, 1))", session)
+        at(term(text), {"x": ball})

@@ -18,6 +18,7 @@ from kernel.scene import disagreements, each, posed
     (x*y)**(-3/2)
     (x**2)**(1/6)*Abs(x)**(1/4)
     sqrt(x - x)
+    (x**2)**(1/3)
     Abs(-2*x**3*y**2)
     Abs(x - y); x <= y
     Abs(x*y - 1); x > 0

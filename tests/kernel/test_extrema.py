@@ -20,6 +20,11 @@ def minimizers(minimum):
         ("Abs(x) + Abs(x - 1)", LINE, ["0", "1"], [DOWN, FLAT, UP], [0, 0.5, 1], "1"),
         ("(x**2 - 1)**2", LINE, ["-1", "0", "1"], [DOWN, UP, DOWN, UP], [-1, 1], "0"),
         ("exp(x)", LINE, [], [UP], [], "0"),
+        ("Indicator(0 <= x < 1)", "(-1, 1]", ["0"], [FLAT, FLAT], [-0.5, 1], "0"),
+        ("Piecewise((0, x < 0), (x, x > 0), (1, True))", "[-1, 1]", ["0"], [FLAT, UP], [-1, -0.5], "0"),
+        ("x**2", LINE, ["0"], [Shape(sign, within=span(LINE)) for sign in (-1, 1)], [0], "0"),
+        ("x - sign(x)", "[-1, 1]", ["0"], [UP, Shape(1, within=span("(0, 1)"))], [], "-1"),
+        ("x + Indicator(x = 0)", "[0, 1]", [], [Shape(1, within=span("(0, 1)"))], [], "0"),
         ("x", LINE, [], [UP], [], "-oo"),
         ("x", "[0, 1]", [], [UP], [0], "0"),
         ("x", "(0, 1]", [], [UP], [], "0"),
@@ -87,6 +92,13 @@ def test_valley_away_from_zero_is_judged_by_its_span():
         pytest.param(("exp(x)", LINE, [], [VALLEY]), id="bottom at minus infinity"),
         pytest.param(("exp(-x)", LINE, [], [VALLEY]), id="bottom at infinity"),
         pytest.param(("x**3", "(0, 1)", [], [VALLEY]), id="flat at the lower end"),
+        pytest.param(("3*x**4 - 4*x**3", LINE, [], [VALLEY._replace(is_steady=False)]), id="terrace"),
+        pytest.param(
+            ("-x**2", "(-1, 1)", ["0"], [UP, Shape(1, within=span("(-1, 0)"))]), id="run that ends early"
+        ),
+        pytest.param(
+            ("x**2", "(-1, 1)", ["0"], [Shape(1, within=span("(0, 1)")), UP]), id="run that starts late"
+        ),
         pytest.param(
             ("Abs(x)", "(-1, 1)", ["0"], [Shape(1, within=span("(0, 1)"))] * 2), id="run to the right"
         ),
@@ -109,9 +121,12 @@ def test_tie_for_some_parameters_has_no_one_set_of_winners(premise):
             least(context, terrain, winners, search)
 
 
-def test_valley_cannot_be_compared_with_another_contender():
+@pytest.mark.parametrize(
+    ("objective", "shapes"), [("x**3 - 3*x", [PEAK, VALLEY]), ("3*x - x**3", [VALLEY, PEAK])]
+)
+def test_valley_cannot_be_compared_with_another_contender(objective, shapes):
     context = given()
-    terrain = surveyed(context, "(x**2 - 1)**2", LINE, ["0"], [Shape(1, term("-x")), Shape(1, term("x"))])
+    terrain = surveyed(context, objective, "[-3, 3]", ["0"], shapes)
     for winners in ({0}, {1}, {0, 1}):
         with refused():
             least(context, terrain, winners, search)

@@ -132,3 +132,41 @@ def test_induction_proves_from_a_base_and_a_step():
 def test_induction_needs_integers_a_base_and_a_step_that_stand_alone(case):
     with refused():
         fold_rules.by_induction(*posed(case), "n", 0, search)
+
+
+def test_cauchy_schwarz_gives_no_more_than_its_inequalities():
+    with refused():
+        fold_rules.by_cauchy_schwarz(*posed("x > 0; n in Integers"), sums("1", "1", "1"), search)
+
+
+@pytest.mark.parametrize(
+    ("fold", "origin", "step"),
+    [
+        (TOTAL, "1/2", 1),
+        (TOTAL, "x/x", 1),
+        (TOTAL, "0", 2),
+        ("Sum(1/k, (k, 0, n))", "0", 1),
+        ("Integral(k, (k, 1, n))", "0", 1),
+    ],
+)
+def test_new_index_must_run_over_the_same_integers(fold, origin, step):
+    with refused():
+        fold_rules.by_reindexing(
+            *posed("x > 0 or n > 0; n in Integers"), term(fold), term(origin), step, credulous
+        )
+
+
+@each("""
+    Sum(Sum(a[i, j], (j, 0, i)), (i, 1, 3)) = 0
+    Sum(Sum(a[i, j], (j, 1, 2*i)), (i, 1, 3)) = 0; i = 0
+    Sum(Sum(a[i, j], (j, i, i)), (i, 1, 3)) = 0; i = 1
+    Sum(Sum(a[i, j], (j, 1, i*i/i)), (i, 1, 3)) = 0
+    Sum(Sum(a[i, j], (j, 1, i + x)), (i, 1, 0)) = 0; x <= 0
+    Sum(Product(a[i, j], (j, 1, i)), (i, 1, 3)) = 0
+    Sum(Sum(a[i, j], (j, -oo, i)), (i, 1, 3)) = 0
+    Integral(Integral(i*j, (j, 1, i)), (i, 1, 3)) = 0
+""")
+def test_triangle_needs_integer_bounds_and_a_corner_within_both_ranges(case):
+    context, goal = posed(case)
+    with refused():
+        fold_rules.by_swapping_triangle(context, goal, goal.args[0], credulous)

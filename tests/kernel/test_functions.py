@@ -16,7 +16,7 @@ from derivations.kernel.terms import PI, all_of, call, num, relation, substitute
 
 mp = mpmath.mp.clone()
 mp.dps = 60
-POINTS = [fmpq(n, 6) for n in (-42, -24, -18, -15, -6, -3, -1, 0, 2, 3, 6, 9, 12, 18, 21, 29, 42)]
+POINTS = [fmpq(n, 6) for n in (-42, -24, -18, -15, -6, -3, -1, 0, 2, 3, 6, 9, 12, 18, 21, 29, 42, 48, 57)]
 PAIRS = list(product([fmpq(n, 2) for n in (-6, -3, -2, 0, 1, 2, 4, 6)], repeat=2))
 
 
@@ -168,7 +168,7 @@ def test_lemmas_are_true_throughout_the_domain(name):
 
 @pytest.mark.parametrize("name", ["sin", "cos"])
 def test_lemmas_allow_the_values_at_multiples_of_a_right_angle(name):
-    for turns, lemma in product(range(-4, 5), FUNCTIONS[name].lemmas):
+    for turns, lemma in product(range(-7, 8), FUNCTIONS[name].lemmas):
         value = int(mp.nint(expected(name, turns * mp.pi / 2)))
         angle = num(turns, 2) * PI
         assert given().entails(substitute(lemma, {"u": angle, "v": num(value)})), (turns, lemma)

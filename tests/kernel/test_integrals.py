@@ -1,7 +1,8 @@
 import pytest
 from kernel.scene import advisor_with, each, errors_of, gets_a_value, resolved, verdict
 
-from derivations.kernel.terms import CALCULUS_OPS
+from derivations.kernel.integrals import total
+from derivations.kernel.terms import CALCULUS_OPS, INFINITY, UNDEFINED
 
 
 @each("""
@@ -16,6 +17,7 @@ from derivations.kernel.terms import CALCULUS_OPS
     Integral(1/c, (x, 0, 1)) = 1/c
     Integral(0, (x, 0, 1/c)) = 0/c
     Integral(1/x, (x, 0, 0)) = 0
+    Integral(1, (x, 1/c, 1/c)) = 0/c
     Integral(x**a, (x, 0, 1)) = Piecewise((1/(a + 1), a > -1))
     Integral(exp(-a*x), (x, 0, oo)) = Piecewise((1/a, a > 0))
     Integral(c/x, (x, 0, 1)) = Piecewise((0, c = 0))
@@ -77,7 +79,7 @@ def test_pole_that_the_advisor_misses_is_not_integrated_over(roots):
 
 def test_breaks_are_sorted_and_those_outside_the_range_ignored():
     advisor = advisor_with(roots=["5", "1/2", "0", "-5", "0*2"])
-    assert not errors_of("Integral(Abs(x), (x, -1, 2)) = 5/2", advisor)
+    assert not errors_of("Integral(Abs(x)*Indicator(x**2 < 9), (x, -1, 2)) = 5/2", advisor)
 
 
 @each("""
@@ -88,3 +90,7 @@ def test_breaks_are_sorted_and_those_outside_the_range_ignored():
 """)
 def test_integral_beyond_the_rules_is_left_open_or_right(case):
     assert not resolved(case)[1].ops.isdisjoint(CALCULUS_OPS) or not errors_of(case)
+
+
+def test_undefined_part_outweighs_an_infinite_one():
+    assert total([INFINITY, UNDEFINED]) == UNDEFINED

@@ -50,6 +50,8 @@ def test_limit_has_this_value(case):
     limit(Indicator(a > 0)*x, x, 1) = Indicator(a > 0)
     limit(0*log(a)*x, x, 0) = 0*log(a)
     limit(0*x, x, 1/a) = 0/a
+    limit(1, x, 1/a) = a/a
+    limit(exp(a/x), x, 0) = Piecewise((1, a = 0))
     limit(Piecewise((1, x > 0 or 1/a > 0), (0, True)), x, oo) = 1
 """)
 def test_limit_follows_each_case_of_its_parameters(case):
@@ -82,6 +84,7 @@ def test_limit_follows_each_case_of_its_parameters(case):
     limit(floor(sin(x)), x, oo)
     limit(1/gamma(x), x, -oo)
     limit(digamma(x)/x, x, -oo)
+    limit(x**2*binomial(1/2, x), x, oo)
     limit(Indicator(x in Integers), x, oo)
     limit(Indicator(sin(x) in Integers), x, oo)
     limit(Indicator(x + 1/x in Integers), x, oo)

@@ -16,7 +16,7 @@ def whole(half, is_even, center="0", side=1, premises=()):
     ("certificate", "is_even", "points"),
     [
         (("(x**2 - 1)**2", RIGHT, ["1"], [DOWN, UP]), True, [-1, 1]),
-        (("(x**2 - 1)**2", RIGHT, [], [Shape(1, term("x"))]), True, [-1, 1]),
+        (("(x**2 - 1)**2", RIGHT, [], [Shape(1, term("x*(x + 1)"))]), True, [-1, 1]),
         (("(x - 1)**2", RIGHT, ["1"], [DOWN, UP]), False, [1]),
     ],
 )

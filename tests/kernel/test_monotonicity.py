@@ -50,6 +50,10 @@ def test_gap_that_starts_at_zero_and_grows_is_positive(certificate):
         pytest.param(("x >= 0", "Abs(x) - 2*Abs(x)", 1), id="anchor that follows"),
         pytest.param(("x + 0/y > 0; x > 0", "1/z - 1/z", 1), id="undefined anchor"),
         pytest.param(("x = 0; x >= 0", "0", 1), id="equation"),
+        pytest.param(("0 = x; x >= 0", "0", 1), id="equation with a rising gap"),
+        pytest.param(("Indicator(x >= 1) <= 0; 0 < x <= 1", "0", 1), id="jump just at the far end"),
+        pytest.param(("x*(x - 3) >= 0; sqrt(x - 2) >= 0", "0", 1), id="premise undefined on the way"),
+        pytest.param(("x >= 0; x >= 0", "0*y/y", 1), id="anchor undefined at one value"),
     ],
 )
 def test_monotonicity_is_refused(certificate):
@@ -78,6 +82,7 @@ def test_boxes_cover_a_strict_inequality():
         "(3*x - 1)**2 > 0; 0 <= x <= 1",
         "exp(x) - 2*x > 0.62; 0 <= x <= 1",
         "floor(x + 1/4) < 1; 0 <= x <= 1",
+        "floor(x + 1/4) + 0*log(x + 1) < 1; 0 <= x <= 1",
         "x > 2 or x < 0; 0 <= x <= 1",
     ],
 )

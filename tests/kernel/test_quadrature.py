@@ -1,9 +1,10 @@
 import mpmath
 import pytest
+from flint import acb, arb
 from kernel.scene import each, is_close, new_session, term
 
 from derivations.kernel.evaluation import Unknown, precision
-from derivations.kernel.quadrature import IntegratingEvaluator
+from derivations.kernel.quadrature import IntegratingEvaluator, _NotAnalytic
 from derivations.kernel.session import Exhausted
 
 
@@ -28,11 +29,16 @@ def test_ball_agrees_with_ordinary_quadrature(body, reference):
 
 @each("""
     Integral(1/(x - 1/3), (x, 0, 1))
+    Integral(0/x, (x, -1, 2))
+    Integral((1/x)**0, (x, -1, 2))
+    Integral(Abs(x), (x, -1, 2))
+    Integral(floor(x), (x, 0, 2))
+    Integral(floor(x), (x, -1/2, 1/4))
     Integral(log(x - 2), (x, 0, 1))
     Integral((x - 2)**(1/2), (x, 0, 1))
     Integral((x - 2)**x, (x, 0, 1))
     Integral(asin(x + 2), (x, 0, 1))
-    Integral(acosh(x + 2) + loggamma(x/2 - 7/4), (x, 0, 1))
+    Integral(loggamma(x), (x, -7/4, -5/4))
     Integral(x*log(-1), (x, 0, 1))
     Integral((1/(x - x))**0, (x, 0, 1))
     Integral(f(x), (x, 0, 1))
@@ -75,3 +81,9 @@ def test_interruption_inside_the_integrand_is_not_taken_for_a_value():
     session.spend = spend
     with pytest.raises(Exhausted):
         integrate("Integral(x, (x, 0, 1))", session)
+
+
+def test_ball_that_meets_a_branch_cut_of_atan_is_not_analytic():
+    evaluator, on_the_cut = IntegratingEvaluator({}, new_session()), acb(arb(0, 0.1), 2)
+    with pytest.raises(_NotAnalytic):
+        evaluator._holomorphic(term("atan(x)"), "x", on_the_cut, {})

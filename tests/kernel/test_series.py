@@ -39,6 +39,7 @@ def test_divergent_or_undefined_series_gets_no_value(case):
 @each("""
     Sum(1/factorial(k)/(k + 1), (k, 0, oo)) = exp(1) - 1
     Sum(Abs(k - 1)/factorial(k), (k, 0, oo)) = 2
+    Sum(1/factorial(k)/(k**2 + 1), (k, 0, oo)) = 1.6194800837894073815
     Sum(Indicator(k > 0)/factorial(k), (k, 0, oo)) = exp(1) - 1
     Sum(Abs(x)**k/factorial(k), (k, 0, oo)) = exp(Abs(x))
     Sum(x**k*sign(x)/factorial(k), (k, 0, oo)) = sign(x)*exp(x)

@@ -23,6 +23,7 @@ from derivations.kernel.terms import all_of
     erf(x) < 1
     gamma(x) > 0; x > 0
     pi**2 < 10
+    x**201 + x > 0; x >= 1
     sin(2*x) > 0; 0 < x < 1
 """)
 def test_cheap_tests_prove(case):
@@ -54,6 +55,9 @@ def test_z3_proves(case):
 @each("""
     x**2 > 0
     x**3 >= 0
+    x**201 + x + 1 > 0
+    x**201 + x + 1 > 0; x > -2
+    x**201 + x > 0; x >= 0
     x**2 + x >= 0
     p*(1 - p) > 0; 0 <= p < 1
     p*(1 - p) > 0; 0 < p <= 1
@@ -181,6 +185,7 @@ def test_sign_lemma_gives_a_term_with_the_same_sign(case):
     atan(x)**2 - 1
     atan(x)*y - 1
     atan(x) - atan(y)
+    atan(x)/10 + sqrt(2) - 1
 """)
 def test_sign_lemma_does_not_apply(case):
     assert with_the_same_sign(*posed(case)) is None

@@ -1,6 +1,7 @@
-from kernel.scene import each, given, posed
+from kernel.scene import each, given, posed, term
 
 from derivations.kernel import smt
+from derivations.kernel.terms import call, relation
 
 
 @each("""
@@ -12,6 +13,8 @@ from derivations.kernel import smt
     atan(x) > pi/4; x - y**2 > 1
     atan(x) < -pi/4; x + y**2 < -1
     sin(x)*cos(x) <= 1/2
+    cos(x) < 1; 0 < x < 2*pi
+    sin(x) < 0; pi < x < 2*pi
     cbrt(x)**2 < x; x > 1
     cos(pi*n) = 1 or cos(pi*n) = -1; n in Integers
     n**2 >= n; n in Integers
@@ -75,3 +78,7 @@ def test_running_out_of_resources_proves_nothing(monkeypatch):
 def test_suggestion_meets_polynomial_premises():
     found = given("x*y > 6", "x + y < 5", "x > 0").suggestion()
     assert found["x"] * found["y"] > 6 and found["x"] + found["y"] < 5
+
+
+def test_only_an_odd_function_has_its_values_mirrored():
+    assert not given("x <= -1", "x >= -1").entails(relation(call("rgamma", term("x")), "=", -1), 2)

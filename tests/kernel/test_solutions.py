@@ -162,3 +162,26 @@ def test_properties_follow_from_the_best_places(certificate, attained, signs, st
 def test_property_is_asked_of_each_part_under_its_conditions(linear):
     positive = solutions.minimizers_lie(linear, 1)
     assert [at(positive, {"a": fmpq(a)}) for a in (-1, 0, 1)] == [True, False, False]
+
+
+def test_conditions_that_are_undefined_at_a_point_do_not_cover_it():
+    with refused():
+        solutions.assembled(given(), [on_a_segment("1/a > 0", UP), on_a_segment("1/a < 0", DOWN)], search)
+
+
+def test_substitution_moves_the_bottom_of_a_valley():
+    new = moved(solved([], "(x - b)**2", LINE, [], [Shape(1, term("1"))]), "(x - c)**2", b="c")
+    assert solutions.restated(given(), argmin(new, "x = c"), new, search).parts
+
+
+def test_factor_leaves_an_infinite_infimum_as_it_is():
+    new = moved(solved([], "x", LINE, [], [UP]), "2*x", "2")
+    assert solutions.restated(given(), infimum(new, "-oo", FALSE), new, search).parts
+
+
+def test_fact_holds_at_values_that_meet_its_premises():
+    fact = search(given("a > 0"), term("a**3 > 0"))
+    assert solutions.instance(given(), fact, {"a": term("exp(b)")}, search).statement == term("exp(b)**3 > 0")
+    for value in ("b", "1/b**2", "oo"):
+        with refused():
+            solutions.instance(given(), fact, {"a": term(value)}, search)

@@ -65,7 +65,7 @@ def test_cuts_must_be_fixed_defined_and_strictly_rising(domain, cuts, premise):
         split(given(premise), "x", span(domain), terms(*cuts))
 
 
-@pytest.mark.parametrize("text", ["Abs(x)", "x/x", "sign(x)", "0*log(x)"])
+@pytest.mark.parametrize("text", ["Abs(x)", "Abs(x) + Abs(x - 5)", "x/x", "sign(x)", "0*log(x)"])
 def test_term_with_a_kink_hole_or_jump_is_smooth_only_beside_it(text):
     assert smooth_on(given(), term(text), "x", span("(1/4, 1/2)"))[0].premises
     with refused():

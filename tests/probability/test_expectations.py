@@ -71,7 +71,3 @@ def test_counterexample_has_the_stated_moments():
 def test_unclear_role_of_a_name_is_bad_input(case, message):
     with pytest.raises(dv.InputError, match=message):
         verdict(case)
-
-
-def test_density_beside_an_expectation_is_undecided():
-    assert hurried("P(x)*E[Y]**2 <= E[Y]**2") == "undecided"

@@ -32,4 +32,6 @@ def test_outside_names_leave_out_bound_ones_and_those_only_within_p():
 
 
 def test_only_a_lower_case_name_in_conjunctions_may_be_a_density():
-    assert possible_densities(terms("P(x & H | y = 1)", "P(u | ~v)", "P(w or H)", "P(v & w)")) == {"x", "u"}
+    assert possible_densities(
+        terms("P(x & H | y = 1)", "P(u | ~v)", "P(w or H)", "P(v & w)", "P(~(s & t))")
+    ) == {"x", "u"}

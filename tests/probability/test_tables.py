@@ -22,6 +22,8 @@ import derivations as dv
     P(X > c) <= P(X > d); c >= d
     P(X > 0) = 1; X = Z + 1; Z > 0
     P(X > 0) = 1; X**3 > 0
+    P(X > 0) = 1; X > 1 or X**3 > 8
+    P(X > 0) = 1; X > 1 or Y > 1; Y < 0
     P(E) > 0; P(H|E) = 1/2
     T*P(X > T) <= T*P(X > 0); T > 0
 """)

@@ -43,6 +43,12 @@ def test_short_sum_of_probabilities_is_written_out(case, status):
     diff(E[X**t], t) = 0
     diff(E[exp(X*t)**2], t) = 0
     diff(E[X*T], T) = 0
+    diff(E[X + exp(t)], t) = 0
+    diff(Cov(X, exp(X*t)), t) = 0
+    P(x)*E[Y]**2 <= E[Y]**2
+    y*P(y=1) = 1; y = 1
+    y*P(y=1) = 1; y = 1 or y = c
+    y*P(y=1) = 1; y = 1 <=> y = y
     E[a[k]*X] = 0
     P(f(X) > 0) = 0
     P(X > E[X]) <= 1/2
