@@ -51,24 +51,15 @@ def _first_proved(
     for place, claim in enumerate(claims):
         session.renew()
         if not any(fails_there(session, claim.statement, failure) for failure in reversed(failures[-4:])):
-            judgement = _try(session, _with_premise_assumed(claim))
+            judgement = _try(session, claim)
             if _status(judgement) == Status.REFUTED and judgement.ruling and judgement.ruling.failed:
                 failures.append(judgement)
-            elif _status(judgement) == Status.PROVED:
-                judgement = judgement if judgement.claim == claim else _try(session, claim)
-                if _status(judgement) == Status.PROVED and allowed(judgement):
-                    return place, judgement
+            elif _status(judgement) == Status.PROVED and allowed(judgement):
+                return place, judgement
         spent += session.spent + 200
         if spent > _TOTAL_BUDGET:
             break
     return None
-
-
-def _with_premise_assumed(claim: Claim) -> Claim:
-    """Trial points are made to meet assumptions, but only chance makes them meet a premise."""
-    if claim.statement.op != "implies":
-        return claim
-    return Claim(claim.statement.args[1], (*claim.assumptions, claim.statement.args[0]))
 
 
 def find_repair(

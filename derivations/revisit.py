@@ -24,7 +24,9 @@ def fails_there(session: Session, statement: Term, refuted: Judgement) -> bool:
     """Whether the statement was seen to be false, or undefined, at the point that refuted the other."""
     if refuted.ruling is None or refuted.ruling.failed is None:
         return False
-    point = refuted.ruling.point
+    point, other = refuted.ruling.point, refuted.claim.statement
+    if statement.op == other.op == "implies" and statement.args[0] == other.args[0]:
+        statement = statement.args[1]  # the premise holds there, which evaluation alone may not show
     try:
         if isinstance(refuted.model, Table):
             statement = _with_masses(session, statement, refuted.model)

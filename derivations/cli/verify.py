@@ -1,5 +1,6 @@
 """`derivations verify`."""
 
+import re
 from collections.abc import Iterator
 from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
@@ -56,8 +57,8 @@ def _summary(derivations: dict[str, "Derivation"]) -> Iterator[str]:
 
 def _misprint(step: "Step") -> str:
     verdict = step.verdict
-    point = verdict.reason.removeprefix("it fails ").removeprefix("it loses the solution ")
-    lines = [f"{' against '.join(verdict.values)} {point}" if verdict.values else point]
+    point = re.sub("^it (fails at|loses the solution) ", "at ", verdict.reason)
+    lines = [point, *([f"the sides are {' and '.join(verdict.values)}"] if verdict.values else [])]
     lines += [f"repair, proved: {step.repair.reason}"] if step.repair else []
     return f"caught  {step.reason}\n" + indent("\n".join(lines), " " * 8)
 

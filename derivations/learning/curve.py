@@ -148,7 +148,7 @@ class Curve:
         results = [np.empty_like(scores) for _ in range(self._width)]
         below = np.zeros(scores.shape, dtype=bool)
         for regime in range(first, last + 1):
-            earlier, below = below, scores < starts[regime + 1]
+            earlier, below = below, scores < starts[regime + 1] if regime < last else np.ones_like(below)
             if (rows := (below ^ earlier).nonzero()[0]).size:
                 for result, values in zip(results, self._evaluators[regime](scores.take(rows)), strict=True):
                     result[rows] = values

@@ -37,8 +37,9 @@ def check_scores(setting: Setting, values: Values, scores: NDArray[Any]) -> None
     lower, upper = (number(end, values) for end in (domain.lower, domain.upper))
     too_low = lowest < lower or (lowest == lower and not domain.has_lower)
     if too_low or highest > upper or (highest == upper and not domain.has_upper):
+        stray = lowest if too_low else highest
         raise InputError(
-            f"the loss needs {to_text(domain.formula('F'))}, but a score is {lowest if too_low else highest:g}; "
+            f"the loss needs {to_text(domain.formula('F'))}, but a score is {stray:g}; "
             "start the learner inside that range, and keep its steps small"
         )
 
@@ -57,6 +58,7 @@ class Gradients:
                 "the gradient of this loss is 0 at every score, so nothing can be learnt from it"
             )
         self.is_curved = all(each.is_curved for each in slopes)
+        self._may_bend_down = any(each.may_bend_down for each in slopes)
         self._curves = [Curve(each.pieces, _BESIDE_A_KINK) for each in slopes]
 
     def __call__(
@@ -66,18 +68,18 @@ class Gradients:
         class_weights: tuple[float, float],
         row_weights: NDArray[Any] | None,
     ) -> tuple[Floats, Floats]:
-        gradient, hessian = np.empty(scores.size), np.empty(scores.size)
+        gradient, hessian = np.empty((2, scores.size))
         signed_weights = np.array([-class_weights[1], class_weights[0]])
         for start in range(0, scores.size, _BLOCK):
             rows = slice(start, start + _BLOCK)
             classes = positive[rows]
-            signed = signed_weights.take(classes.astype(np.intp), mode="wrap")
+            signed = signed_weights.take(classes.astype(np.intp), mode="clip")
             weights = np.abs(signed)
             if self._by_margin:
                 first, second = self._curves[0](scores[rows] * (signed / weights))
             else:
                 first, second = self._by_class(classes, scores[rows].astype(float, copy=False))
-            if not self.is_curved:
+            if self._may_bend_down:
                 second = np.maximum(second, np.abs(first) * (second <= 0))
             with np.errstate(over="ignore", under="ignore"):
                 np.multiply(first, signed if self._by_margin else weights, out=gradient[rows])

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..kernel.context import Context, context_of
 from ..kernel.derivative import derivative
 from ..kernel.expansions import Undetermined
+from ..kernel.functions import absolute
 from ..kernel.session import Exhausted, NotShown
 from ..kernel.spans import Span, end_value, smooth_on, split
 from ..kernel.terms import ZERO, Term, add, num, relation, substitute, var
@@ -82,7 +83,7 @@ class Cut:
     """Functions of F, cut wherever one of them may fail to be smooth."""
 
     def __init__(self, functions: Sequence[Term], domain: Span, pinning: Pinning) -> None:
-        self.context, self._kept = context_of(new_session(), pinning.bounds), pinning.kept
+        self.context, self.kept = context_of(new_session(), pinning.bounds), pinning.kept
         self.functions, domain = [pinning.term(each) for each in functions], pinning.span(domain)
         kinks = Landscape(self.context, add(*self.functions), "F", domain).kinks(self.context)
         self.parts: list[Smooth] = []
@@ -91,11 +92,11 @@ class Cut:
             self.parts.append(Smooth(span, found[0][0], tuple(body for _, body in found)))
 
     def closed(self, term: Term) -> Term:
-        return substitute(term, self._kept)
+        return substitute(term, self.kept)
 
     def pieces(self, formulas: Callable[[Smooth], Sequence[Term]]) -> list[Piece]:
         return [
-            Piece(*map(self.closed, (p.span.lower, p.span.upper)), tuple(map(self.closed, formulas(p))))
+            Piece(self.closed(p.span.lower), self.closed(p.span.upper), tuple(map(self.closed, formulas(p))))
             for p in self.parts
         ]
 
@@ -113,10 +114,14 @@ def on_pieces(
 
 
 class Slopes(NamedTuple):
-    """The first and second derivative of a loss for one class."""
+    """The first and second derivative of a loss for one class.
+
+    On a straight piece the size of the slope stands for the second derivative, which saves a test per row.
+    """
 
     pieces: list[Piece]
     is_curved: bool  # the second derivative was shown to be positive on each piece
+    may_bend_down: bool  # on some piece it is neither that nor 0
 
     @property
     def is_flat(self) -> bool:
@@ -126,15 +131,18 @@ class Slopes(NamedTuple):
 def slopes_of(loss: Term, domain: Span, values: Values) -> Slopes:
     def work(cut: Cut) -> Slopes:
         _check_continuous(cut)
-        curved = []
+        curved, straight = [], []
 
         def both(part: Smooth) -> tuple[Term, Term]:
             first = derivative(part.bodies[0], "F")
             second = part.neat(derivative(first, "F"))
             curved.append(_shows(part.inside, relation(second, ">", 0)))
-            return part.neat(first), second
+            straight.append(second == ZERO)
+            first = part.neat(first)
+            return first, absolute(first) if second == ZERO else second
 
-        return Slopes(cut.pieces(both), all(curved))
+        pieces = cut.pieces(both)
+        return Slopes(pieces, all(curved), sum(curved) + sum(straight) < len(pieces))
 
     return on_pieces([loss], domain, values, work)
 
@@ -154,7 +162,7 @@ def _check_continuous(cut: Cut) -> None:
             for part, side in ((before, -1), (after, 1))
         )
         if "oo" in left.ops | right.ops or not cut.context.shows(relation(left, "=", right)):
-            if cut._kept:  # the ends may meet for these very values only
+            if cut.kept:  # the ends may meet for these very values only
                 raise NotShown
             raise InputError(
                 f"the loss jumps at F = {to_text(place)}, and a gradient cannot see a jump; "

@@ -67,9 +67,7 @@ def in_posterior(measure: object) -> Term:
     try:
         term, _ = _in_posterior_and_prior(Tabulated.read(new_session(), measure, ()))
     except NoLoss:
-        raise InputError(
-            f"the measure {measure} needs P(E) as well as the posterior and the prior, and a score does not hold it"
-        ) from None
+        raise InputError(f"the measure {measure} needs P(E), but a score gives only the posterior") from None
     if strangers := sorted(term.free - {"eta", "prior"}):
         raise InputError(f"write the measure with a number in place of {strangers[0]}")
     return term

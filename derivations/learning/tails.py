@@ -1,6 +1,6 @@
 """A formula rewritten for scores far from 0, where its plain form overflows or cancels.
 
-Each sum gives up the powers and exponentials of its largest summand, so that what remains is of moderate size.
+Each sum gives up the powers and exponentials of its largest summand, so that what remains is moderate.
 Those factors then cancel on paper: e^F/(e^F + 1)^2 becomes e^-F/(1 + e^-F)^2, and log(e^F + 1) - F becomes
 log(1 + e^-F).
 """

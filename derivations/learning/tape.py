@@ -1,4 +1,4 @@
-"""Formulas in F as a list of operations, which runs on NumPy arrays or on Arb balls. No source is generated."""
+"""Formulas in F as a list of operations, which runs on NumPy arrays or on Arb balls."""
 
 from __future__ import annotations
 
@@ -167,7 +167,7 @@ class Tape:
     def overflows(self, scores: Floats) -> NDArray[np.bool_]:
         """Where a value on the way to the results is not finite."""
         slots = self._floats(scores)
-        return ~np.isfinite([slots[each] for each in self._varying]).all(axis=0)
+        return np.asarray(~np.isfinite([slots[each] for each in self._varying]).all(axis=0))
 
     def balls(self, score: float, bits: int) -> list[float | None]:
         with precision(bits):
