@@ -3,13 +3,14 @@
     python benchmarks/soundness.py [--claims 50000] [--first 0] [--budget 8000]
 
 Claim number i comes from the random seed i, so `--first i --claims 1` repeats it. The exit status is 1 if
-any verdict is faulty. Ctrl-C ends the run early, with the table so far.
+any verdict is faulty. Every 5,000 claims the table so far goes to stderr; Ctrl-C ends the run early.
 """
 
 import argparse
 import sys
 import time
 from collections import Counter, defaultdict
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -22,15 +23,17 @@ from soundness.generation import FAMILIES, any_claim  # noqa: E402
 COLUMNS = ("claims", "proved", "refuted", "nowhere", "contradictory", "undecided", "faults")
 
 
-def report(tallies):
+def report(tallies, stream):
+    show = partial(print, file=stream, flush=True)
     total = sum(tallies.values(), Counter())
-    print(f"| family | {' | '.join(COLUMNS)} |\n|---|{'--:|' * len(COLUMNS)}")
+    show(f"| family | {' | '.join(COLUMNS)} |\n|---|{'--:|' * len(COLUMNS)}")
     for family, tally in (*((name, tallies[name]) for name in FAMILIES), ("all", total)):
-        print(f"| {family} | {' | '.join(f'{tally[column]:,}' for column in COLUMNS)} |")
+        show(f"| {family} | {' | '.join(f'{tally[column]:,}' for column in COLUMNS)} |")
     decided = 1 - total["undecided"] / total["claims"]
-    print(f"\n{total['true']:,} were true by construction; {decided:.1%} decided")
+    show(f"\n{total['true']:,} were true by construction; {decided:.1%} decided")
     for status in ("proved", "refuted"):
-        print(f"the oracle could check {total[status, 'checked']:,} of {total[status]:,} {status}")
+        show(f"the oracle could check {total[status, 'checked']:,} of {total[status]:,} {status}")
+    show(f"{time.process_time():.0f} s of CPU")
     return total["faults"]
 
 
@@ -57,10 +60,8 @@ def main():
         tally.update({"claims": 1, finding.status: 1, (finding.status, "checked"): int(finding.checked)})
         tally.update({"faults": int(bool(finding.fault)), "true": int(claim.true)})
         if (seed + 1) % 5000 == 0:
-            print(f"{seed + 1:,} after {time.process_time():.0f} s of CPU", file=sys.stderr)
-    faults = report(tallies)
-    print(f"{time.process_time():.0f} s of CPU")
-    return 1 if faults else 0
+            report(tallies, sys.stderr)
+    return 1 if report(tallies, sys.stdout) else 0
 
 
 if __name__ == "__main__":

@@ -14,7 +14,9 @@ _SPELLING = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**", ast.And: "and", ast.Or: "or",
     ast.Eq: "=", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
     ast.In: "in", ast.NotIn: "not in", ast.USub: "neg", ast.Not: "not",
+    ast.BitAnd: "and", ast.BitOr: "or", ast.Invert: "not",
 }  # fmt: skip
+_RELATION_CALLS = {"Eq": "=", "Ne": "!=", "Contains": "in"}
 
 
 @cache
@@ -47,8 +49,10 @@ def _tree(node, source):
             sides = each(left, *rights)
             links = [(_SPELLING[type(op)], *sides[i : i + 2]) for i, op in enumerate(ops)]
             return reduce(lambda a, b: ("and", a, b), links)
+        case ast.Call(ast.Name("Subs"), _):
+            raise SyntaxError(source)
         case ast.Call(ast.Name(name), args):
-            return (name, *each(*args))
+            return (_RELATION_CALLS.get(name, name), *each(*args))
         case ast.Tuple(parts):
             return ("tuple", *each(*parts))
         case ast.Subscript(ast.Name(name), index):
