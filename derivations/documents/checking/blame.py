@@ -11,6 +11,7 @@ from flint import fmpq
 from ...kernel.rulings import Status
 from ...kernel.terms import (
     CALCULUS_OPS,
+    RELATIONS,
     Term,
     all_of,
     conjuncts,
@@ -253,7 +254,19 @@ def _refutation(case: _Case) -> tuple[Verdict, dict[str, str], bool]:
     varying = {node.data for node, _ in with_bound(goal.statement) if node.op in ("diff", "antiderivative")}
     counters = [each for each in counters if not each.free & varying]
     prover.spent = 0
-    for extra in dict.fromkeys(((*positive, *counters), tuple(positive), ())):
+    options = [(*positive, *counters), tuple(positive), ()]
+    if goal.given:  # with exp(0) and log(1) in it, the equation has rational solutions
+        calls = [part for part in subterms(goal.given) if part.op == "call" and part.data in ("exp", "log")]
+        pins = {
+            n: relation(var(n), "=", int(c.data == "log"))
+            for c in calls
+            for n in c.free
+            if "prob" not in c.ops
+        }
+        options[:0] = [(*pins.values(), *(each for each in positive if not each.free <= pins.keys()))] * bool(
+            pins
+        )
+    for extra in dict.fromkeys(options):
         verdict = prover.ask(goal.statement, (*goal.assumptions, *extra))
         if verdict.status != Status.UNDECIDED:
             break
@@ -270,7 +283,12 @@ def _refutation(case: _Case) -> tuple[Verdict, dict[str, str], bool]:
 
 def _suspicion(case: _Case) -> Finding | None:
     statement, failures = case.attempt.trial.statement, case.attempt.trial.failures
-    if case.has_moments or not statement or statement.op != "=" or not failures or case.inquiry.given:
+    if case.has_moments or not statement or not failures:
+        return None
+    with suppress(Undefined, Unknown):
+        links = (link for link in conjuncts(statement) if not value(link, failures[0]))
+        statement = next(links, statement)
+    if statement.op not in RELATIONS:
         return None
     try:
         left, right = (value(side, failures[0], precise=True) for side in statement.args)
@@ -325,6 +343,10 @@ def blame(
         point = {
             names.get(name) or plain(name): text for name, text in (verdict.counterexample or {}).items()
         }
+        if any(
+            name.startswith("P(") and name in verdict.claim for name in point
+        ):  # then the table adds nothing
+            point = {n: text for n, text in point.items() if not n.startswith("P(") or n in verdict.claim}
         finding = Finding(
             StepStatus.REFUTED, _message(case, verdict), counterexample=point, values=verdict.values
         )

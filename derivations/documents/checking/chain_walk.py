@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...kernel.terms import RELATIONS, ZERO, Term, subterms
+from ...kernel.terms import PROBABILITY_OPS, RELATIONS, ZERO, Term, subterms
 from ..files.sources import spell
 from ..formulas.atoms import is_extremum, is_moment, is_name, label
 from ..formulas.markup import CITES, DEFINES, DEMANDS, NAMES
@@ -48,6 +48,7 @@ class ChainWalk:
         self.findings: dict[int, Finding] = {}  # by the index of the member after the sign
         self.open_inquiries: dict[int, Inquiry] = {}
         self.premises: list[Term] = []
+        self.named: list[tuple[Term, int]] = []  # definitions in the middle, whose neighbours were compared
         self.statement: Statement | None = None  # what the next row may follow from
 
     def run(self) -> dict[int, Finding]:
@@ -158,9 +159,12 @@ class ChainWalk:
                     if is_opening
                     else self.examiner.later(outer, self.setting)[0]
                 )
+                if finding.status == StepStatus.PROVED:
+                    self.named.append((link.term, index))
                 if finding.status in (StepStatus.PROVED, *_ALARMS):
                     return finding
-        return Finding(StepStatus.GIVEN, _DEFINITION, link.term) if left.op in ("var", "apply") else None
+        is_defined = left.op in ("var", "apply") or right.ops.isdisjoint(PROBABILITY_OPS)
+        return Finding(StepStatus.GIVEN, _DEFINITION, link.term) if is_defined else None
 
     def _terms(self, end: int) -> list[Term]:
         return [side.term for side in self.sides[:end] if side.usual]
@@ -228,6 +232,10 @@ class ChainWalk:
             self._remember_values(equal)
         for index, finding in self.findings.items():
             self._remember_link(index, finding)
+        for term, index in self.named:
+            knowledge.add_rule(
+                Rule(term.args[0], term.args[1], self._origin(index), parameters_of(*term.args))
+            )
         for side in self.sides:
             if side.usual:
                 knowledge.seen.update(side.term.free)

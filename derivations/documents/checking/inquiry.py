@@ -17,6 +17,7 @@ from .trials import Outcome, Trial
 
 _STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_AN_EQUATION = 20, 5, 8
 _BLIND_TRIES, _FAILED_PROOFS = 1, 2
+_LARGEST_WITH_AN_EQUATION, _TRIED_WITH_AN_EQUATION = 300, 4
 _DECORATIONS = ("_hat", "_star")
 
 
@@ -83,7 +84,12 @@ class Inquiry:
         seen = set()
         for state in self.expander.states(terms, most):
             first, second = (half.keys() for half in state.halves())
-            if state.terms not in seen and (not self.given or first <= second or second <= first):
+            is_small = sum(term.size for term in state.terms) < _LARGEST_WITH_AN_EQUATION
+            if self.given and len(seen) >= _TRIED_WITH_AN_EQUATION:
+                return
+            if state.terms not in seen and (
+                not self.given or (is_small and (first <= second or second <= first))
+            ):
                 seen.add(state.terms)
                 yield state
 

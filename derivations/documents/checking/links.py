@@ -125,10 +125,15 @@ class Examiner:
             return Finding(StepStatus.GIVEN, "a definition", link.term)
 
         direct = self.inquiry(link)
-        if (not is_new or _has_own_meaning(left)) and (finding := direct.prove()):
+        definitions = [each for each in knowledge.equations if each.is_definition]
+        is_solved_for = any(symbols(left).keys() <= symbols(each.term.args[1]).keys() for each in definitions)
+        is_claim = not is_new or _has_own_meaning(left) or (is_solved_for and not setting.is_supposed)
+        if is_claim and (finding := direct.prove()):
             return finding
         sources = self._sources(setting)
-        recent = [each for each in reversed(knowledge.equations) if each not in sources]
+        recent = [
+            each for each in reversed(knowledge.equations) if not (each in sources or each.is_definition)
+        ]
         finding, others = self._follows(
             link, [] if setting.is_supposed else sources + recent[:_EQUATIONS_TRIED]
         )
@@ -236,7 +241,7 @@ class Examiner:
         left, right = link.term.args
         cues = setting.cues
         likely = next((each for each in (direct, *others) if each.seems_true), None)
-        if likely:
+        if likely and ZERO not in (left, right):
             return Finding(StepStatus.UNDECIDED, likely.shortfall, link.term)
         is_concluded = cues.purpose == Purpose.CONCLUDES or setting.chain.after_arrow
         if names_something:

@@ -29,6 +29,7 @@ _FLOAT_FUNCTIONS: dict[str, Callable[[float], float]] = {
     **{name: getattr(math, name) for name in ("log", "sin", "cos", "atan", "asin", "erf", "floor", "sqrt")},
     **{name: getattr(math, name) for name in ("gamma", "tanh", "exp")},
     "abs": abs,
+    "rgamma": lambda x: 0.0 if x <= 0 and x == int(x) else 1 / math.gamma(x),
 }
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...kernel.terms import Head, Term, call, replace, subterms
+from ...kernel.terms import Head, Term, call, replace, rewrite, subterms
 from ...search.edits import FACTOR, Edit, edits
 from ..formulas.atoms import as_written, is_name, plain_text
 from .expansion import State
@@ -30,6 +30,13 @@ def _forgotten_functions(formula: Term) -> Iterator[Edit]:
                 )
 
 
+def _renamed(formula: Term, old: Head, new: Head) -> Term:
+    return rewrite(
+        formula,
+        lambda node: Term("apply", node.args, new) if node.op == "apply" and node.data == old else node,
+    )
+
+
 def _candidates(inquiry: Inquiry, attempt: Attempt) -> list[Edit]:
     formula, knowledge = inquiry.link.term, inquiry.knowledge
     context = (*attempt.question.state.terms, *(inquiry.given.term.args if inquiry.given else ()))
@@ -39,7 +46,13 @@ def _candidates(inquiry: Inquiry, attempt: Attempt) -> list[Edit]:
         if name.partition("_")[0] in families and (rules := knowledge.rules.get(place)):
             names.append(Term("apply", rules[0].key.args, Head(name)))
     found = edits(formula, list(dict.fromkeys(names))[:16])
-    return [*found[:_MOST_EDITS], *_forgotten_functions(formula)]
+    renamings = {
+        (e.old.data, e.new.data): e
+        for e in found
+        if e.old.op == e.new.op == "apply" and e.old.args == e.new.args
+    }
+    throughout = (e._replace(result=_renamed(formula, *heads)) for heads, e in renamings.items())
+    return [*throughout, *found[:_MOST_EDITS], *_forgotten_functions(formula)]
 
 
 def _described(edit: Edit, inquiry: Inquiry) -> str:
@@ -60,6 +73,8 @@ def find_repair(inquiry: Inquiry, attempt: Attempt) -> str | None:
     cost = sum(term.size for term in original.terms) * (10 if "integral" in attempt.goal.statement.ops else 1)
     expander, tries = inquiry.expander, 0
     for edit in _candidates(inquiry, attempt)[: max(_FEWEST_EDITS, _WORK // cost)]:
+        if edit.result.args[0] == edit.result.args[1]:
+            continue
         state = State(inquiry.start(*edit.result.args))
         if edit.new.op == "apply" and edit.old.op == "apply" and not edit.new.data.indexed:
             state = expander.fully(state, functions_only=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ...errors import InputError
@@ -25,7 +25,7 @@ _GRID = sorted(
     {sign * step for sign in (1, -1) for step in (0.003, 0.03, 1.5, 2.1, 3.3, 5.1, 9.7, 31.0, 301.0)}
 )
 _GRID = sorted({*_GRID, *(k / 10 + 0.0137 for k in range(-10, 12)), 0.997})
-_BISECTIONS = 52
+_BISECTIONS, _MOST_SOLUTIONS = 50, 4
 
 
 class Outcome(Enum):
@@ -161,7 +161,9 @@ def try_out(
     for draw, point in _points(names, parts, indices):
         if (draw >= len(_USUAL) and len(results) >= 3) or unknown > 4 or (not names and draw):
             break
-        if (equation and draw > 12) or (briefly and (failures or unknown or draw > 5)):
+        if briefly and (failures or unknown or draw > 5):
+            break
+        if equation and (len(results) > 2 or draw > (8 if results else 3)):
             break
         candidates = _candidates(point, parts, equation, unknowns)
         truths = []
@@ -186,7 +188,9 @@ def _candidates(
     if equation is None:
         return [point] if _admits(premises, point) else []
     for name in unknowns[:4]:
-        found = [each for each in _solutions(equation, point, name) if _admits(premises, each)]
+        found = [
+            e for e in islice(_solutions(equation, point, name), _MOST_SOLUTIONS) if _admits(premises, e)
+        ]
         positive = [each for each in found if each[name] > 0]
         if positive or (found and "#" not in name and (len(unknowns) == 1 or name == unknowns[:4][-1])):
             return found

@@ -53,7 +53,9 @@ def _reach(reader: MemberReader, first: Term, name: str, operator: str, *, by_us
     count = max(
         (n for n, term in enumerate(later[:own], 1) if by_use and name in map(base_name, term)), default=0
     )
-    if count < own and reader.prefers(f"{operator} reaches to the end of the sum"):
+    if count and reader.prefers(f"{operator} reaches only to the next + or -"):
+        count = 0
+    elif count < own and reader.prefers(f"{operator} reaches to the end of the sum"):
         count = own
     terms = [first]
     for _ in range(count):

@@ -154,6 +154,11 @@ class MemberReader(LatexReader):
 
     def product(self, factors: list[Factor]) -> Term:
         """`a/bc` is `a/(bc)`, but `1/2 x` is half of x."""
+        capitals = [
+            f for f in factors if f.term.op == "var" and f.term.data[0].isupper() and f.operator != "/"
+        ]
+        if "matrices" in self.vocabulary.topics and any(not each.operator for each in capitals[1:]):
+            raise InputError(MATRICES)
         merged: list[Factor] = []
         for factor in factors:
             if not factor.operator and len(merged) > 1 and merged[-1].operator == "/":

@@ -92,7 +92,7 @@ def _read_letter(reader: MemberReader) -> str:
     if len(word) > 2 and not is_inside and reader.tokens[reader.at - 1] not in ("^", "_"):
         stem = word.removesuffix("e") if reader.peek(len(word)) == "^" else word
         has_vowel = len(stem) > 2 and not set("aeiou").isdisjoint(stem[1:-1] if len(stem) == 3 else stem[1:])
-        is_word = has_vowel or word.isupper()
+        is_word = has_vowel or (word.isupper() and reader.vocabulary.matrices.isdisjoint(word))
         if (
             is_word
             and not (reader.in_integrand and "d" in word)

@@ -16,6 +16,7 @@ TRANSPOSES = ([r"\top"], [r"\text{T}"], ["T"], [r"\dagger"])
 MARKS = {**ACCENTS, r"\dot": "dot", r"\ddot": "ddot", r"\breve": "breve", r"\mathfrak": "frak"}
 _SEPARATORS = frozenset((",", ";", "|", r"\|", "=", "<", ">", "<=", ">="))
 _OPENERS, _CLOSERS = frozenset(("(", "[", "{", r"\{")), frozenset((")", "]", "}", r"\}"))
+_UNESCAPED = re.compile(r"(?:exp|log|ln|sin|cos|tanh?|max|min|Var|Cov|Pr)(?= *[(\[])")
 _TOPICS = {
     "digamma": "digamma", "beta": r"beta (?:function|distr)", "sigmoid": "sigmoid|logistic function",
     "normal": r"standard normal|standard gaussian", "expectation": "expect",
@@ -83,7 +84,9 @@ class Roles:
             token = layout.texts[index]
             if token in ("E", r"\text{E}", r"\mathbb{E}") and layout.texts[index + 1] == "_":
                 self.averages.add("".join(each for each in _script(layout, index + 2) if each not in "{}"))
-            if name := base_name(token):
+            if word := _UNESCAPED.match(source, layout.spans[index][0]):
+                index += len(word[0])
+            elif name := base_name(token):
                 index = self._note_symbol(layout, index, name, bold)
             elif token == "_" or (token == "^" and _script(layout, index + 1) in TRANSPOSES):
                 index = script_end(layout, index + 1)
