@@ -1,0 +1,114 @@
+"""How formulas are read."""
+
+import pytest
+
+TRUE_AND_FALSE = [
+    (r"\left( a + b \right)^2 \,=\, a^2 + @ab + b^2 \; .", "2", "3"),
+    (
+        r"\textcolor{red}{(a-b)}(a+b) \overset{\text{(1)}}{=} \underbrace{a^2}_{\text{big}} @ b^2 \label{x}",
+        "-",
+        "+",
+    ),
+    (r"(\hat\theta_j - y^{(i)})^2 = \hat{\theta}_j^2 @ 2 \hat\theta_j y^{(i)} + (y^{(i)})^2", "-", "+"),
+    (r"(α + β)² = α² + @αβ + β²", "2", "4"),
+    (r"a(b + c) = ab @ ac", "+", "-"),
+    (r"\frac{d}{dx} \sin 2x = @\cos 2x", "2", ""),
+    (r"\frac{\partial^2}{\partial x \partial y} (x^2 y^3) = @ x y^2", "6", "5"),
+    (r"\frac{\partial}{\partial \sigma^2} \left[\frac{r}{\sigma^2}\right] = -\frac{r}{\sigma^@}", "4", "3"),
+    (r"\frac{\partial}{\partial w_j} \sum_{k=1}^n w_k^2 = @ w_j", "2", "3"),
+    (r"(x^3 + x)' = @x^2 + 1", "3", "2"),
+    (r"\sum_{i=1}^n (x_i - \mu) = \sum_{i=1}^n x_i @ n\mu", "-", "+"),
+    (r"\sum_{k=1}^n k = \frac{n(n @ 1)}{2}", "+", "-"),
+    (r"\int_0^1 x^2 \,\mathrm{d}x = \left[ \frac{x^3}{@} \right]_0^1", "3", "2"),
+    (r"\int_1^2 2t \, dt = \left. t^@ \right|_1^2", "2", "3"),
+    (r"\int_1^2 (2t + 1) dt = t^2 @ t \Big|_{t=1}^{t=2}", "+", "-"),
+    (r"\int x e^x dx = (x @ 1) e^x + C", "-", "+"),
+    (r"\lim_{x \to 0} \frac{\sin 3x}{x} = @", "3", "1"),
+    (r"{n \choose 2} = {n(n @ 1) \over 2}", "-", "+"),
+    (r"P(A \mid B) = \frac{\Pr(B \vert A) P(A)}{P(@)}", "B", "A"),
+    (r"P(A^c) + P(B) = 1 @ P(A) + P(B)", "-", "+"),
+    (r"\mathrm{Var}(aX + b) = a^@ \mathrm{Var}(X)", "2", "3"),
+    (r"\mathbb{E}[(X - \mathbb{E}[X])^2] = \mathbb{E}[X^2] @ \mathbb{E}[X]^2", "-", "+"),
+    (r"\arg\min_c (c - a)^2 + (c - b)^2 = \frac{a @ b}{2}", "+", "-"),
+    (r"(a \pm b)^2 = a^2 \pm @ab + b^2", "2", "4"),
+    (r"2\frac{1}{2} + 50\% = @", "3", "4"),
+]
+
+
+@pytest.mark.parametrize(("formula", "right", "wrong"), TRUE_AND_FALSE)
+def test_a_true_step_is_proved_and_its_misprint_is_refuted(statuses, formula, right, wrong):
+    assert statuses(f"$${formula.replace('@', right)}$$") == ["proved"]
+    assert statuses(f"$${formula.replace('@', wrong)}$$") == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\log 8 = 3",
+        r"\log(1+x)^2 = 2\log(1+x)",
+        r"\frac{1}{2} x / 2y = \frac{xy}{4}",
+        r"\sum_{i=1}^n x_i + c = \sum_{i=1}^n (x_i + c)",
+    ],
+)
+def test_a_less_likely_reading_proves_a_step_and_is_listed_as_assumed(steps, formula):
+    (step,) = steps(f"$${formula}$$")
+    assert step.status == "proved"
+    assert step.assumed
+
+
+@pytest.mark.parametrize(
+    ("formula", "reason"),
+    [
+        (r"x^\top A x = x^\top A^\top x", "matrices"),
+        (r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}", "matrices"),
+        (r"\begin{pmatrix} 1 \\ 2 \end{pmatrix} = v", "matrices"),
+        (r"\|x\|^2 = 1", "matrices"),
+        (r"e^x = 1 + x + O(x^2)", "growth"),
+        (r"du = 2x \, dx", "differential"),
+        (r"a \boxplus b = b \boxplus a", r"\boxplus"),
+    ],
+)
+def test_unknown_notation_is_unread_with_its_reason_and_the_rest_goes_on(steps, formula, reason):
+    unread, later = steps(f"$${formula}$$\n\n$$(s+t)^2 = s^2 + 2st + t^2$$")
+    assert (unread.status, later.status) == ("unread", "proved")
+    assert reason in unread.message
+
+
+@pytest.mark.parametrize("lead", [r"Let $A, B \in \mathbb{R}^{n \times n}$.", "These are square matrices."])
+def test_matrices_are_not_taken_to_commute(statuses, lead):
+    assert statuses(f"{lead}\n$$(A + B) A = A A + A B$$") == ["unread"]
+
+
+def test_a_function_is_not_taken_to_be_a_factor(statuses):
+    assert statuses("$$f(x + y) = f(x) + f(y)$$") != ["proved"]
+
+
+def test_conditional_and_joint_arguments_are_told_apart(statuses):
+    assert statuses("$$2 H(X|Y) = H(X,Y) + H(X,Y)$$") == ["undecided"]
+
+
+def test_a_derivative_of_an_unexplained_name_is_not_taken_to_be_zero(statuses):
+    assert "proved" not in statuses(r"$$\frac{dy}{dx} + x = x$$")
+    assert statuses(r"$$\frac{d}{dx} y^2 = 2y \frac{dy}{dx}$$") == ["proved"]
+
+
+def test_the_imaginary_unit_is_not_refuted_as_a_real(blamed):
+    assert blamed(r"$$z = (a + ib)(a - ib) = a^2 + b^2$$") == []
+
+
+@pytest.mark.parametrize("environment", ["align", "align*", "eqnarray", "gather", "multline"])
+def test_each_row_of_a_display_is_a_step_on_its_own_line(steps, environment):
+    sign = "&=&" if environment == "eqnarray" else "&=" if "align" in environment else "="
+    rows = rf"(a+b)^2 {sign} (a+b)(a+b) \\" + "\n" + rf"{sign} a^2 + ab + b^2"
+    found = steps(f"\\begin{{{environment}}}\n{rows}\n\\end{{{environment}}}", "a.tex")
+    assert [(step.line, step.status) for step in found] == [(2, "proved"), (3, "refuted")]
+
+
+def test_cases_are_read(statuses):
+    cases = r"\begin{cases} x & \text{if } x \ge 0, \\ -x & \text{otherwise.} \end{cases}"
+    assert statuses(f"$$|x| = {cases}$$") == ["proved"]
+
+
+def test_the_reading_keeps_decimals_and_subscripts(steps):
+    (step,) = steps(r"$$0.25 x_1 + 0.25 x_1 = x_1/2$$")
+    assert step.reading == "0.25*x_1 + 0.25*x_1 = x_1/2"

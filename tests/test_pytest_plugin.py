@@ -1,0 +1,69 @@
+"""The installed plugin, run on a small project."""
+
+import subprocess
+import sys
+
+import pytest
+
+NOTES = """Let $u = a + b$. Then
+$$u^2 = a^2 + 2ab + b^2$$
+but
+$$(x+1)^2 = x^2 + 3x + 1$$
+and the variance is
+$$v = npq = np(1-p)$$
+"""
+THEOREM = """from derivations import Theorem
+
+square = Theorem("A square", claim="(a + b)**2 = a**2 + 2*a*b + b**2")
+
+def test_helper():
+    raise AssertionError
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    (tmp_path / "notes.md").write_text(NOTES)
+    (tmp_path / "pytest.ini").write_text("[pytest]\n")
+
+    def run(*arguments):
+        command = [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-q",
+            "-p",
+            "no:cacheprovider",
+            "-p",
+            "no:hypothesispytest",
+            *arguments,
+        ]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+
+    return run
+
+
+def test_each_derivation_and_theorem_is_a_test(run, tmp_path):
+    (tmp_path / "facts.py").write_text(THEOREM)
+    (tmp_path / "script.py").write_text("raise SystemExit('imported')")
+    (tmp_path / "loop.tex").write_text(r"\input{loop}")
+    output = run("--derivations")
+    assert "2 failed, 3 passed" in output
+    assert "FAILED notes.md::line4" in output
+    assert "notes.md:4:13: refuted: the two sides are not equal" in output
+    assert "this is a loop" in output
+    assert "notes.md:6:13: undecided" in output
+
+
+def test_strict_mode_fails_what_is_undecided_and_is_summed_up_under_xdist(run, tmp_path):
+    (tmp_path / "pytest.ini").write_text("[pytest]\nderivations_strict = true\n")
+    output = run("-n", "2")
+    assert "2 failed, 1 passed" in output
+    assert "5 steps: 1 proved, 1 refuted, 0 suspect, 1 undecided, 0 unread, 2 given" in output
+
+
+def test_unused_it_collects_no_document_and_imports_nothing_heavy(run, tmp_path):
+    (tmp_path / "test_light.py").write_text(
+        "import sys\n\ndef test_light():\n    assert not {'sympy', 'z3', 'flint', 'derivations.documents'} & {*sys.modules}\n"
+    )
+    assert "1 passed" in run()
