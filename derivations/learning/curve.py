@@ -39,6 +39,13 @@ class _Form(NamedTuple):
     side: int  # the sign of the scores at which it holds, or 0 for all
 
 
+class _Fixed(NamedTuple):
+    values: Sequence[float]
+
+    def __call__(self, _scores: Floats) -> list[Any]:
+        return list(self.values)
+
+
 class _Stretch:
     """One piece, with its forms."""
 
@@ -102,6 +109,9 @@ class _Stretch:
 
     def regimes(self) -> Iterator[tuple[float, Evaluator]]:
         """Each evaluator, with the score from which it applies."""
+        if not any(term.free for term in self._terms):
+            yield self.lower, _Fixed(self.exact(0.0))
+            return
         probes = self._probes()
         ratings = self._rated(probes)
         chosen: object = self
@@ -111,10 +121,6 @@ class _Stretch:
             if (tape := next(fit, None)) is not chosen:
                 chosen = tape
                 yield start, partial(self._by_floats, tape) if tape else self._by_balls
-
-
-def _fixed(values: Sequence[float]) -> Evaluator:
-    return lambda _: list(values)
 
 
 class Curve:
@@ -129,12 +135,12 @@ class Curve:
         stretches = [_Stretch(piece) if piece.terms else None for piece in pieces]
         regimes: list[tuple[float, Evaluator]] = []
         for piece, (before, stretch) in zip(pieces, pairwise([None, *stretches]), strict=True):
-            own = list(stretch.regimes()) if stretch else [(constant(piece.lower), _fixed(undefined))]
+            own = list(stretch.regimes()) if stretch else [(constant(piece.lower), _Fixed(undefined))]
             if regimes:
                 kink, first = own[0]
                 sides = (before, -step), (stretch, step)
                 values = [each.at_end(kink, inwards) if each else undefined for each, inwards in sides]
-                own[:1] = (kink, _fixed(np.mean(values, axis=0))), (math.nextafter(kink, math.inf), first)
+                own[:1] = (kink, _Fixed(np.mean(values, axis=0))), (math.nextafter(kink, math.inf), first)
             regimes += own
         self._starts = [-math.inf, *(start for start, _ in regimes[1:]), math.inf]
         self._evaluators = [evaluator for _, evaluator in regimes]
@@ -146,9 +152,13 @@ class Curve:
         if first == last:
             return self._evaluators[first](scores)
         results = [np.empty_like(scores) for _ in range(self._width)]
+        if isinstance(top := self._evaluators[last], _Fixed):  # filling is cheaper than picking rows
+            for result, value in zip(results, top.values, strict=True):
+                result.fill(value)
+            last -= 1
         below = np.zeros(scores.shape, dtype=bool)
         for regime in range(first, last + 1):
-            earlier, below = below, scores < starts[regime + 1] if regime < last else np.ones_like(below)
+            earlier, below = below, scores < starts[regime + 1]
             if (rows := (below ^ earlier).nonzero()[0]).size:
                 for result, values in zip(results, self._evaluators[regime](scores.take(rows)), strict=True):
                     result[rows] = values

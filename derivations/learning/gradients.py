@@ -80,7 +80,7 @@ class Gradients:
             else:
                 first, second = self._by_class(classes, scores[rows].astype(float, copy=False))
             if self._may_bend_down:
-                second = np.maximum(second, np.abs(first) * (second <= 0))
+                second = np.where(second > 0, second, np.abs(first))
             with np.errstate(over="ignore", under="ignore"):
                 np.multiply(first, signed if self._by_margin else weights, out=gradient[rows])
                 np.multiply(second, weights, out=hessian[rows])

@@ -1,0 +1,13 @@
+"""Pictures of losses, risks and minimisers. Each function returns a matplotlib Figure.
+
+A figure shows by itself in a notebook; elsewhere, call its `savefig`.
+"""
+
+from ..extras import require
+
+require("plot", "matplotlib")
+
+from .examples import gaussians, theorem_2  # noqa: E402
+from .minima import losses, minimizer, overview, risk  # noqa: E402
+
+__all__ = ["gaussians", "losses", "minimizer", "overview", "risk", "theorem_2"]
