@@ -14,7 +14,7 @@ $$v = npq = np(1-p)$$
 """
 THEOREM = """from derivations import Theorem
 
-square = Theorem("A square", claim="(a + b)**2 = a**2 + 2*a*b + b**2")
+square = Theorem("A square", steps=["(a + b)**2 = a**2 + 2*a*b + b**2"])
 
 def test_helper():
     raise AssertionError

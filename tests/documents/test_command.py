@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 import derivations as dv
 from derivations.cli import app
+from derivations.notation import read, to_latex
 
 TRUE, FALSE = "$$(a+b)^2 = a^2 + 2ab + b^2$$\n", "Text.\n$$(x+1)^2 = x^2 + 3x + 1$$\n"
 OPEN = "$$v = npq = np(1-p)$$"
@@ -117,7 +118,7 @@ def test_control_characters_do_not_reach_the_terminal(run, write):
 
 def test_a_report_is_typeset_in_a_notebook_and_plain_elsewhere(write):
     report = dv.check(write(FALSE))
-    assert r"$\displaystyle \left(x + 1\right)^{2}" in report._repr_html_()
+    assert r"$\displaystyle " + to_latex(read("(x + 1)**2").term) in report._repr_html_()
     assert repr(report).endswith(
         "notes.md: 1 step: 0 proved, 1 refuted, 0 suspect, 0 undecided, 0 unread, 0 given"
     )

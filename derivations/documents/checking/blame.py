@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import IntEnum
+from functools import partial
 
 from flint import fmpq
 
 from ...kernel.rulings import Status
 from ...kernel.terms import (
     CALCULUS_OPS,
+    ONE,
     RELATIONS,
     Term,
     all_of,
     conjuncts,
+    indicator,
     is_integer,
     mul,
     num,
@@ -26,7 +30,7 @@ from ...kernel.terms import (
 )
 from ...notation import to_text
 from ...verdict import Verdict
-from ..formulas.atoms import is_extremum, is_moment, plain
+from ..formulas.atoms import is_extremum, is_indexed, is_moment, is_name, label, plain
 from ..steps import StepStatus
 from .expansion import UNKNOWN, State, symbols
 from .inquiry import Attempt, Finding, Inquiry, lines_of
@@ -82,15 +86,12 @@ class _Case:
             is_plain = force == Force.FULL or (force == Force.OPENING and self._looks_like_identity())
             return not is_plain or self._is_fragile()
         if force == Force.FAINT or (lost and gained) or not (self.first and self.second):
-            return (
-                True
-                if force == Force.FULL and self.has_calculus and not gained and self._is_slope()
-                else None
-            )
+            is_concrete = not gained and not any(name.startswith(UNKNOWN) for name in lost)
+            return True if force == Force.FULL and is_concrete and self._is_slope() else None
         if any(name.startswith(UNKNOWN) for name in lost | gained):
             return True if cancel and not {"?E", "?P"} & (lost | gained) else None
         if force == Force.OPENING:
-            return True if cancel else None
+            return True if cancel or (self.has_moments and not gained) else None
         return bool(gained) or self._is_fragile() or not (self._is_slope() or cancel)
 
     def _is_slope(self) -> bool:
@@ -111,9 +112,15 @@ class _Case:
         is_general = any(
             part.op == "apply" and not part.data.indexed for part in subterms(self.attempt.goal.statement)
         )
+        grounds = (*self.state.rules, *filter(None, [self.inquiry.given]))
+        is_ambiguous = any(each.origin.is_ambiguous for each in grounds)
         is_about_moments = self.has_moments and not self.state.rules
         return (
-            is_unspecified or is_general or is_about_moments or any(map(knowledge.is_stale, self.state.rules))
+            is_unspecified
+            or is_general
+            or is_about_moments
+            or is_ambiguous
+            or any(map(knowledge.is_stale, self.state.rules))
         )
 
     def _looks_like_identity(self) -> bool:
@@ -141,6 +148,8 @@ class _Case:
             or any(unread <= letters for unread in knowledge.unread)
             or self._is_within_rounding(decimals)
             or self._holds_if_independent()
+            or self._holds_by_convention()
+            or (self.attempt.goal.has_stand_ins and any(part.op == "prob" for part in self.parts))
         )
 
     def _is_within_rounding(self, decimals: dict[Term, fmpq]) -> bool:
@@ -155,6 +164,17 @@ class _Case:
             return bool(abs(size) <= sum(abs(value(each, failures[0]) - size) for each in moved))
         return False
 
+    def _holds_by_convention(self) -> bool:
+        """Whether it holds if y is a label, or if some indexed quantities add up to 1 or to 0."""
+        variants = (
+            State(tuple(rewrite(term, change) for term in self.state.terms))
+            for change in _conventions(self.parts)
+        )
+        return any(
+            self.inquiry.question(each).exact().tried(briefly=True).outcome == Outcome.HOLDS
+            for each in variants
+        )
+
     def _holds_if_independent(self) -> bool:
         terms, question = self.state.terms, self.attempt.question
         if self.has_moments:
@@ -165,6 +185,29 @@ class _Case:
         else:
             return False
         return self.inquiry.question(State(terms)).exact().tried().outcome != Outcome.FAILS
+
+
+def _conventions(parts: list[Term]) -> Iterator[Callable[[Term], Term]]:
+    def changing(name: Term, new: Callable[[Term], Term]) -> Callable[[Term], Term]:
+        return lambda node: new(node) if anchor(node) == anchor(name) else node
+
+    if not any(part.op == "prob" for part in parts):
+        for name in [
+            part for part in parts if is_name(part) and re.fullmatch(r"y(_sup)?(_[a-z])?", label(part))
+        ][:1]:
+            yield changing(name, lambda node: indicator(relation(node, ">", num(1, 2))))
+            yield changing(name, lambda node: 2 * indicator(relation(node, ">", num(1, 2))) - 1)
+    sums = {
+        each.data: (each, part)
+        for part in parts
+        if part.op == "sum"
+        for each in subterms(part.args[0])
+        if is_indexed(each) and each.args == (var(part.data),)
+    }
+    for name, fold in list(sums.values())[:4]:
+        total, count = (fold.with_args((body, *fold.args[1:])) for body in (name, ONE))
+        yield changing(name, partial(lambda whole, node: node / whole, total))
+        yield changing(name, partial(lambda mean, node: node - mean, total / count))
 
 
 def _shifting(number: Term, unit: fmpq) -> Callable[[Term], Term]:
@@ -268,7 +311,7 @@ def _refutation(case: _Case) -> tuple[Verdict, dict[str, str], bool]:
         )
     for extra in dict.fromkeys(options):
         verdict = prover.ask(goal.statement, (*goal.assumptions, *extra))
-        if verdict.status != Status.UNDECIDED:
+        if verdict.status == Status.REFUTED:
             break
     if verdict.status == Status.UNDECIDED and case.attempt.trial.failures and not goal.given:
         point = case.attempt.trial.failures[0]
@@ -326,7 +369,7 @@ def blame(
     inquiry: Inquiry, force: Force, decimals: dict[Term, fmpq], *, is_hemmed_in: bool = False
 ) -> Finding | None:
     """`is_hemmed_in`: the members on either side of the right one are known to agree."""
-    attempt = None if inquiry.seems_true or force == Force.NONE else _chosen(inquiry)
+    attempt = None if inquiry.seems_true or inquiry.is_cut_short or force == Force.NONE else _chosen(inquiry)
     if attempt is None:
         return None
     case = _Case(inquiry, attempt)
@@ -335,7 +378,11 @@ def blame(
         needs_repair = True
     if needs_repair is None or case.is_excused(decimals):
         return None
-    repair = find_repair(inquiry, attempt) if needs_repair else None
+    repair = (
+        find_repair(inquiry, attempt, keeping=case.first.keys() & case.second.keys())
+        if needs_repair
+        else None
+    )
     if needs_repair and not repair:
         return None
     verdict, names, is_real = _refutation(case)

@@ -212,7 +212,9 @@ class ChainWalk:
         else:
             standing = Standing.SOLVED if is_derived else Standing.STATED
         tokens = self.chain.members[index].tokens or [self.chain.signs[index - 1].token]
-        return self.knowledge.origin(tokens[0].line, standing)
+        sides = (side.usual for side in (self.sides[0], self.sides[index]) if side.usual)
+        is_ambiguous = any("reaches" in each for reading in sides for each in reading.alternatives)
+        return replace(self.knowledge.origin(tokens[0].line, standing), is_ambiguous=is_ambiguous)
 
     @staticmethod
     def _is_case(condition: object) -> bool:

@@ -18,6 +18,8 @@ from .trials import Outcome, Trial
 _STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_AN_EQUATION = 20, 5, 8
 _BLIND_TRIES, _FAILED_PROOFS = 1, 2
 _LARGEST_WITH_AN_EQUATION, _TRIED_WITH_AN_EQUATION = 300, 4
+_EFFORT_PER_STEP = 150_000
+_REPETITIONS = {"sum": 5, "product": 5, "integral": 60, "limit": 20, "diff": 3}
 _DECORATIONS = ("_hat", "_star")
 
 
@@ -62,6 +64,10 @@ class Inquiry:
     def expander(self) -> Expander:
         return Expander(self.knowledge, self.given.origin if self.given else None)
 
+    @property
+    def is_cut_short(self) -> bool:
+        return self.prover.tried > _EFFORT_PER_STEP
+
     def start(self, left: Term, right: Term) -> tuple[Term, ...]:
         """An equation in p is often solved for p-hat, so the equation gets the conclusion's letter."""
         if not self.given:
@@ -87,6 +93,8 @@ class Inquiry:
             is_small = sum(term.size for term in state.terms) < _LARGEST_WITH_AN_EQUATION
             if self.given and len(seen) >= _TRIED_WITH_AN_EQUATION:
                 return
+            if self.given and state.terms[0] == state.terms[1]:
+                continue
             if state.terms not in seen and (
                 not self.given or (is_small and (first <= second or second <= first))
             ):
@@ -97,6 +105,9 @@ class Inquiry:
         for taken, left, right in self.link.readings():
             most = _STATES_OF_OTHER_READINGS if taken else _STATES_WITH_AN_EQUATION if self.given else _STATES
             for state in self._states(self.start(left, right), most):
+                self.prover.tried += sum(map(_effort, state.terms)) * (20 if self.given else 1)
+                if self.is_cut_short:
+                    return None
                 question = self.question(state)
                 for each in dict.fromkeys((question, question.without_premises())):
                     if proof := self._attempt(each, taken, is_main=each is question):
@@ -178,6 +189,8 @@ class Inquiry:
         """Why there is no verdict."""
         if self.seems_true:
             return f"it holds at the points that were tried, but {self.prover.reason or 'no proof was found'}"
+        if self.is_cut_short:
+            return "the work budget of this step ran out"
         usual = [each for each in self.attempts if not each.taken]
         best = min(usual, key=lambda each: each.question.state.imbalance, default=None)
         if best and best.question.state.imbalance:
@@ -188,6 +201,11 @@ class Inquiry:
         if best and best.trial.outcome != Outcome.UNKNOWN:
             return "it does not hold for all values, so it may rest on a premise that was not found"
         return self.prover.reason or "no proof and no counterexample was found"
+
+
+def _effort(term: Term) -> int:
+    """Roughly the number of operations in one evaluation."""
+    return _REPETITIONS.get(term.op, 1) * (1 + sum(map(_effort, term.args)))
 
 
 def _is_concrete(question: Question, goal: Goal) -> bool:

@@ -29,6 +29,7 @@ class Origin:
     section: int
     standing: Standing = Standing.STATED
     is_directive: bool = False
+    is_ambiguous: bool = False  # it has another reading, which later steps do not try
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from flint import fmpq
 
 from ...kernel.terms import CALCULUS_OPS, ZERO, Term, subterms
-from ..formulas.atoms import is_moment, is_name
+from ..formulas.atoms import is_extremum, is_moment, is_name
 from ..formulas.chains import Chain
 from ..steps import StepStatus
 from .blame import Force, blame, is_about
@@ -26,7 +26,7 @@ def is_definable(term: Term) -> bool:
     """Whether it can stand on the left of a definition."""
     if term.op == "pow":
         return is_name(term.args[0]) and term.args[1].op == "num"
-    return term.op in ("var", "apply", "prob") or is_moment(term)
+    return (term.op in ("var", "apply", "prob") or is_moment(term)) and not is_extremum(term)
 
 
 def _has_own_meaning(term: Term) -> bool:
@@ -178,7 +178,8 @@ class Examiner:
 
     def _force(self, link: Link, setting: Setting, names_something: bool) -> Force:
         left, cues = link.left.term, setting.cues
-        is_worked = not left.ops.isdisjoint(CALCULUS_OPS) or (left.op == "apply" and any(left.data.orders))
+        is_slope = left.op == "apply" and any(left.data.orders)
+        is_worked = is_slope or is_extremum(left) or not left.ops.isdisjoint(CALCULUS_OPS)
         if (
             cues.purpose in (Purpose.SUPPOSES, Purpose.DEMANDS)
             or cues.sets_slope_to_zero
@@ -206,16 +207,20 @@ class Examiner:
             return self._force_of_restatement(left, setting)
         return Force.FAINT if setting.is_continued or setting.previous else Force.OPENING
 
+    def _has_moved_on(self, name: Term, setting: Setting) -> bool:
+        is_old = all(
+            rule.origin.section != self.knowledge.section for rule in Expander(self.knowledge).rules_for(name)
+        )
+        return is_old or setting.cues.restricts or bool(setting.chain.conditions or setting.chain.lead)
+
     def _force_of_restatement(self, name: Term, setting: Setting) -> Force:
         rules = Expander(self.knowledge).rules_for(name)
         if not rules:
             return Force.NONE
         rule, cues = rules[0], setting.cues
-        if rule.parameters and not all(arg.op == "var" for arg in name.args):
+        if rule.parameters and name != rule.key and not all(arg.op == "var" for arg in name.args):
             return Force.FULL if setting.displayed else Force.FAINT  # the function is applied, not defined
-        if rule.origin.section != self.knowledge.section or cues.restricts or setting.chain.conditions:
-            return Force.NONE
-        if not setting.displayed or not symbols(rule.value):
+        if self._has_moved_on(name, setting) or not setting.displayed or not symbols(rule.value):
             return Force.NONE
         if cues.purpose == Purpose.CONCLUDES:
             return Force.FULL
@@ -245,7 +250,7 @@ class Examiner:
             return Finding(StepStatus.UNDECIDED, likely.shortfall, link.term)
         is_concluded = cues.purpose == Purpose.CONCLUDES or setting.chain.after_arrow
         if names_something:
-            is_restated = self.is_known(left) and is_concluded and not setting.is_supposed
+            is_restated = is_concluded and not (setting.is_supposed or self._has_moved_on(left, setting))
             if not is_restated:
                 return Finding(StepStatus.GIVEN, "a definition", link.term)
         elif (

@@ -94,9 +94,9 @@ def lower(
     """A `formal` claim has stand-ins for its sums, integrals, probabilities and gammas too, which makes it quick."""
     lowered = Lowered(list(terms))
     ops = frozenset().union(*(term.ops for term in terms))
+    lowered.facts += _notation_facts(lowered.terms)
     if "diff" in ops:
         _lower_derivatives(lowered)
-    lowered.facts += _notation_facts(lowered.terms)
     if not keep_moments and any(is_moment(part) for term in terms for part in subterms(term)):
         varying = random_atoms(lowered.terms, random)
         lowered.terms = [spread_moments(term, varying) for term in lowered.terms]

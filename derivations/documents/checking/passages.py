@@ -28,7 +28,7 @@ class Purpose(Enum):
         r"|subject to|roots?|must|want|need|system|equations?|solutions?|impos\w+|restrict\w+|curve|whether"
     )
     CONCLUDES = (
-        r"hence|thus|therefore|so|then|get|gets|gives?|giving|yields?|yielding|obtain\w*|becomes?|have|find"
+        r"hence|thus|therefore|so|then|get|gets|gives?|giving|yields?|yielding|obtain\w*|becomes?|have(?! (?:seen|been|\w+ed)\b)|find"
         r"|simplif\w+|rewrit\w+|reduces?|follows(?!:)|implies|leads?|finally|consequently|arrive|reads"
         r"|results? in|see that|shows?|equivalent\w*|expand\w*|written|expressed|identity|equals?|that is"
     )
@@ -60,7 +60,7 @@ _RESTRICTS = re.compile(
 _DENIES = re.compile(
     r"\b(?:not|never|cannot|false|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*|tempt\w+|naive\w*|contradict\w+"
     r"|absurd|fallac\w+|approximat\w+|roughly|up to|modulo|mod|ignor\w+|neglect\w*|drop\w*|omit\w*"
-    r"|proportional)\b|n't\b",
+    r"|proportional|independen\w+|uncorrelated|disjoint|exclusive)\b|n't\b",
     re.IGNORECASE,
 )
 _QUALIFIER = re.compile(
@@ -80,7 +80,7 @@ class Cues:
     sets_slope_to_zero: bool = False
     rearranges: bool = False
     restricts: bool = False  # the sentence is about a special case, or starts afresh
-    denies: bool = False  # the formula may be meant as wrong, or as inexact
+    denies: bool = False  # the formula may be meant as wrong or inexact, or rests on a premise in words
     sentence: str = ""
 
 

@@ -181,12 +181,12 @@ class Prover:
 
     def __init__(self) -> None:
         self.session = new_session(_BUDGET, _SECONDS)
-        self.spent = self.steps = 0
+        self.spent = self.tried = self.steps = 0  # `tried` counts the numeric work
         self.reason = ""
 
     def next_step(self) -> None:
         self.steps += 1
-        self.spent, self.reason = 0, ""
+        self.spent, self.tried, self.reason = 0, 0, ""
         if self.steps % _STEPS_PER_SESSION == 0:  # its caches would grow without end
             self.session = new_session(_BUDGET, _SECONDS)
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from ...kernel.terms import Head, Term, call, replace, rewrite, subterms
 from ...search.edits import FACTOR, Edit, edits
 from ..formulas.atoms import as_written, is_name, plain_text
-from .expansion import State
+from .expansion import State, symbols
 from .inquiry import Attempt, Inquiry
 from .trials import Outcome
 
@@ -66,14 +66,17 @@ def _described(edit: Edit, inquiry: Inquiry) -> str:
     return f"the {('left', 'right')[side]} side should be {text(edit.result.args[side])}"
 
 
-def find_repair(inquiry: Inquiry, attempt: Attempt) -> str | None:
+def find_repair(inquiry: Inquiry, attempt: Attempt, keeping: Set[str] = frozenset()) -> str | None:
+    """An edit that takes one of `keeping` off a side only makes the link say less."""
     original = attempt.question.state
     if inquiry.link.term.size > _LARGEST:
         return None
     cost = sum(term.size for term in original.terms) * (10 if "integral" in attempt.goal.statement.ops else 1)
     expander, tries = inquiry.expander, 0
     for edit in _candidates(inquiry, attempt)[: max(_FEWEST_EDITS, _WORK // cost)]:
-        if edit.result.args[0] == edit.result.args[1]:
+        pairs = zip(inquiry.link.term.args, edit.result.args, strict=True)
+        dropped = {name for old, new in pairs for name in symbols(old).keys() - symbols(new).keys()}
+        if edit.result.args[0] == edit.result.args[1] or (dropped & keeping and edit.rank == FACTOR):
             continue
         state = State(inquiry.start(*edit.result.args))
         if edit.new.op == "apply" and edit.old.op == "apply" and not edit.new.data.indexed:

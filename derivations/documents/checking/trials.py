@@ -161,7 +161,7 @@ def try_out(
     for draw, point in _points(names, parts, indices):
         if (draw >= len(_USUAL) and len(results) >= 3) or unknown > 4 or (not names and draw):
             break
-        if briefly and (failures or unknown or draw > 5):
+        if briefly and (failures or unknown or (draw > 5 and len(results) > 1) or undefined > 5):
             break
         if equation and (len(results) > 2 or draw > (8 if results else 3)):
             break

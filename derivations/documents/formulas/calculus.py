@@ -17,7 +17,6 @@ from .vocabulary import is_list, is_lone
 if TYPE_CHECKING:
     from .reader import MemberReader
 
-WHOLE_SUM = "an evaluation bar applies to the whole sum before it"
 UNSTATED = ("first_of_", "last_of_")  # how the bounds of a range that is only named start
 _DERIVATIVE_SIGNS = DIFFERENTIALS | {r"\partial"}
 _ARROWS = {r"\to": 0, r"\downarrow": 1, r"\uparrow": -1}
@@ -286,11 +285,12 @@ def at_bounds(reader: MemberReader, ahead: int = 0) -> bool:
 
 def evaluation_bar(reader: MemberReader) -> int:
     """Where a bar stands that may apply to more than the last term before it, or 0."""
-    depth, is_sum = 0, False
+    depth, is_sum, first_term = 0, False, list[str | None]()
     for index in range(reader.at, len(reader.tokens) if "|" in reader.tokens else 0):
         token = reader.tokens[index]
         if depth == 0 and token == "|" and at_bounds(reader, index + 1 - reader.at):
-            return index if is_sum else 0
+            return index if is_sum and reader.vocabulary.integration_variable in first_term else 0
+        first_term += [] if is_sum else [base_name(token)]
         depth += (token in _OPENERS) - (token in _CLOSERS)
         is_sum |= depth == 0 and token in ("+", "-") and index > reader.at
         if depth < 0:

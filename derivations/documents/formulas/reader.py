@@ -144,7 +144,8 @@ class MemberReader(LatexReader):
         return term
 
     def parse(self, floor: int = 0) -> Term:
-        if floor == 0 and (bar := calculus.evaluation_bar(self)) and self.prefers(calculus.WHOLE_SUM):
+        bar = 0 if floor else calculus.evaluation_bar(self)
+        if bar and not self.prefers("an evaluation bar reaches only over the last term"):
             self.tokens[bar] = r"\evaluated"
             term = super().parse(floor)
             self.expect(r"\evaluated")

@@ -52,6 +52,8 @@ def is_lone(layout: Tokens, opener: int) -> bool:
         if token == "^" and {"*", r"\star"} & {*layout.texts[index + 1 : index + 3]}:
             index = script_end(layout, index + 1)
             continue
+        if token == "(" and letters == 1 and layout.partners.get(index) == end - 1:
+            return layout.texts[index - 1] in "fghFG" or is_lone(layout, index)  # g(h(x + 1))
         if base_name(token):
             letters += 1
         elif is_digit(token) or token == ".":
