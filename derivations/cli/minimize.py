@@ -1,6 +1,7 @@
 """`derivations minimize`."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -31,6 +32,10 @@ def minimize(
     costs: Annotated[
         str | None, typer.Option(help='For the loss zero_one: a row for each true class, as in "0,1;5,0".')
     ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also draw the loss, risks and minimisers: a .png, .svg or .pdf."),
+    ] = None,
     output: Annotated[AnyFormat, typer.Option("--format")] = AnyFormat.text,
     budget: Budget = DEFAULT_BUDGET,
     timeout: Timeout = DEFAULT_SECONDS,
@@ -39,11 +44,19 @@ def minimize(
     from ..names import find
 
     limits: dict[str, Any] = {"budget": budget, "timeout": timeout}
+    if plot is not None:
+        if classes is not None or costs is not None:
+            raise InputError("--plot draws a loss of one score; it does not go with --classes or --costs")
+        from ..plots import canvas, overview
+
+        canvas.check_file(plot)
     if classes is None and costs is None:
         from ..risk.minimizer import minimize as derive
 
         result = derive(loss, weight, assume, labels=(-1, 1) if labels == Labels.signs else (0, 1), **limits)
         show_result(result, output)
+        if plot is not None:
+            canvas.save(overview(result), plot)
         finish([result.status])
     if not find(loss, ["zero_one"]):
         raise InputError("--classes and --costs go with the loss zero_one")

@@ -11,6 +11,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -39,7 +40,8 @@ class _Form(NamedTuple):
     side: int  # the sign of the scores at which it holds, or 0 for all
 
 
-class _Fixed(NamedTuple):
+@dataclass(frozen=True)
+class _Fixed:
     values: Sequence[float]
 
     def __call__(self, _scores: Floats) -> list[Any]:
@@ -135,6 +137,7 @@ class Curve:
         stretches = [_Stretch(piece) if piece.terms else None for piece in pieces]
         regimes: list[tuple[float, Evaluator]] = []
         for piece, (before, stretch) in zip(pieces, pairwise([None, *stretches]), strict=True):
+            own: list[tuple[float, Evaluator]]
             own = list(stretch.regimes()) if stretch else [(constant(piece.lower), _Fixed(undefined))]
             if regimes:
                 kink, first = own[0]

@@ -69,9 +69,7 @@ def label(axes: Axes, title: str, x: str, y: str, place: Any = "best") -> None:
     axes.set_ylabel(y, **LITERAL)
     handles, texts = axes.get_legend_handles_labels()
     if handles:
-        legend = axes.legend(
-            handles, [""] * len(handles), loc=place, fontsize=9, handlelength=3, edgecolor="none"
-        )
+        legend = axes.legend(handles, [""] * len(handles), loc=place, fontsize=9, handlelength=3)
         for shown, text in zip(legend.get_texts(), texts, strict=True):
             shown.set(text=text, **LITERAL)
 

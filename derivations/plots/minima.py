@@ -35,6 +35,8 @@ from .scene import (
 
 _OF_THE_PAPER = ("zero_one", "exponential", "binomial", "squared")
 _REACH = 2.5  # of the scores that are shown, unless a minimiser lies farther out
+_DOT: dict[str, Any] = {"marker": "o", "clip_on": False, "zorder": 3}
+_BAR: dict[str, Any] = {"linewidth": 7, "alpha": 0.3, "solid_capstyle": "butt"}
 
 
 def losses(*losses: object, **values: object) -> Figure:
@@ -53,7 +55,7 @@ def losses(*losses: object, **values: object) -> Figure:
     lines = []
     for given, setting in zip(losses or _OF_THE_PAPER, settings, strict=True):
         own = completed(setting, {n: v for n, v in values.items() if n in {"prior", *parameters_of(setting)}})
-        name = shortened(given if isinstance(given, str) else to_text(setting.loss), 40)
+        name = shortened(given if isinstance(given, str) else to_text(setting.loss), 28)
         lines += _margin_lines(setting, own, ", ".join((name, *_stated(own, setting.loss.free))))
     figure, (axes,) = panels()
     for place, (name, margins, heights) in enumerate(lines):
@@ -165,23 +167,23 @@ def _draw_risks(panels_: Sequence[Axes], pair: Sequence[Analysis], values: Value
         axes.plot(scores, heights, **line_style(1 - place))
         height = function_of(analysis.task.objective, "F", values)
         for lower, upper in stretches:
-            if lower == upper:
-                name = f"minimum at F = {round(lower, 12) + 0.0:.3g}{_caveat(analysis)}"
-                axes.plot([lower], [height(lower)], "o", color="black", label=name, clip_on=False, zorder=3)
-            else:
-                shown = np.clip([lower, upper], scores[0], scores[-1])
-                name = f"minimum for F from {lower:.3g} to {upper:.3g}"
-                style: dict[str, Any] = {
-                    "color": "black",
-                    "linewidth": 7,
-                    "alpha": 0.3,
-                    "solid_capstyle": "butt",
-                }
-                axes.plot(shown, [height(shown.mean())] * 2, label=name, **style)
-        if not stretches:
-            axes.plot([], [], " ", label=f"no minimum{_caveat(analysis)}")
+            shown = np.clip([lower, upper], scores[0], scores[-1])
+            style = _DOT if lower == upper else _BAR
+            axes.plot(shown, [height(shown.mean())] * 2, color="black", **style)
+        where = " and ".join(_stretch_text(*each) for each in stretches)
+        verdict = f"least {where}" if stretches else "no minimum"
         guide(axes, x=0)
-        label(axes, f"The risk, {_weighting(analysis)}", "score F", "risk")
+        title = f"The risk, {_weighting(analysis)}\n{shortened(verdict, 48)}{_caveat(analysis)}"
+        label(axes, title, "score F", "risk")
+
+
+def _stretch_text(lower: float, upper: float) -> str:
+    start, end = (f"{round(each, 12) + 0.0:.3g}" for each in (lower, upper))
+    if lower == upper:
+        return f"at F = {start}"
+    if math.isinf(lower):
+        return "for every F" if math.isinf(upper) else f"below F = {end}"
+    return f"above F = {start}" if math.isinf(upper) else f"between F = {start} and {end}"
 
 
 def _posteriors(analysis: Analysis, values: Values) -> list[Fraction]:
@@ -216,11 +218,7 @@ def _draw_minimizers(axes: Axes, pair: Sequence[Analysis], values: Values) -> No
                     has_band = True
                     axes.fill_between(places, bounds[0], bounds[1], **band)
         name = _weighting(analysis) + _caveat(analysis)
-        name += (
-            ""
-            if any(found.stretches for _, found in table if analysis.kind != Kind.UNATTAINED)
-            else ": no minimum"
-        )
+        name += ": no minimum" * (analysis.kind == Kind.UNATTAINED)
         if has_band:
             axes.fill_between([], [], label=name, **band)
         else:

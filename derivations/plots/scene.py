@@ -75,7 +75,7 @@ def parameters_of(setting: Setting) -> frozenset[str]:
 
 
 def completed(setting: Setting, given: Mapping[str, object]) -> dict[str, Fraction]:
-    """Values for eta, the prior and each parameter: those given, and simple ones that meet the assumptions."""
+    """Values for eta, prior and each parameter: those given, and simple ones that meet the assumptions."""
     values = {name: exact(name, value) for name, value in given.items() if value is not None}
     names = parameters_of(setting) | {"eta", "prior"}
     if strangers := sorted(values.keys() - names):
