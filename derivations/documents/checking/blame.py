@@ -29,6 +29,7 @@ from ...kernel.terms import (
     var,
 )
 from ...notation import to_text
+from ...probability.model import event_atoms
 from ...verdict import Verdict
 from ..formulas.atoms import is_extremum, is_indexed, is_moment, is_name, label, plain
 from ..steps import StepStatus
@@ -53,6 +54,7 @@ class Force(IntEnum):
     FAINT = 1  # it is blamed only if both sides have the same symbols and a small edit repairs it
     OPENING = 2  # it starts a chain, so it may also be an equation
     FULL = 3
+    PLAIN = 4  # and the text appeals to no other fact, so even a symbol that just vanishes is a slip
 
 
 class _Case:
@@ -83,16 +85,25 @@ class _Case:
         counts = self.first + self.second
         cancel = all(counts[name] > 1 for name in lost | gained)
         if not lost and not gained:
-            is_plain = force == Force.FULL or (force == Force.OPENING and self._looks_like_identity())
+            is_plain = force >= Force.FULL or (force == Force.OPENING and self._looks_like_identity())
             return not is_plain or self._is_fragile()
         if force == Force.FAINT or (lost and gained) or not (self.first and self.second):
             is_concrete = not gained and not any(name.startswith(UNKNOWN) for name in lost)
-            return True if force == Force.FULL and is_concrete and self._is_slope() else None
+            return True if force >= Force.FULL and is_concrete and self._is_slope() else None
         if any(name.startswith(UNKNOWN) for name in lost | gained):
             return True if cancel and not {"?E", "?P"} & (lost | gained) else None
         if force == Force.OPENING:
             return True if cancel or (self.has_moments and not gained) else None
         return bool(gained) or self._is_fragile() or not (self._is_slope() or cancel)
+
+    def indispensable(self, force: Force) -> set[str]:
+        """The symbols that a repair may not just drop, since the text may have a reason to drop them."""
+        knowledge, written = self.inquiry.knowledge, self.inquiry.link.term
+        if force < Force.PLAIN or self.state.rules:
+            return {*self.first, *self.second, *symbols(written)}
+        defined = (part for part in subterms(written) if knowledge.rules.get(anchor(part)))
+        earlier = (each.term for each in knowledge.equations if not each.is_definition)
+        return (self.first.keys() & self.second.keys()) | symbols(*defined, *earlier).keys()
 
     def _is_slope(self) -> bool:
         return any(part.op == "diff" for part in self.parts) and not self.inquiry.given
@@ -106,9 +117,7 @@ class _Case:
     def _is_fragile(self) -> bool:
         """Whether a premise that is seldom written as a formula could make it true."""
         knowledge = self.inquiry.knowledge
-        is_unspecified = (
-            self.attempt.goal.has_stand_ins and not self.has_moments and not any(map(is_extremum, self.parts))
-        )
+        is_unspecified = self.attempt.goal.has_stand_ins and not self.has_moments
         is_general = any(
             part.op == "apply" and not part.data.indexed for part in subterms(self.attempt.goal.statement)
         )
@@ -141,7 +150,8 @@ class _Case:
         knowledge, names = self.inquiry.knowledge, self.first.keys() | self.second.keys()
         letters = {name.partition("_")[0] for name in names} | {n[2:-1] for n in names if n.startswith("P(")}
         return (
-            bool({"i", "j"} & names and not any(part.op in ("sum", "apply") for part in self.parts))
+            "i" in names  # it may be the imaginary unit
+            or ("j" in names and not any(part.op in ("sum", "apply") for part in self.parts))
             or any(
                 anchor(p) in knowledge.unread_definitions and symbols(p).keys() <= names for p in self.parts
             )
@@ -149,7 +159,8 @@ class _Case:
             or self._is_within_rounding(decimals)
             or self._holds_if_independent()
             or self._holds_by_convention()
-            or (self.attempt.goal.has_stand_ins and any(part.op == "prob" for part in self.parts))
+            or (self.attempt.goal.has_stand_ins and any(p.op == "prob" or is_extremum(p) for p in self.parts))
+            or any(part.op == "prob" and _compares_names(part) for part in self.parts)
         )
 
     def _is_within_rounding(self, decimals: dict[Term, fmpq]) -> bool:
@@ -185,6 +196,11 @@ class _Case:
         else:
             return False
         return self.inquiry.question(State(terms)).exact().tried().outcome != Outcome.FAILS
+
+
+def _compares_names(probability: Term) -> bool:
+    """Whether it has an event such as X < k, about whose range the text is seldom explicit."""
+    return any(len(atom.free) > 1 for event in probability.args for atom in event_atoms(event))
 
 
 def _conventions(parts: list[Term]) -> Iterator[Callable[[Term], Term]]:
@@ -251,6 +267,9 @@ def _chosen(inquiry: Inquiry) -> Attempt | None:
 
     def is_firm(attempt: Attempt) -> bool:
         state = attempt.question.state
+        squared = [rule.key.args[0] for rule in state.rules if rule.key.op == "pow"]
+        if any(base in subterms(term) for base in squared for term in state.terms):
+            return False
         is_hiding = any(True for term in state.terms for _ in expander.hidden_dependence(term))
         return not is_hiding and not any(inquiry.knowledge.has_lapsed(rule.origin) for rule in state.rules)
 
@@ -378,11 +397,7 @@ def blame(
         needs_repair = True
     if needs_repair is None or case.is_excused(decimals):
         return None
-    repair = (
-        find_repair(inquiry, attempt, keeping=case.first.keys() & case.second.keys())
-        if needs_repair
-        else None
-    )
+    repair = find_repair(inquiry, attempt, keeping=case.indispensable(force)) if needs_repair else None
     if needs_repair and not repair:
         return None
     verdict, names, is_real = _refutation(case)

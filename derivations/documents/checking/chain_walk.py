@@ -108,6 +108,10 @@ class ChainWalk:
             return Finding(StepStatus.GIVEN, "a premise", link.term)
         if not (start or self.goes_on):
             return self.examiner.opening(link, self.setting)
+        before = self.findings.get(start)
+        is_renamed = start == 1 and before and before.message == _DEFINITION and is_definable(left)
+        if is_renamed and self.examiner.is_known(left) and all(arg.op == "var" for arg in left.args):
+            return self.examiner.opening(link, self.setting)  # y = f(x) = ..., where f may be new or not
         if start not in self.findings and not self.goes_on:  # after an approximation or a distribution
             return self._after_name(link, start, index) or self.examiner.later(link, self.setting)[0]
         return self._after_name(link, start, index) or self._later(link, start, index)
@@ -176,7 +180,10 @@ class ChainWalk:
         is_doubted = before and before.status in (*_ALARMS, StepStatus.UNDECIDED) and start == index - 1
         if is_doubted and link.op == "=" and (finding := self._bridge(link, start)):
             return finding
-        finding, inquiry = self.examiner.later(link, self.setting)
+        # After "0 =", rows are often scaled as an equation is.
+        is_equation = any(side.usual and side.term == ZERO for side in (self.head, *self.sides[:start]))
+        cues = replace(self.setting.cues, denies=True) if is_equation else self.setting.cues
+        finding, inquiry = self.examiner.later(link, replace(self.setting, cues=cues))
         if inquiry:
             self.open_inquiries[index] = inquiry
         return finding

@@ -107,7 +107,12 @@ class Checker:
             for chain in (*host.conditions, host):
                 is_next = chain is host and (chain.starts_row or chain.after_arrow)
                 setting = Setting(
-                    chain, passage.cues, passage.displayed, self.previous if is_next else None, is_continued
+                    chain,
+                    passage.cues,
+                    passage.displayed,
+                    self.previous if is_next else None,
+                    not place,
+                    is_continued,
                 )
                 for index, finding in self._chain(setting, trusted=verb == "given").items():
                     yield (

@@ -8,7 +8,10 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from ...kernel.terms import SCOPES, Term, diff, substitute, subterms, var
+from flint import fmpq
+
+from ...kernel.definedness import literal
+from ...kernel.terms import SCOPES, Term, diff, num, rewrite, substitute, subterms, var
 from ...probability.model import event_atoms
 from ..formulas.atoms import EITHER_SIGN, instantiate, is_extremum, is_indexed, is_moment, label
 from .knowledge import Knowledge, Origin, Rule, anchor
@@ -58,6 +61,10 @@ def _count(term: Term, bound: Bound, found: Counter[str]) -> None:
         atoms = [atom for event in term.args for atom in event_atoms(event)]
         found.update(f"P({name})" for atom in atoms for name in symbols(atom))
         found[f"{UNKNOWN}P"] += 1
+        return
+    if is_extremum(term) and term.data.name in ("argmin_over", "argmax_over"):
+        varied = symbols(term.args[1])
+        found.update({name: count for name, count in symbols(term.args[0]).items() if name not in varied})
         return
     if is_moment(term):
         found[f"{UNKNOWN}E{term.data.name if term.data else ''}"] += 1
@@ -120,7 +127,7 @@ class Expander:
         for parameter, order in zip(key.args, _missing_orders(key, node), strict=False):
             for _ in range(order):
                 value = diff(value, parameter.data)
-        return instantiate(value, values)
+        return rewrite(instantiate(value, values), _with_plain_indices)
 
     def _unfolded(self, value: Term, rule: Rule) -> Term:
         """With `u = x + 1`, the u in the definition of f(x) has to be written out before x is replaced."""
@@ -202,6 +209,21 @@ class Expander:
                 for rule in self.rules_for(node, bound)[:1]:
                     for name in sorted(rule.value.free.intersection(bound)):
                         yield f"{node.data} does not vary with {name}"
+
+
+def _with_plain_indices(node: Term) -> Term:
+    """`x[2 - 1]` is `x[1]`."""
+    if not is_indexed(node):
+        return node
+    numbers = (literal(arg) if arg.op != "add" else _total(arg) for arg in node.args)
+    return node.with_args(
+        a if n is None else num(n) if n >= 0 else -num(-n) for a, n in zip(node.args, numbers, strict=True)
+    )
+
+
+def _total(term: Term) -> fmpq | None:
+    parts = [number for arg in term.args if (number := literal(arg)) is not None]
+    return sum(parts, fmpq(0)) if len(parts) == len(term.args) else None
 
 
 def _is_about_moments(place: object) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...kernel.terms import Term, call, num, substitute, subterms, var
-from ..formulas.atoms import is_moment, plain_text
+from ..formulas.atoms import is_moment, label, plain_text
 from ..steps import StepStatus
 from .expansion import Expander, State, symbols
 from .knowledge import Knowledge, Origin, Standing, Statement
@@ -163,7 +163,11 @@ class Inquiry:
         lapsed = [each for each in premises if knowledge.has_lapsed(each.origin)]
         if lapsed and not self._holds_without(question, lapsed, proof):
             grounds += [(each.origin, each.term) for each in lapsed]
-        assumed = [*taken, *proof.assumed]
+        assumed = [
+            *taken,
+            *proof.assumed,
+            *(f"{label(rule.key)} >= 0" for rule in state.rules if rule.is_root),
+        ]
         for origin, term in grounds:
             if origin.standing == Standing.BLAMED:
                 assumed.append(f"line {origin.line}, which is blamed")

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from ...kernel.terms import Term, subterms
+from ...kernel.terms import TWO, Term, call, subterms
 from ..formulas.atoms import is_indexed, is_moment, label
 
 _VALUES_KEPT, _PREMISES_KEPT, _EQUATIONS_KEPT = 4, 60, 12
@@ -41,6 +41,7 @@ class Rule:
     origin: Origin
     parameters: frozenset[str] = frozenset()
     is_definition: bool = True
+    is_root: bool = False  # only the square was given, so the key is taken not to be negative
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,12 @@ class Knowledge:
         self._passing.add(place)
         if rule.parameters and not is_indexed(rule.key):
             self.functions[rule.key.data.name] = place
+        if rule.key.op == "pow" and rule.key.args[1] == TWO and rule.is_definition:
+            self.add_rule(
+                Rule(
+                    rule.key.args[0], call("sqrt", rule.value), rule.origin, is_definition=False, is_root=True
+                )
+            )
         if rule.key.op == "variance":
             square, mean = (Term("expect", (body,)) for body in (rule.key.args[0] ** 2, rule.key.args[0]))
             self.rules.setdefault(square, [replace(rule, key=square, value=rule.value + mean**2)])

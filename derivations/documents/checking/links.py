@@ -9,6 +9,7 @@ from flint import fmpq
 from ...kernel.terms import CALCULUS_OPS, ZERO, Term, subterms
 from ..formulas.atoms import is_extremum, is_moment, is_name
 from ..formulas.chains import Chain
+from ..formulas.markup import CITES
 from ..steps import StepStatus
 from .blame import Force, blame, is_about
 from .expansion import Expander, symbols
@@ -45,12 +46,18 @@ class Setting:
     cues: Cues
     displayed: bool
     previous: Statement | None  # the relation in the row or the display just before
+    is_first: bool  # in its formula
     is_continued: bool  # a further relation with its own left side follows
 
     @property
     def is_supposed(self) -> bool:
         is_inline_case = not self.displayed and self.cues.purpose in (Purpose.SUPPOSES, Purpose.DEMANDS)
         return self.chain.is_condition or is_inline_case
+
+    @property
+    def appeals_to_facts(self) -> bool:
+        cites = any(sign.kind == CITES for sign in self.chain.signs)
+        return cites or self.cues.restricts or self.cues.appeals or bool(self.chain.conditions)
 
     @property
     def is_hedged(self) -> bool:
@@ -70,7 +77,7 @@ class Examiner:
             self.decimals = dict(list(self.decimals.items())[-_DECIMALS_KEPT:]) | decimals
 
     def is_known(self, term: Term) -> bool:
-        return bool(Expander(self.knowledge).rules_for(term))
+        return any(not rule.is_root for rule in Expander(self.knowledge).rules_for(term))
 
     def inquiry(self, link: Link, given: Statement | None = None) -> Inquiry:
         return Inquiry(link, self.knowledge, self.prover, given)
@@ -100,7 +107,7 @@ class Examiner:
         if finding:
             return finding, None
         is_open = setting.is_hedged or _may_explain(others, related)
-        force = Force.NONE if is_open else Force.FULL
+        force = Force.NONE if is_open else Force.FULL if setting.appeals_to_facts else Force.PLAIN
         is_demand = link.right.term == ZERO or not symbols(link.right.term)
         if (
             is_demand
@@ -164,7 +171,8 @@ class Examiner:
         is_announced = setting.chain.after_arrow or (
             setting.cues.rearranges and setting.cues.purpose == Purpose.CONCLUDES
         )
-        return list(self.knowledge.equations)[-1:] if is_announced else []
+        latest = list(self.knowledge.equations)[-1:] if is_announced and setting.is_first else []
+        return [each for each in latest if self.knowledge.display - each.origin.display <= 1]
 
     def _is_entangled(self, link: Link, sources: list[Statement]) -> bool:
         """Whether a second equation in the same symbols is at hand, so that the two might be combined."""

@@ -63,6 +63,11 @@ _DENIES = re.compile(
     r"|proportional|independen\w+|uncorrelated|disjoint|exclusive)\b|n't\b",
     re.IGNORECASE,
 )
+_APPEALS = re.compile(
+    r"\b(?:since|because|as|us(?:e|ing)|by|with|appl\w+|plug\w+|substitut\w+|not(?:e|ing)|recall\w*|zero|vanish\w*"
+    r"|standard|unit|constant|from|for|at)\b|§",
+    re.IGNORECASE,
+)
 _QUALIFIER = re.compile(
     r"[\s,;(]*(?:where|with|for|if|since|because|using|provided|whenever|when|as|in which)\b"
 )
@@ -81,6 +86,7 @@ class Cues:
     rearranges: bool = False
     restricts: bool = False  # the sentence is about a special case, or starts afresh
     denies: bool = False  # the formula may be meant as wrong or inexact, or rests on a premise in words
+    appeals: bool = False  # to some other fact, with "since" or "using"
     sentence: str = ""
 
 
@@ -111,9 +117,9 @@ def purpose_of(sentence: str) -> Purpose:
 
 
 def _cues(sentence: str) -> Cues:
-    tests = (_ZERO_SLOPE, _REARRANGES, _RESTRICTS, _DENIES)
-    slope, rearranges, restricts, denies = (bool(test.search(sentence)) for test in tests)
-    return Cues(purpose_of(sentence), slope, rearranges, restricts, denies, sentence)
+    tests = (_ZERO_SLOPE, _REARRANGES, _RESTRICTS, _DENIES, _APPEALS)
+    slope, rearranges, restricts, denies, appeals = (bool(test.search(sentence)) for test in tests)
+    return Cues(purpose_of(sentence), slope, rearranges, restricts, denies, appeals, sentence)
 
 
 def _in_reading_order(blocks: list[Block]) -> Iterator[Passage | Turn | Directive]:

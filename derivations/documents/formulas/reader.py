@@ -257,6 +257,8 @@ class MemberReader(LatexReader):
         is_power = script == ["T"] and "T" in self.vocabulary.roles.plain
         if script in TRANSPOSES and not is_power:
             raise self.error(MATRICES)
+        if script[:1] == [r"\bar"] and len(script) < 5 and "n" in script:
+            raise self.error("rising factorials are not supported")
         self.expect("^")
         term = self.argument()
         if self.at_exponent() or self.peek() == "!":

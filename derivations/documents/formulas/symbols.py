@@ -165,7 +165,7 @@ def _read_subscript(reader: MemberReader, symbol: Symbol) -> None:
             for token in tokens
             if token != ","
         )
-    elif is_bound or (letters and {"+", "-"} & {*tokens[1:]} and len(letters) < 3):
+    elif is_bound or tokens == ["-", "1"] or (letters and {"+", "-"} & {*tokens[1:]} and len(letters) < 3):
         _read_indices(reader, symbol)
     else:
         symbol.subscript = spelt(tokens)
