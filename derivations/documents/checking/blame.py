@@ -17,6 +17,7 @@ from ...kernel.terms import (
     RELATIONS,
     Term,
     all_of,
+    call,
     conjuncts,
     indicator,
     is_integer,
@@ -82,6 +83,8 @@ class _Case:
             lost, gained = lost - {"C", "c", "K"}, gained - {"C", "c", "K"}
         if self._is_constant(0):
             lost = {name for name in lost if name.startswith(UNKNOWN)}
+        if force >= Force.FULL and any(map(self._is_misnamed, self.parts)):
+            return True
         counts = self.first + self.second
         cancel = all(counts[name] > 1 for name in lost | gained)
         if not lost and not gained:
@@ -104,6 +107,14 @@ class _Case:
         defined = (part for part in subterms(written) if knowledge.rules.get(anchor(part)))
         earlier = (each.term for each in knowledge.equations if not each.is_definition)
         return (self.first.keys() & self.second.keys()) | symbols(*defined, *earlier).keys()
+
+    def _is_misnamed(self, part: Term) -> bool:
+        """Whether it applies a function that is not defined, although one with another label is."""
+        if part.op != "apply" or part.data.indexed or part.data.name in self.inquiry.knowledge.functions:
+            return False
+        stem, _, rest = part.data.name.partition("_")
+        siblings = (name for name in self.inquiry.knowledge.functions if name.startswith(f"{stem}_"))
+        return bool(rest) and any(name.count("_") == part.data.name.count("_") > 1 for name in siblings)
 
     def _is_slope(self) -> bool:
         return any(part.op == "diff" for part in self.parts) and not self.inquiry.given
@@ -176,7 +187,7 @@ class _Case:
         return False
 
     def _holds_by_convention(self) -> bool:
-        """Whether it holds if y is a label, or if some indexed quantities add up to 1 or to 0."""
+        """Whether it holds if y is a label, if n is an integer, or if some indexed quantities add up to 1 or to 0."""
         variants = (
             State(tuple(rewrite(term, change) for term in self.state.terms))
             for change in _conventions(self.parts)
@@ -213,6 +224,8 @@ def _conventions(parts: list[Term]) -> Iterator[Callable[[Term], Term]]:
         ][:1]:
             yield changing(name, lambda node: indicator(relation(node, ">", num(1, 2))))
             yield changing(name, lambda node: 2 * indicator(relation(node, ">", num(1, 2))) - 1)
+    if counters := {part for part in parts if part.op == "var" and part.data in _USUALLY_INTEGERS}:
+        yield lambda node: call("floor", 7 * node) + 1 if node in counters else node
     sums = {
         each.data: (each, part)
         for part in parts
@@ -251,6 +264,10 @@ def _fails(attempt: Attempt) -> bool:
     if outcome == Outcome.UNDEFINED:
         is_complex = any(part.op == "call" and part.data == "sqrt" for part in subterms(statement))
         return statement.ops.isdisjoint(("oo", "limit", "cases")) and not is_complex and bool(statement.free)
+    if attempt.goal.given and attempt.goal.given.op != "=":  # solving an inequality tacitly uses signs
+        return outcome == Outcome.FAILS and any(
+            min(each.values(), default=1) > 0 for each in attempt.trial.failures
+        )
     return outcome == Outcome.FAILS
 
 

@@ -259,7 +259,7 @@ class ChainWalk:
             for n in readable
             if key not in subterms(self.sides[n].term) and self.findings[n].message != "a condition"
         ]
-        is_named = is_definable(key)
+        is_named = self.examiner.may_name(key)
         is_derived = bool(first and first.message.startswith(("it follows", "this does not follow")))
         if is_named and first and first.status in (StepStatus.GIVEN, StepStatus.UNREAD) and not self.goes_on:
             self._rebind(key, self.sides[1])
@@ -321,7 +321,7 @@ class ChainWalk:
         if (finding.status in (StepStatus.PROVED, *_ALARMS) and not is_derived) or not symbols(formula):
             return
         (left, right), is_first = formula.args, index == 1 and not self.goes_on
-        if is_first and formula.op == "=" and is_definable(left) and left not in subterms(right):
+        if is_first and formula.op == "=" and self.examiner.may_name(left) and left not in subterms(right):
             return
         origin = (
             self.statement.origin

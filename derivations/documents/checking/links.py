@@ -79,6 +79,10 @@ class Examiner:
     def is_known(self, term: Term) -> bool:
         return any(not rule.is_root for rule in Expander(self.knowledge).rules_for(term))
 
+    def may_name(self, term: Term) -> bool:
+        """`s^2` can be defined, unless s has been."""
+        return is_definable(term) and not (term.op == "pow" and self.is_known(term.args[0]))
+
     def inquiry(self, link: Link, given: Statement | None = None) -> Inquiry:
         return Inquiry(link, self.knowledge, self.prover, given)
 
@@ -125,7 +129,7 @@ class Examiner:
         """The first link of a chain, where nothing but the context tells a claim from a definition."""
         left, right = link.term.args
         cues, knowledge = setting.cues, self.knowledge
-        names_something = link.op == "=" and is_definable(left) and not _contains(right, left)
+        names_something = link.op == "=" and self.may_name(left) and not _contains(right, left)
         is_new = names_something and not self.is_known(left)
         is_assigned = names_something and (setting.is_supposed or not symbols(right)) and left.op != "apply"
         if names_something and not _has_own_meaning(left) and self._is_afresh(link, setting):
@@ -200,11 +204,11 @@ class Examiner:
                 if setting.displayed and not setting.previous and len(symbols(left)) != 1
                 else Force.NONE
             )
-        if link.right.term == ZERO and symbols(left):
+        if (link.right.term == ZERO and symbols(left)) or left.op == link.right.term.op == "diff":
             return Force.NONE
         if names_something and not _has_own_meaning(left) and not is_worked:
             return self._force_of_restatement(left, setting)
-        if is_definable(left) and not names_something and not is_worked:
+        if self.may_name(left) and not names_something and not is_worked:
             return Force.NONE
         if not setting.displayed:
             return Force.FAINT

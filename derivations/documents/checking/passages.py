@@ -60,7 +60,7 @@ _RESTRICTS = re.compile(
 _DENIES = re.compile(
     r"\b(?:not|never|cannot|false|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*|tempt\w+|naive\w*|contradict\w+"
     r"|absurd|fallac\w+|approximat\w+|roughly|up to|modulo|mod|ignor\w+|neglect\w*|drop\w*|omit\w*"
-    r"|proportional|independen\w+|uncorrelated|disjoint|exclusive)\b|n't\b",
+    r"|proportional|independen\w+|uncorrelated|disjoint|exclusive|which of)\b|n't\b",
     re.IGNORECASE,
 )
 _APPEALS = re.compile(

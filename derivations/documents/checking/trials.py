@@ -20,7 +20,7 @@ from .numerics import Undefined, Unknown, are_close, fraction_of, value
 
 # Each draw has a range for the variables. The later ones are only used if these give too few points.
 _USUAL = [(0.15, 0.85)] * 2 + [(1.2, 3.2)] * 2 + [(0.2, 2.5)]
-_FURTHER = [(0.1, 0.9), (0.2, 3.0), (-3.0, 3.0), (1.0, 9.0), (-1.0, 1.0), (-3.0, -0.1)] * 5
+_FURTHER = [(0.1, 0.9), (0.2, 3.0), (-3.0, 3.0), (1.0, 9.0), (10.0, 2000.0), (-1.0, 1.0), (-3.0, -0.1)] * 5
 _GRID = sorted(
     {sign * step for sign in (1, -1) for step in (0.003, 0.03, 1.5, 2.1, 3.3, 5.1, 9.7, 31.0, 301.0)}
 )

@@ -82,7 +82,7 @@ def spelt(tokens: list[str]) -> str:
         token if token.isalnum() and len(token) == 1 else f"_{_LABEL_WORDS.get(token) or token}_"
         for token in tokens
     )
-    text = re.sub(r"\\(?:text|math\w+)\b", "", "".join(words))
+    text = re.sub(r"\\(?:text|math[a-z]+)", "", "".join(words))
     return re.sub(r"[\W_]+", "_", text, flags=re.ASCII).strip("_")
 
 
@@ -296,7 +296,10 @@ def _is_applied(reader: MemberReader, symbol: Symbol, is_word: bool) -> bool:
         likely, doubtful = False, key in far.functions or key not in far.variables
     elif is_lone(reader.layout, at):
         is_factor = key in near.variables and (symbol.exponent is not None or is_digit(inside[1]))
-        likely, doubtful = not is_factor, key in near.variables
+        is_defined = key in reader.vocabulary.rebound or (
+            symbol.exponent_label == "inverse" and key in far.functions
+        )
+        likely, doubtful = is_defined or not is_factor, key in near.variables
     elif key in near.variables or (not symbol.has_subscript and symbol.letter in map(base_name, inside)):
         likely, doubtful = False, key in near.functions or key in reader.vocabulary.rebound & far.functions
     elif key in near.functions or key in far.functions:
