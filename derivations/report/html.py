@@ -1,4 +1,7 @@
-"""Pages as HTML for notebooks, with formulas that MathJax typesets."""
+"""Pages as HTML for notebooks, with formulas that MathJax typesets.
+
+There are no tables, and the styles only add polish: a viewer that strips them still shows readable lines.
+"""
 
 from __future__ import annotations
 
@@ -10,8 +13,14 @@ from ..notation import to_latex
 from .latex import display
 from .page import Entry, Page, Phrase, Row
 
-_COLORS = {"proved": "#1a7f37", "caught": "#1a7f37", "refuted": "#cf222e", "undecided": "#9a6700"}
-_CELL = '<td style="text-align:left;vertical-align:baseline;padding:2px 12px 2px 0">'
+# Middle tones, which can be read on a light page and on a dark one.
+_GREEN, _RED, _AMBER = "#238636", "#da3633", "#b07d00"
+_COLORS = {
+    **dict.fromkeys(("proved", "caught"), _GREEN),
+    **dict.fromkeys(("refuted", "suspect"), _RED),
+    **dict.fromkeys(("undecided", "unread"), _AMBER),
+}
+_WIDE = "overflow-x:auto;overflow-y:hidden;padding:3px 0"  # a long formula scrolls
 
 
 def escape(text: str) -> str:
@@ -31,23 +40,26 @@ def _status(status: str) -> str:
     return f'<b style="color:{_COLORS.get(status, "inherit")}">{escape(status)}</b> ' if status else ""
 
 
-def _table(lines: Sequence[Sequence[str]]) -> str:
-    rows = ("".join(f"{_CELL}{cell}</td>" for cell in line) for line in lines)
-    body = "".join(f'<tr style="background:none">{row}</tr>' for row in rows)
-    return f'<table style="margin:4px 0;table-layout:auto;font-size:inherit">{body}</table>' if lines else ""
-
-
 def _rows(rows: Sequence[Row]) -> str:
-    return _table(
-        [(f"<i>{escape(row.label)}</i>", _status(row.status) + _phrase(row.phrase)) for row in rows]
-    )
+    width = max((len(row.label) for row in rows), default=0) * 0.5 + 0.5
+
+    def line(row: Row) -> str:
+        label = f'<i style="flex:none;min-width:{width:g}em;margin-right:0.5em">{escape(row.label)} </i>'
+        body = f'<span style="{_WIDE}">{_status(row.status)}{_phrase(row.phrase)}</span>'
+        return f'<div style="display:flex;align-items:baseline">{label}{body}</div>'
+
+    return "\n".join(map(line, rows))
 
 
-def _entry(entry: Entry) -> tuple[str, str]:
-    formula = f'<div style="margin:6px 0 6px 1em">{_math(display(entry.formula))}</div>'
-    return _status(entry.status), escape(entry.reason) + formula + _rows(entry.notes)
+def _entry(entry: Entry) -> str:
+    heading = f"<div>{_status(entry.status)}{escape(entry.reason)}</div>"
+    formula = f'<div style="{_WIDE}">{_math(display(entry.formula))}</div>'
+    return f'{heading}\n<div style="margin:2px 0 10px 1.5em">{formula}\n{_rows(entry.notes)}</div>'
 
 
 def render(page: Page) -> str:
     heading = f"<p>{_status(page.status)}<b>{_phrase(page.title)}</b></p>" if page.title else ""
-    return f"<div>{heading}{_rows(page.rows)}{_table(list(map(_entry, page.steps)))}</div>"
+    steps = list(map(_entry, page.steps))
+    if len(steps) > 1:
+        steps = ['<ol style="margin-top:1em">', *(f"<li>{each}</li>" for each in steps), "</ol>"]
+    return "\n".join(filter(None, ("<div>", heading, _rows(page.rows), *steps, "</div>")))
