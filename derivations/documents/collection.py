@@ -47,10 +47,11 @@ class DocumentPlugin:
             )
             if not is_test and not self.settings.excludes(file_path) and _states_theorem(file_path):
                 return TheoremFile.from_parent(parent, path=file_path)
-        elif suffix in SUFFIXES and (is_named or self.settings.selects(file_path)):
-            if suffix not in (".tex", ".ltx") or file_path.resolve() not in self._inputs:
-                return DocumentFile.from_parent(parent, path=file_path, strict=self.strict)
-        return None
+        if suffix not in SUFFIXES or not (is_named or self.settings.selects(file_path)):
+            return None
+        if suffix in (".tex", ".ltx") and file_path.resolve() in self._inputs:
+            return None
+        return DocumentFile.from_parent(parent, path=file_path, strict=self.strict)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         for name, value in report.user_properties if report.when == "call" else ():

@@ -28,7 +28,7 @@ class DocumentReport(Displayable):
 
     @property
     def counts(self) -> dict[str, int]:
-        """The number of steps with each status. `assumed` counts the proved ones that needed an assumption."""
+        """The number of steps with each status, and as `assumed` of the proved ones with an assumption."""
         return document_text.counts_of(self.steps)
 
     def to_dict(self) -> dict[str, Any]:

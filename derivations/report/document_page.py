@@ -13,6 +13,7 @@ from .page import Entry, Page, Row
 if TYPE_CHECKING:
     from ..documents.steps import DocumentStep
 
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 16px/1.4 system-ui, sans-serif; margin: 2em auto; max-width: 60em; padding: 0 1em }
 pre { background: #f6f8fa; padding: .5em; white-space: pre-wrap; overflow-wrap: anywhere }
@@ -62,7 +63,7 @@ def web_page(steps: Sequence[DocumentStep], messages: Sequence[str]) -> str:
     """The blamed steps come first. `messages` are warnings and errors."""
     lines = [
         '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">',
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         f"<title>derivations check</title>\n<style>{_STYLE}</style>",
         f"<h1>derivations check</h1>\n<p>{totals(steps)}</p>",
         *(f"<p>{html.escape(each)}</p>" for each in messages),

@@ -45,6 +45,10 @@ from .repair import find_repair
 from .trials import Outcome, is_constant
 
 _USUALLY_INTEGERS = frozenset("jkmnNMK")
+_WEIGHTS = frozenset(
+    ("p", "q", "w", "y", "f", "P", "pi", "alpha", "theta", "lambda", "omega", "phi", "r", "s")
+)
+_DEVIATIONS = frozenset(("e", "r", "u", "d", "epsilon", "alpha", "beta", "gamma", "delta"))
 _KINKED = frozenset(("abs", "sqrt", "max", "min", "sign", "floor", "ceiling", "root", "asin", "acos", "atan"))
 
 
@@ -67,6 +71,9 @@ class _Case:
         self.first, self.second = self.state.halves()
         self.parts = [part for term in self.state.terms for part in subterms(term)]
         self.has_calculus = any(part.op in CALCULUS_OPS for part in self.parts)
+        self.origins = [rule.origin for rule in self.state.rules] + (
+            [inquiry.given.origin] if inquiry.given else []
+        )
         self.has_moments = any(map(is_moment, self.parts))
 
     def needs_repair(self, force: Force) -> bool | None:
@@ -97,7 +104,9 @@ class _Case:
             return True if cancel and not {"?E", "?P"} & (lost | gained) else None
         if force == Force.OPENING:
             return True if cancel or (self.has_moments and not gained) else None
-        return bool(gained) or self._is_fragile() or not (self._is_slope() or cancel)
+        return (
+            bool(gained) or self._is_fragile() or not (self._is_slope() or (cancel and not self.state.rules))
+        )
 
     def indispensable(self, force: Force) -> set[str]:
         """The symbols that a repair may not just drop, since the text may have a reason to drop them."""
@@ -132,8 +141,7 @@ class _Case:
         is_general = any(
             part.op == "apply" and not part.data.indexed for part in subterms(self.attempt.goal.statement)
         )
-        grounds = (*self.state.rules, *filter(None, [self.inquiry.given]))
-        is_ambiguous = any(each.origin.is_ambiguous for each in grounds)
+        is_ambiguous = any(origin.is_ambiguous for origin in self.origins)
         is_about_moments = self.has_moments and not self.state.rules
         return (
             is_unspecified
@@ -199,6 +207,8 @@ class _Case:
 
     def _holds_if_independent(self) -> bool:
         terms, question = self.state.terms, self.attempt.question
+        if any(part.op == "covariance" for part in self.parts):
+            return False
         if self.has_moments:
             varying = random_atoms(terms, question.random)
             terms = tuple(factored_means(spread_moments(term, varying)) for term in terms)
@@ -211,7 +221,7 @@ class _Case:
 
 def _compares_names(probability: Term) -> bool:
     """Whether it has an event such as X < k, about whose range the text is seldom explicit."""
-    return any(len(atom.free) > 1 for event in probability.args for atom in event_atoms(event))
+    return any(len(symbols(atom)) > 1 for event in probability.args for atom in event_atoms(event))
 
 
 def _conventions(parts: list[Term]) -> Iterator[Callable[[Term], Term]]:
@@ -235,8 +245,11 @@ def _conventions(parts: list[Term]) -> Iterator[Callable[[Term], Term]]:
     }
     for name, fold in list(sums.values())[:4]:
         total, count = (fold.with_args((body, *fold.args[1:])) for body in (name, ONE))
-        yield changing(name, partial(lambda whole, node: node / whole, total))
-        yield changing(name, partial(lambda mean, node: node - mean, total / count))
+        stem = name.data.name.partition("_")[0]
+        if stem in _WEIGHTS:
+            yield changing(name, partial(lambda whole, node: node / whole, total))
+        if stem in _DEVIATIONS:
+            yield changing(name, partial(lambda mean, node: node - mean, total / count))
 
 
 def _shifting(number: Term, unit: fmpq) -> Callable[[Term], Term]:
@@ -433,8 +446,7 @@ def blame(
         return None
     else:
         finding = suspicion
-    origins = [rule.origin for rule in case.state.rules] + ([inquiry.given.origin] if inquiry.given else [])
-    finding.formula, finding.uses = inquiry.link.term, lines_of(origins)
+    finding.formula, finding.uses = inquiry.link.term, lines_of(case.origins)
     finding.repair = repair if needs_repair else find_repair(inquiry, attempt)
     return finding
 

@@ -126,7 +126,7 @@ class ChainWalk:
         return self.setting.is_supposed or (is_range and not is_derived)
 
     def _is_placeholder(self, term: Term, other: Term) -> bool:
-        """Whether it is a name that the document has not used before, or an application that it has not defined."""
+        """Whether it is a name that has not been used before, or an application that has no definition."""
         if not (term.op in ("var", "apply") or is_moment(term) or term.op == "prob") or is_extremum(term):
             return False
         is_unused = term.op != "var" or term.data not in self.knowledge.seen
@@ -210,11 +210,10 @@ class ChainWalk:
     def _origin(self, index: int, *, is_derived: bool = False) -> Origin:
         statuses = [finding.status for place, finding in self.findings.items() if place <= index]
         is_conditional = self.setting.is_supposed and not self.chain.lead.startswith(("where", "with"))
+        is_conditional |= self.setting.displayed and self.setting.cues.names_a_case
         if any(status in _ALARMS for status in statuses[-1:]):
             standing = Standing.BLAMED
-        elif is_conditional or (
-            self.chain.conditions and any(self._is_case(each) for each in self.chain.conditions)
-        ):
+        elif is_conditional or any(each.lead.startswith(("if", "when")) for each in self.chain.conditions):
             standing = Standing.SUPPOSED
         else:
             standing = Standing.SOLVED if is_derived else Standing.STATED
@@ -222,10 +221,6 @@ class ChainWalk:
         sides = (side.usual for side in (self.sides[0], self.sides[index]) if side.usual)
         is_ambiguous = any("reaches" in each for reading in sides for each in reading.alternatives)
         return replace(self.knowledge.origin(tokens[0].line, standing), is_ambiguous=is_ambiguous)
-
-    @staticmethod
-    def _is_case(condition: object) -> bool:
-        return getattr(condition, "lead", "").startswith(("if", "when"))
 
     def _remember(self) -> None:
         knowledge, count = self.knowledge, len(self.chain.signs)
@@ -269,7 +264,7 @@ class ChainWalk:
         for index in dict.fromkeys(values[:1] + values[-1:]) if symbols(key) and not is_identity else ():
             value, origin = self.sides[index].term, self._origin(index, is_derived=is_derived)
             parameters = parameters_of(key, value)
-            if parameters and origin.standing == Standing.SUPPOSED and not self.chain.conditions:
+            if parameters and origin.standing == Standing.SUPPOSED and self.setting.is_supposed:
                 origin = replace(origin, standing=Standing.STATED)  # "If f(x) = x^2, then ..."
             knowledge.add_rule(Rule(key, value, origin, parameters, is_named))
             self.statement = Statement(

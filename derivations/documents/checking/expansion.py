@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from flint import fmpq
@@ -162,11 +162,10 @@ class Expander:
     def _moves(self, state: State) -> list[Rule | None]:
         spent = {anchor(rule.key) for rule in state.rules if not rule.parameters and rule.key.op != "apply"}
         rules = dict.fromkeys(rule for term in state.terms for rule in self.applicable(term))
-        moves: list[Rule | None] = [
-            rule
-            for rule in rules
-            if anchor(rule.key) not in spent and state.path.count(rule) < 1 + bool(rule.parameters)
-        ][:_WIDEST]
+        fresh = (
+            r for r in rules if anchor(r.key) not in spent and state.path.count(r) < 1 + bool(r.parameters)
+        )
+        moves: list[Rule | None] = [*islice(fresh, _WIDEST)]
         has_moments = any(is_moment(part) for term in state.terms for part in subterms(term))
         if has_moments and None not in state.path and any(map(_is_about_moments, self.knowledge.rules)):
             moves.append(None)
@@ -203,7 +202,7 @@ class Expander:
             yield self.fully(start, functions_only=functions_only)
 
     def hidden_dependence(self, term: Term) -> Iterator[str]:
-        """Names that stand unexpanded under a derivative, an integral or a sum whose variable they depend on."""
+        """Names left unexpanded under a derivative, integral or sum whose variable they depend on."""
         for node, bound in with_bound(term):
             if bound and node.op == "var" and node.data not in bound:
                 for rule in self.rules_for(node, bound)[:1]:

@@ -87,7 +87,7 @@ class Inquiry:
         )
 
     def _states(self, terms: tuple[Term, ...], most: int) -> Iterator[State]:
-        seen = set()
+        seen: set[tuple[Term, ...]] = set()
         for state in self.expander.states(terms, most):
             first, second = (half.keys() for half in state.halves())
             is_small = sum(term.size for term in state.terms) < _LARGEST_WITH_AN_EQUATION

@@ -1,4 +1,4 @@
-"""What one link of a chain is: a definition, a condition, an identity, or a consequence of an earlier line."""
+"""What one link is: a definition, a condition, an identity, or a consequence of an earlier line."""
 
 from __future__ import annotations
 
@@ -128,7 +128,7 @@ class Examiner:
     def opening(self, link: Link, setting: Setting) -> Finding:
         """The first link of a chain, where nothing but the context tells a claim from a definition."""
         left, right = link.term.args
-        cues, knowledge = setting.cues, self.knowledge
+        knowledge = self.knowledge
         names_something = link.op == "=" and self.may_name(left) and not _contains(right, left)
         is_new = names_something and not self.is_known(left)
         is_assigned = names_something and (setting.is_supposed or not symbols(right)) and left.op != "apply"
@@ -172,9 +172,7 @@ class Examiner:
             return [*filter(None, [setting.previous]), *self.knowledge.derivative]
         if setting.previous:
             return [setting.previous]
-        is_announced = setting.chain.after_arrow or (
-            setting.cues.rearranges and setting.cues.purpose == Purpose.CONCLUDES
-        )
+        is_announced = setting.chain.after_arrow or setting.cues.purpose == Purpose.CONCLUDES
         latest = list(self.knowledge.equations)[-1:] if is_announced and setting.is_first else []
         return [each for each in latest if self.knowledge.display - each.origin.display <= 1]
 
@@ -192,6 +190,9 @@ class Examiner:
         left, cues = link.left.term, setting.cues
         is_slope = left.op == "apply" and any(left.data.orders)
         is_worked = is_slope or is_extremum(left) or not left.ops.isdisjoint(CALCULUS_OPS)
+        is_property = cues.sentence.rstrip(" \n:").endswith("satisfies") and setting.displayed
+        if is_property and link.op == "=" and any(map(self.is_known, subterms(left))):
+            return Force.FAINT
         if (
             cues.purpose in (Purpose.SUPPOSES, Purpose.DEMANDS)
             or cues.sets_slope_to_zero
@@ -247,10 +248,12 @@ class Examiner:
             return Force.FULL
         if cues.rearranges:
             return Force.FULL if setting.displayed and not previous else Force.FAINT
+        if previous is None:
+            return Force.FAINT if setting.displayed and not cues.restricts else Force.NONE
         is_listed = (
             cues.purpose == Purpose.DEFINES or "system" in cues.sentence or "equations" in cues.sentence
         )
-        return Force.NONE if is_listed or (previous and previous.is_definition) else Force.FAINT
+        return Force.NONE if is_listed or previous.is_definition else Force.FAINT
 
     def _unproved(
         self, link: Link, setting: Setting, direct: Inquiry, others: list[Inquiry], names_something: bool
@@ -263,7 +266,9 @@ class Examiner:
         is_concluded = cues.purpose == Purpose.CONCLUDES or setting.chain.after_arrow
         if names_something:
             is_restated = is_concluded and not (setting.is_supposed or self._has_moved_on(left, setting))
-            if not is_restated:
+            is_slope = left.op == "apply" and any(left.data.orders) and self.is_known(left)
+            is_law = _has_own_meaning(left) and symbols(left).keys() == symbols(right).keys()
+            if not (is_restated or ((is_slope or is_law) and not setting.is_supposed)):
                 return Finding(StepStatus.GIVEN, "a definition", link.term)
         elif (
             setting.is_supposed

@@ -91,7 +91,7 @@ class Lowered:
 def lower(
     terms: Sequence[Term], random: Set[str] = frozenset(), *, formal: bool = False, keep_moments: bool = False
 ) -> Lowered:
-    """A `formal` claim has stand-ins for its sums, integrals, probabilities and gammas too, which makes it quick."""
+    """A `formal` claim also has stand-ins for sums, integrals, probabilities and gammas, and so is quick."""
     lowered = Lowered(list(terms))
     ops = frozenset().union(*(term.ops for term in terms))
     lowered.facts += _notation_facts(lowered.terms)

@@ -19,18 +19,21 @@ class Purpose(Enum):
 
     NONE = r"(?!)"
     DEFINES = (
-        r"let(?! us|'s)|define[ds]?|defining|definition|denote[ds]?|denoting|put|consider\w*|take|choose|choosing|where"
-        r"|with|introduc\w+|given by|called|example|e\.g|instead|alternatively|model|follows:|following"
+        r"let(?! us|'s)|define[ds]?|defining|definition|denote[ds]?|denoting|put|consider\w*|take|choose"
+        r"|choosing|where|with|introduc\w+|given by|called|example|e\.g|instead|alternatively|model"
+        r"|follows:|following|try"
     )
     SUPPOSES = r"if|when|whenever|suppos\w+|assum\w+|unless|provided|case|for|at|under|given|iff|until|or"
     DEMANDS = (
-        r"solve[sd]?|solving|set|setting|equat(?:e|ing)|conditions?|satisf\w+|such that|requir\w+|constraints?"
-        r"|subject to|roots?|must|want|need|system|equations?|solutions?|impos\w+|restrict\w+|curve|whether"
+        r"solve[sd]?|solving|set|setting|equat(?:e|ing)|conditions?|satisf\w+|such that|requir\w+"
+        r"|constraints?|subject to|roots?|must|want|need|system|equations?|solutions?|impos\w+"
+        r"|restrict\w+|curve|whether"
     )
     CONCLUDES = (
-        r"hence|thus|therefore|so|then|get|gets|gives?|giving|yields?|yielding|obtain\w*|becomes?|have(?! (?:seen|been|\w+ed)\b)|find"
-        r"|simplif\w+|rewrit\w+|reduces?|follows(?!:)|implies|leads?|finally|consequently|arrive|reads"
-        r"|results? in|see that|shows?|equivalent\w*|expand\w*|written|expressed|identity|equals?|that is"
+        r"hence|thus|therefore|so|then|gets?|gives?|giving|yields?|yielding|obtain\w*|becomes?|find"
+        r"|have(?! (?:seen|been|\w+ed)\b)|simplif\w+|rewrit\w+|reduces?|follows(?!:)|implies|leads?"
+        r"|finally|consequently|arrive|reads|results? in|see that|shows?|equivalent\w*|expand\w*"
+        r"|written|expressed|identity|equals?|that is"
     )
 
 
@@ -51,10 +54,11 @@ _ZERO_SLOPE = re.compile(
     re.IGNORECASE,
 )
 _REARRANGES = re.compile(
-    r"\b(?:solving|rearrang\w+|isolating|both sides|solved? (?:\w+ )?for)\b", re.IGNORECASE
+    r"\b(?:solving|solves|rearrang\w+|isolating|both sides|solved? (?:\w+ )?for)\b", re.IGNORECASE
 )
 _RESTRICTS = re.compile(
-    r"\b(?:if|when|whenever|suppos\w+|assum\w+|case|unless|provided|under|let(?! us|'s)|now|otherwise|instead|example)\b",
+    r"\b(?:if|when|whenever|suppos\w+|assum\w+|case|unless|provided|under|let(?! us|'s)|now|otherwise"
+    r"|instead|example)\b",
     re.IGNORECASE,
 )
 _DENIES = re.compile(
@@ -68,6 +72,7 @@ _APPEALS = re.compile(
     r"|standard|unit|constant|from|for|at)\b|§",
     re.IGNORECASE,
 )
+_CASE = re.compile(r"\b(?:if|when|case)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(
     r"[\s,;(]*(?:where|with|for|if|since|because|using|provided|whenever|when|as|in which)\b"
 )
@@ -89,6 +94,10 @@ class Cues:
     appeals: bool = False  # to some other fact, with "since" or "using"
     sentence: str = ""
 
+    @property
+    def names_a_case(self) -> bool:
+        return bool(_CASE.search(self.sentence))
+
 
 @dataclass
 class Passage:
@@ -106,9 +115,11 @@ class Turn:
     new_topic: bool
 
 
-def purpose_of(sentence: str) -> Purpose:
+def purpose_of(sentence: str, *, displayed: bool = False) -> Purpose:
     for match in reversed(list(_PURPOSES.finditer(sentence))):
         rest = sentence[match.end() :]
+        if displayed and match.lastgroup == "SUPPOSES" and "§" in rest and not rest.rstrip().endswith("and"):
+            continue  # "For x > 0," is about that inline formula
         if match[0].lower() not in _NEAR_WORDS or not _WORD.search(
             re.sub(r"\b(?:and|all|any|each)\b", "", rest)
         ):
@@ -116,10 +127,12 @@ def purpose_of(sentence: str) -> Purpose:
     return Purpose.NONE
 
 
-def _cues(sentence: str) -> Cues:
+def _cues(sentence: str, *, displayed: bool) -> Cues:
     tests = (_ZERO_SLOPE, _REARRANGES, _RESTRICTS, _DENIES, _APPEALS)
     slope, rearranges, restricts, denies, appeals = (bool(test.search(sentence)) for test in tests)
-    return Cues(purpose_of(sentence), slope, rearranges, restricts, denies, appeals, sentence)
+    return Cues(
+        purpose_of(sentence, displayed=displayed), slope, rearranges, restricts, denies, appeals, sentence
+    )
 
 
 def _in_reading_order(blocks: list[Block]) -> Iterator[Passage | Turn | Directive]:
@@ -136,7 +149,7 @@ def _in_reading_order(blocks: list[Block]) -> Iterator[Passage | Turn | Directiv
             qualifies &= not earlier and purpose_of(block.text) != Purpose.CONCLUDES
         elif isinstance(block, Math):
             adjoins = bool(last and last.displayed and block.displayed and not _WORD.search(between))
-            cues = last.cues if last and adjoins else _cues(sentence)
+            cues = last.cues if last and adjoins else _cues(sentence, displayed=block.displayed)
             chains = split_chains(block.tokens)
             subject = chains[0].members[0] if chains else Member(block.tokens)
             last = Passage(chains, block.displayed, cues, order, subject, adjoins, qualifies)

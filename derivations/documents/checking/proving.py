@@ -233,9 +233,9 @@ class Prover:
     ) -> tuple[Verdict, list[Term]]:
         cost = self.session.spent
         has_edges = any(_has_edge_cases(term) for term in (goal.statement, goal.given or goal.statement))
-        if may_need_none and not has_edges:
-            if (attempt := self.ask(goal.statement, goal.assumptions)).status == Status.PROVED:
-                return attempt, []
+        attempt = self.ask(goal.statement, goal.assumptions) if may_need_none and not has_edges else None
+        if attempt is not None and attempt.status == Status.PROVED:
+            return attempt, []
         for each in reversed(extra[:] if len(extra) > 1 and cost * len(extra) < _SMALL_BUDGET else []):
             fewer = [other for other in extra if other != each]
             attempt = self.ask(goal.statement, (*goal.assumptions, *fewer), 4 * cost + 1000)

@@ -68,7 +68,11 @@ def _points(
             elif name.startswith(UNSTATED):
                 point[name] = 1.0 if name.startswith(UNSTATED[0]) else 3.0
             elif name in integers:
-                is_small = name in indices or (draw >= len(_USUAL) and draw % 2)
+                is_small = (
+                    name in indices
+                    or (name in "jkm" and len(integers) > 1)
+                    or (draw >= len(_USUAL) and draw % 2)
+                )
                 point[name] = float(int(3 * fraction) + (1 if is_small else 4))
             else:
                 point[name] = round(0.2 + fraction if "#" in name else low + (high - low) * fraction, 3)
@@ -156,7 +160,7 @@ def try_out(
         key=lambda n: ("#" in n, n not in statement.free, n),
     )
     results: list[tuple[int, bool]] = []
-    failures = []
+    failures: list[dict[str, float]] = []
     undefined = unknown = 0
     for draw, point in _points(names, parts, indices):
         if (draw >= len(_USUAL) and len(results) >= 3) or unknown > 4 or (not names and draw):
@@ -178,7 +182,9 @@ def try_out(
             results.append((draw, any(truths)))
             failures += [] if any(truths) else candidates[-1:]
     return Trial(
-        _outcome(results, undefined, unknown, bool(names), statement.op == "="), tuple(failures), statement
+        _outcome(results, undefined, unknown, bool(names), statement.op == "=" and bool(names - fixed)),
+        tuple(failures),
+        statement,
     )
 
 

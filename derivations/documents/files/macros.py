@@ -175,7 +175,7 @@ class Stream:
         self.put_back(*result)
 
     def formula(self, closer: str) -> list[Token] | None:
-        """The expanded tokens up to `closer`. None if an inline formula is still open where its paragraph ends."""
+        """The expanded tokens up to `closer`. None if an inline formula is open at its paragraph's end."""
         found: list[Token] = []
         depth = 0
         while token := self.take():

@@ -25,7 +25,7 @@ DISPLAYS = frozenset(
 _NOT_TEXT = frozenset((
     "verbatim", "verbatim*", "Verbatim", "lstlisting", "minted", "comment", "tikzpicture", "pspicture",
     "filecontents", "filecontents*", "algorithmic", "alltt",
-    "choices", "oneparchoices", "checkboxes", "multipleChoice", "selectAll",  # most answers are wrong on purpose
+    "choices", "oneparchoices", "checkboxes", "multipleChoice", "selectAll",  # mostly wrong on purpose
 ))  # fmt: skip
 _HEADINGS = frozenset((r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection", r"\frametitle"))
 _UNIT = re.compile(

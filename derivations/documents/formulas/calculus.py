@@ -178,12 +178,12 @@ def read_integral(reader: MemberReader) -> Term:
 
 
 def _integrand(reader: MemberReader) -> tuple[Term, str]:
-    if reader.peek() == r"\frac" and reader.peek(1) == "{" and at_differential(reader, 2):
-        if not at_derivative(reader):
-            reader.at += 3
-            name = _bound_name(reader)
-            reader.expect("}")
-            return 1 / reader.argument(), name
+    is_fraction = reader.peek() == r"\frac" and reader.peek(1) == "{"
+    if is_fraction and at_differential(reader, 2) and not at_derivative(reader):
+        reader.at += 3
+        name = _bound_name(reader)
+        reader.expect("}")
+        return 1 / reader.argument(), name
     outer, reader.in_integrand = reader.in_integrand, True
     body = ONE if at_differential(reader) else reader.expression(RELATION)
     reader.in_integrand = outer

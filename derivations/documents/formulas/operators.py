@@ -101,6 +101,9 @@ def read(reader: MemberReader) -> Term:
 def _known_function(reader: MemberReader, name: str) -> Term:
     function, base, power = KNOWN_FUNCTIONS[name], None, None
     is_plain_log = r"\ln" not in reader.source[slice(*reader.span(reader.at - 1))] and function.name == "log"
+    primes = 0
+    while reader.accept("'"):
+        primes += 1
     for _ in range(2):
         if function.name == "log" and base is None and reader.accept("_"):
             base = reader.argument(another_follows=True)
@@ -122,6 +125,11 @@ def _known_function(reader: MemberReader, name: str) -> Term:
     for other in (2, 10) if is_plain_log and base is None else ():
         base = num(other) if reader.prefers(f"log has the base {other}") else base
     term = build.known_call(function, name, args) if base is None else call("logb", args[0], base)
+    if primes:
+        if len(args) > 1 or base or power:
+            raise reader.error("it is not clear what this prime means")
+        slope = build.derivative(call(function.name, var("t")), "t", primes)
+        return slope.with_args((slope.args[0], args[0]))
     return term if power is None else term**power
 
 

@@ -219,9 +219,11 @@ def _is_upper_index(reader: MemberReader, tokens: list[str]) -> bool:
 
 def _atom(reader: MemberReader, symbol: Symbol) -> Term:
     name = symbol.name + "_prime" * symbol.primes
-    if name not in reader.vocabulary.rebound or (name == "e" and symbol.exponent and symbol.exponent.free):
-        if name in ("e", "pi") and not symbol.indices and not symbol.is_bold:
-            return EULER if name == "e" else PI
+    is_rebound = name in reader.vocabulary.rebound and not (
+        name == "e" and symbol.exponent and symbol.exponent.free
+    )
+    if name in ("e", "pi") and not (is_rebound or symbol.indices or symbol.is_bold):
+        return EULER if name == "e" else PI
     term = apply(Head(name, indexed=True), *symbol.indices) if symbol.indices else var(name)
     is_entry = bool(symbol.indices) and symbol.letter.islower()
     declared = reader.vocabulary.matrices
@@ -268,7 +270,8 @@ def _increment(reader: MemberReader, symbol: Symbol) -> Term:
     if not (at_symbol(reader) and reader.starts_factor()):
         return _atom(reader, symbol)
     if symbol.letter == "d":
-        if "d" not in reader.near.variables:
+        is_alone = reader.at == 1 and not reader.peek(2)
+        if "d" not in reader.near.variables and (reader.vocabulary.roles.has_calculus or is_alone):
             raise reader.error("a differential outside an integral or a derivative is not supported")
         return _atom(reader, symbol)
     if (symbol.letter == "delta") != reader.prefers(f"\\{symbol.letter} is read the other way, as a change"):

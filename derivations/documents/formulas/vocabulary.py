@@ -17,6 +17,8 @@ MARKS = {**ACCENTS, r"\dot": "dot", r"\ddot": "ddot", r"\breve": "breve", r"\mat
 _SEPARATORS = frozenset((",", ";", "|", r"\|", "=", "<", ">", "<=", ">="))
 _OPENERS, _CLOSERS = frozenset(("(", "[", "{", r"\{")), frozenset((")", "]", "}", r"\}"))
 _UNESCAPED = re.compile(r"(?:exp|log|ln|sin|cos|tanh?|max|min|Var|Cov|Pr)(?= *[(\[])")
+_CALCULUS = re.compile(r"\\int|\\partial|\\frac *\{ *d|'")
+_UP_TO_T = re.compile(r"\\(?:sum|prod|int) *_[^^]{1,20}\^ *\{? *T")
 _TOPICS = {
     "digamma": "digamma", "beta": r"beta (?:function|distr)", "sigmoid": "sigmoid|logistic function",
     "normal": r"standard normal|standard gaussian", "expectation": "expect",
@@ -74,6 +76,7 @@ class Roles:
     transposed: set[str] = field(default_factory=set)
     conditioned: set[str] = field(default_factory=set)  # p(x|y) or P(X = 1)
 
+    has_calculus: bool = False
     averages: set[str] = field(default_factory=set)  # the subscripts of E
 
     def note(self, source: str) -> None:
@@ -81,6 +84,8 @@ class Roles:
             layout = tokenize(source[:LONGEST_MEMBER])
         except InputError:
             return
+        self.has_calculus |= bool(_CALCULUS.search(source))
+        self.plain.update(["T"] * bool(_UP_TO_T.search(source)))
         index, bold = 0, False
         while index < len(layout.texts) - 1:
             token = layout.texts[index]
