@@ -68,6 +68,7 @@ class Function:
     range: Range = Range()  # noqa: RUF009 (a tuple)
     increasing: bool = False  # strictly, throughout its domain
     odd: bool = False
+    inverse: str | None = None  # an increasing primitive that undoes it, and that it undoes
     integer_valued: bool = False
     # (a, b) such that f(u) = a*f(u + 1) + b throughout the domain; a is not 0 where u > 0.
     recurrence: Callable[[Term], tuple[Term, Term]] | None = None
@@ -237,8 +238,14 @@ _PRIMITIVES = (
     Function(
         "erf", r"\operatorname{erf}", "erf",
         ball=lambda u: u.erf(), derivative=lambda u: 2 * exp(-(u**2)) / sqrt(PI), values={ZERO: ZERO},
-        range=Range(MINUS_ONE, ONE), increasing=True, odd=True,
+        range=Range(MINUS_ONE, ONE), increasing=True, odd=True, inverse="erfinv",
         at_infinity=lambda u: (1 - exp(-(u**2)) / sqrt(PI) * (1 / u - HALF / u**3), exp(-(u**2)) / u**5),
+    ),
+    Function(
+        "erfinv", r"\operatorname{erfinv}", "erfinv",
+        domain=_between_minus_one_and_one, ball=lambda u: u.erfinv(), values={ZERO: ZERO},
+        derivative=lambda u: sqrt(PI) / 2 * exp(call("erfinv", u) ** 2),
+        increasing=True, odd=True, inverse="erf",
     ),
     # 1/gamma has no poles, so its recurrence needs no side condition.
     Function(

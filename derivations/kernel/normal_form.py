@@ -183,6 +183,10 @@ class Normalizer:
             return -self._tabled(name, -argument)
         if value is not None and num(value) in function.values:
             return self.ratio(function.values[num(value)])
+        if function.inverse and argument.bottom.is_one():
+            inner = self.ring.as_generator(argument.top)
+            if inner and inner.is_call(function.inverse):
+                return inner.args[0]
         if function.exact and function.ball and value is not None:
             return self.ring.number(function.ball(value))
         if name == "floor" and argument.bottom.is_one():

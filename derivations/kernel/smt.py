@@ -184,10 +184,19 @@ class _Script:
             elif {first.detail, second.detail} == {"exp", "log"}:
                 exp, power, (u, v) = (first, mine, theirs) if first.is_call("exp") else (second, theirs, mine)
                 yield f"(or (<= {u} 0.0) {self.compare(exp, power, (v, u))})"  # since exp(log(u)) = u
+            elif FUNCTIONS[first.detail].inverse == second.detail:
+                yield from self.about_inverses(first, second)
         elif first.kind == "apply" == second.kind and first.detail == second.detail:
             places = range(len(first.args))
             same = " ".join(f"(= {self.argument(first, i)} {self.argument(second, i)})" for i in places)
             yield f"(=> (and true {same}) (= {self.name(first)} {self.name(second)}))"
+
+    def about_inverses(self, first: Generator, second: Generator) -> Iterator[str]:
+        """Where the second takes u to v, the first takes v to u."""
+        u, v, domain = self.argument(second), self.name(second), FUNCTIONS[second.detail].domain
+        inside = " ".join(self.lemma(condition, u, v) for condition in (domain(U) if domain else []))
+        mine = self.argument(first), self.name(first)
+        yield f"(=> (and true {inside}) {self.compare(first, mine, (v, u))})"
 
     def add_if_small(self, texts: Iterator[str]) -> None:
         """Leaving a hypothesis out only weakens what can be proved."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz_poly
 
-from .evaluation import POSITIVE
+from .evaluation import NIL, POSITIVE
 from .functions import sqrt
 from .propositions import Sign
 from .ring import Generator, Ratio, Ring
@@ -42,22 +42,25 @@ def cosine_and_sine(form: Normalizer, angle: Ratio) -> _Rotation:
 
 def _note_signs(form: Normalizer, angle: Ratio, rotation: _Rotation) -> None:
     """cos > 0 on (-pi/2, pi/2), sin > 0 on (0, pi) and sin < 0 on (-pi, 0), which an expanded form hides."""
-    used = [generator for generator, _ in form.ring.powers(angle.top)]
-    if not angle.bottom.is_one() or any(each.kind != "var" and each.term != PI for each in used):
+    ring, signs, is_polynomial = form.ring, form.signs, angle.bottom.is_one()
+    used = [generator for side in (angle.top, angle.bottom) for generator, _ in ring.powers(side)]
+    if any(each.kind != "var" and each.term != PI for each in used) or all(each.term == PI for each in used):
         return
-    if not all(all(form.signs.interval(each)) for each in used) or not any(
-        each.kind == "var" for each in used
-    ):
+    if is_polynomial and not all(all(signs.interval(each)) for each in used):
         return
+    if signs.quick(angle.bottom) & NIL:  # there the generators are not tied to the angle
+        return
+
+    def is_positive(gap: Ratio) -> bool:
+        if is_polynomial:
+            return signs.quick_ratio(gap) == POSITIVE
+        return signs.entails(Sign(ring.times(gap.top, gap.bottom), POSITIVE))
+
     quarter = form.ratio(PI / 2)
     for start, value in ((-1, rotation[0]), (0, rotation[1]), (-2, -rotation[1])):
         gaps = (angle - quarter.scaled(start), quarter.scaled(start + 2) - angle)
-        if (
-            value.constant is None
-            and value.bottom.is_one()
-            and all(form.signs.quick_ratio(gap) == POSITIVE for gap in gaps)
-        ):
-            form.signs.assume(Sign(value.top, POSITIVE))
+        if value.constant is None and value.bottom.is_one() and all(map(is_positive, gaps)):
+            signs.assume(Sign(value.top, POSITIVE))
 
 
 def _as_multiple(form: Normalizer, coefficient: fmpq, piece: Ratio) -> tuple[_Rotation, int]:

@@ -30,8 +30,8 @@ def binomial(n, k):
     return mp.binomial(n, k)
 
 
-SAME_NAME = """exp log sin cos atan asin erf rgamma digamma floor sqrt log10 sigmoid sign sinh cosh tanh
-    coth sech csch asinh acosh atanh tan cot sec csc acos erfc gamma factorial"""
+SAME_NAME = """exp log sin cos atan asin erf erfinv rgamma digamma floor sqrt log10 sigmoid sign sinh cosh
+    tanh coth sech csch asinh acosh atanh tan cot sec csc acos erfc gamma factorial"""
 REFERENCE = {name: getattr(mp, name) for name in SAME_NAME.split()} | {
     "abs": abs,
     "max": max,
@@ -189,3 +189,11 @@ def test_z3_can_read_the_facts(name):
     assert given("0 < x < 1", relation(value * var("y"), ">", 1)).entails(
         relation((value * var("y")) ** 3 + var("z") ** 2, ">", value * var("y"))
     )
+
+
+@having("inverse")
+def test_inverse_undoes_it_and_names_it_in_turn(name):
+    other = FUNCTIONS[FUNCTIONS[name].inverse]
+    assert other.inverse == name and other.increasing
+    for u in domain_of(name):
+        assert is_close(expected(other.name, expected(name, u)), u)

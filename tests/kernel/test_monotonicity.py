@@ -84,6 +84,7 @@ def test_boxes_cover_a_strict_inequality():
         "floor(x + 1/4) < 1; 0 <= x <= 1",
         "floor(x + 1/4) + 0*log(x + 1) < 1; 0 <= x <= 1",
         "x > 2 or x < 0; 0 <= x <= 1",
+        "floor(x + 1/4) + 0/(x + 9) < 1; 0 <= x <= 1",
     ],
 )
 def test_boxes_must_contain_the_context_and_all_pass(case):

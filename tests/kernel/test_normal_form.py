@@ -20,6 +20,8 @@ from derivations.kernel.terms import all_of
     cos(pi/7) - cos(2*pi/7) + cos(3*pi/7) = 1/2
     sin(atan(x)) = x/sqrt(1 + x**2)
     asin(-x) = -asin(x)
+    Phi(sqrt(2)*erfinv(1 - 2*p)) = 1 - p
+    erfinv(-erf(x)) = -x
     gamma(x + 2) = x*(x + 1)*gamma(x)
     digamma(x + 1) - digamma(x) = 1/x
     floor(x + n) = floor(x) + n; n in Integers
@@ -51,6 +53,9 @@ def test_normal_form_proves(case):
     0**x = 0
     exp(x*y) = exp(x)*exp(y)
     exp(1/x) = exp(x)
+    erf(erfinv(x)/y) = x
+    erf(2*erfinv(x)) = 2*x
+    erf(atan(x)) = x
     sin(pi*x) = 0
     sin(pi*n/2) = 0; n in Integers
     sin(pi*n/m) = 0; n in Integers; m in Integers

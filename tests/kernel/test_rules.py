@@ -248,3 +248,8 @@ def test_integrability_proves_nothing_but_existence():
 def test_infinity_is_not_a_number_in_a_lemma():
     with refused():
         rules.using(*posed("x**2 >= 0"), [relation(var("x"), "<", INFINITY)], search, search)
+
+
+def test_power_of_both_sides_must_itself_be_proved():
+    with refused():
+        rules.by_powers(*posed("x < y"), 3, search)

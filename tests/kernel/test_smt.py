@@ -13,6 +13,8 @@ from derivations.kernel.terms import call, relation
     atan(x) > pi/4; x - y**2 > 1
     atan(x) < -pi/4; x + y**2 < -1
     sin(x)*cos(x) <= 1/2
+    erf(x) > y; x > erfinv(y)
+    x > erfinv(y); erf(x) > y
     cos(x) < 1; 0 < x < 2*pi
     sin(x) < 0; pi < x < 2*pi
     cbrt(x)**2 < x; x > 1
@@ -38,6 +40,8 @@ def test_lemmas_about_generators_prove(case):
     f(x) = f'(y); x <= y; y <= x
     f(x) < f(y); x < y
     erf(x) < atan(y); x < y
+    y < 1; y >= 1 or erf(x) < erfinv(y)
+    y < 1; y >= 1 or erfinv(y) < erf(x)
     floor(x) < floor(y); x < y
     floor(x) + floor(y) = 0; x + y <= 0; x + y >= 0
     Abs(x) > Abs(y); x > y

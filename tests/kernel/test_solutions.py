@@ -185,3 +185,9 @@ def test_fact_holds_at_values_that_meet_its_premises():
     for value in ("b", "1/b**2", "oo"):
         with refused():
             solutions.instance(given(), fact, {"a": term(value)}, search)
+
+
+@pytest.mark.parametrize(("statement", "value"), [("a < a + 1", "oo"), ("a in Integers or 1 > 0", "1/b")])
+def test_fact_has_no_instance_at_an_undefined_value(statement, value):
+    with refused():
+        solutions.instance(given(), search(given(), term(statement)), {"a": term(value)}, search)

@@ -38,6 +38,9 @@ def test_normal_form_keeps_the_value(case):
     Abs(sin(2*x)) = sin(2*x); 0 < x < 3/2
     Abs(sin(2*x)) = -sin(2*x); -3/2 < x < 0
     Abs(cos(2*x)) = cos(2*x); -1/2 < x < 1/2
+    cos((q - p)/(2*(p + q - 2*q*p))) > 0; 0 < q < 1; 0 < p < 1
+    cos(pi*(q - p)/(2*(p + q - 2*q*p))) > 0; 0 < q < 1; 0 < p < 1
+    cos(pi*(k - 1)/(2*(k + 1))) > 0; k > 0
 """)
 def test_sign_of_a_small_angle_survives_expansion(case):
     context, goal = posed(case)
@@ -51,6 +54,9 @@ def test_sign_of_a_small_angle_survives_expansion(case):
     sin(2*x) < 0; -2 < x < 0
     cos(2*x) > 0; -1 < x < 0
     cos(pi*x) > 0; 0 < x <= 1/2
+    cos(pi*(k - 1)/(2*(k + 1))) > 0; k >= 0
+    cos(2/(1 + x**2)) > 0
+    sin(1/x) > 0; x > 0
 """)
 def test_angle_at_or_past_the_end_of_its_half_turn_has_no_known_sign(case):
     context, goal = posed(case)
