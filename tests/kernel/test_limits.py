@@ -1,7 +1,7 @@
 from kernel.scene import each, errors_of, gets_a_value, given, refused, resolved, term
 
 from derivations.kernel.limits import one_sided_limit
-from derivations.kernel.terms import CALCULUS_OPS, INFINITY, ZERO
+from derivations.kernel.terms import CALCULUS_OPS, INFINITY, ZERO, call
 
 
 @each("""
@@ -121,3 +121,8 @@ def test_alternating_sequence_tends_to_zero_only_if_its_size_does():
     assert one_sided_limit(given(), term("(-1/2)**k"), "k", INFINITY, -1, at_integers=True) == ZERO
     with refused():
         one_sided_limit(given(), term("(-1)**k"), "k", INFINITY, -1, at_integers=True)
+
+
+def test_only_an_odd_function_takes_its_form_at_minus_infinity_from_plus_infinity():
+    with refused():
+        one_sided_limit(given(), call("rgamma", term("-x")), "x", INFINITY, -1)

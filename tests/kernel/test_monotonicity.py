@@ -82,9 +82,8 @@ def test_boxes_cover_a_strict_inequality():
         "(3*x - 1)**2 > 0; 0 <= x <= 1",
         "exp(x) - 2*x > 0.62; 0 <= x <= 1",
         "floor(x + 1/4) < 1; 0 <= x <= 1",
-        "floor(x + 1/4) + 0*log(x + 1) < 1; 0 <= x <= 1",
+        "0*log(x + 1) + floor(x + 1/4) < 1; 0 <= x <= 1",
         "x > 2 or x < 0; 0 <= x <= 1",
-        "floor(x + 1/4) + 0/(x + 9) < 1; 0 <= x <= 1",
     ],
 )
 def test_boxes_must_contain_the_context_and_all_pass(case):

@@ -185,7 +185,7 @@ def test_sign_lemma_gives_a_term_with_the_same_sign(case):
     atan(x)**2 - 1
     atan(x)*y - 1
     atan(x) - atan(y)
-    atan(x)/10 + sqrt(2) - 1
+    sqrt(2) + atan(x)/10 - 1
 """)
 def test_sign_lemma_does_not_apply(case):
     assert with_the_same_sign(*posed(case)) is None

@@ -24,7 +24,7 @@ import derivations as dv
     P(X > 0) = 1; X**3 > 0
     P(y=1) + P(y > 1) + P(y < 1) = y**0; y in Integers
     P(X > 0) = 1; X > 1 or Y > 1; Y < 0 or Y = 0
-    P(X > 0)*c = c; X > 0 or X**2 < 0; c > 1
+    P(X > 0)*c > 1; X > 0 or X**2 < 0; c > 1
     P(X > 0) = 1; X > 1 or X**3 > 8
     P(X > 0) = 1; X > 1 or Y > 1; Y < 0
     P(E) > 0; P(H|E) = 1/2
