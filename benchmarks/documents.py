@@ -22,7 +22,8 @@ SECTION = r"""
 ## Part {n}
 
 Let $g(x) = \frac{{{a}}}{{1 + e^{{-{b} x}}}}$. Its slope is
-$$g'(x) = \frac{{{a} \cdot {b} e^{{-{b} x}}}}{{(1 + e^{{-{b} x}})^2}} = {b} g(x) \left(1 - \frac{{g(x)}}{{{a}}}\right).$$
+$$g'(x) = \frac{{{a} \cdot {b} e^{{-{b} x}}}}{{(1 + e^{{-{b} x}})^2}}
+  = {b} g(x) \left(1 - \frac{{g(x)}}{{{a}}}\right).$$
 The cost is
 $$\begin{{aligned}}
 C &= ({a} u + {b} v)^2 - ({a} u - {b} v)^2 \\
@@ -73,7 +74,8 @@ def main() -> None:
         )
     (short, small), (long, large) = results
     print(
-        f"{SIZES[1] // SIZES[0]} times the steps: {long / short:.1f} times the time, {large / small:.1f} times the memory"
+        f"{SIZES[1] // SIZES[0]} times the steps: {long / short:.1f} times the time, "
+        f"{large / small:.1f} times the memory"
     )
 
 

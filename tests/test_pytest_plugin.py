@@ -64,6 +64,7 @@ def test_strict_mode_fails_what_is_undecided_and_is_summed_up_under_xdist(run, t
 
 def test_unused_it_collects_no_document_and_imports_nothing_heavy(run, tmp_path):
     (tmp_path / "test_light.py").write_text(
-        "import sys\n\ndef test_light():\n    assert not {'sympy', 'z3', 'flint', 'derivations.documents'} & {*sys.modules}\n"
+        "import sys\n\ndef test_light():\n"
+        "    assert not {'sympy', 'z3', 'flint', 'derivations.documents'} & {*sys.modules}\n"
     )
     assert "1 passed" in run()

@@ -125,5 +125,6 @@ def test_a_report_is_typeset_in_a_notebook_and_plain_elsewhere(write):
 
 
 def test_help_loads_no_solver():
-    code = "import sys, derivations.cli, derivations.pytest_plugin; print({'sympy', 'z3', 'flint'} & {*sys.modules})"
+    code = "import sys, derivations.cli, derivations.pytest_plugin\n"
+    code += "print({'sympy', 'z3', 'flint'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -82,7 +82,8 @@ def test_an_arrow_claims_a_consequence(statuses):
 
 
 def test_an_equation_may_be_solved_for_the_estimate(statuses):
-    text = r"$$\frac{dL}{dp} = \frac{k}{p} - \frac{n-k}{1-p}$$ Setting this to zero gives $$\hat p = \frac{k}{n}$$"
+    text = r"$$\frac{dL}{dp} = \frac{k}{p} - \frac{n-k}{1-p}$$"
+    text += r" Setting this to zero gives $$\hat p = \frac{k}{n}$$"
     assert statuses(text)[-1] == "proved"
 
 
@@ -163,7 +164,8 @@ def test_a_difference_without_a_certificate_is_suspect(statuses):
 
 def test_integrals_are_compared_through_their_integrands(steps):
     (step,) = steps(
-        r"$$\int_{\mathcal{X}} p(x) \log \frac{p(x)}{q(x)} dx = -\int_{\mathcal{X}} p(t) \log \frac{q(t)}{p(t)} dt$$"
+        r"$$\int_{\mathcal{X}} p(x) \log \frac{p(x)}{q(x)} dx"
+        r" = -\int_{\mathcal{X}} p(t) \log \frac{q(t)}{p(t)} dt$$"
     )
     assert step.status == "proved"
     assert any("integrals" in each for each in step.provided)

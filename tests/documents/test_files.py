@@ -15,7 +15,8 @@ TRUE, FALSE = "(a+b)^2 = a^2 + 2ab + b^2", "(a+b)^2 = a^2 + 3ab + b^2"
 @pytest.mark.parametrize(
     "template",
     [
-        "$@$", "$$@$$", r"\[@\]", r"\(@\)", "```math\n@\n```", "```{math}\n:label: one\n\n@\n```", "{math}`@`",
+        "$@$", "$$@$$", r"\[@\]", r"\(@\)", "```math\n@\n```", "```{math}\n:label: one\n\n@\n```",
+        "{math}`@`",
         "$$\n@\n$$ {#eq-one}", "> $$\n> @\n> $$", "\\begin{equation}\n@\n\\end{equation}",
         "````{prf:theorem}\n$$@$$\n````", "- item\n\n  $$@$$",
     ],
@@ -136,9 +137,11 @@ def test_a_huge_or_undefined_number_is_not_proved(statuses, formula):
     assert "proved" not in statuses(f"$${formula}$$")
 
 
-PIECES = r"""x y f p E P d e 0 1 2.5 + - = < \le := ( ) [ ] { } ^ _ | , . ' ! & \\ $ $$ % # \frac \sqrt \sum \int \lim \to
-\infty \partial \log \hat \mathbf \text \left \right \begin{cases} \end{cases} \begin{align} \end{align} \in \{ \} \dots
-\def \newcommand \input \overset \underbrace \over \only \iff \arg\min \pm \quad \mid ``` <!-- --> let where""".split()
+SYMBOLS = r"""x y f p E P d e 0 1 2.5 + - = < \le := ( ) [ ] { } ^ _ | , . ' ! & \\ $ $$ % # \{ \} <!-- -->"""
+COMMANDS = r"""\frac \sqrt \sum \int \lim \to \infty \partial \log \hat \mathbf \text \left \right \in \dots
+\begin{cases} \end{cases} \begin{align} \end{align} \def \newcommand \input \overset \underbrace \over \only
+\iff \arg\min \pm \quad \mid ``` let where"""
+PIECES = SYMBOLS.split() + COMMANDS.split()
 
 
 @settings(max_examples=250, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

@@ -10,8 +10,8 @@ from ..formulas.atoms import is_extremum, is_moment, is_name, label
 from ..formulas.markup import CITES, DEFINES, DEMANDS, NAMES
 from ..formulas.vocabulary import Vocabulary, roles_of
 from ..steps import StepStatus
-from .blame import Force
 from .expansion import symbols
+from .failure import Force
 from .inquiry import Finding, Inquiry
 from .knowledge import Origin, Rule, Standing, Statement, anchor, parameters_of
 from .links import Examiner, Setting, is_definable
@@ -182,6 +182,11 @@ class ChainWalk:
             return finding
         # After "0 =", rows are often scaled as an equation is.
         is_equation = any(side.usual and side.term == ZERO for side in (self.head, *self.sides[:start]))
+        is_equation |= (
+            self.setting.cues.sets_slope_to_zero
+            and self.head.usual is not None
+            and self.head.term.op == "diff"
+        )
         cues = replace(self.setting.cues, denies=True) if is_equation else self.setting.cues
         finding, inquiry = self.examiner.later(link, replace(self.setting, cues=cues))
         if inquiry:

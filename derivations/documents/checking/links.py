@@ -11,8 +11,9 @@ from ..formulas.atoms import is_extremum, is_moment, is_name
 from ..formulas.chains import Chain
 from ..formulas.markup import CITES
 from ..steps import StepStatus
-from .blame import Force, blame, is_about
+from .blame import blame, is_about
 from .expansion import Expander, symbols
+from .failure import Force
 from .inquiry import Finding, Inquiry
 from .knowledge import Knowledge, Standing, Statement, anchor
 from .passages import Cues, Purpose

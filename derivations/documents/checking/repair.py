@@ -17,7 +17,7 @@ _PROOFS_TRIED, _LARGEST_SHOWN = 3, 30
 
 def _forgotten_functions(formula: Term) -> Iterator[Edit]:
     for side in reversed(formula.args):
-        for part in (side, *(side.args if side.op == "add" else ())):
+        for part in (side, *(a.args[0] if a.op == "neg" else a for a in side.args if side.op == "add")):
             for name in ("log", "exp", "sqrt"):
                 new = call(name, part)
                 changed = replace(side, part, new)

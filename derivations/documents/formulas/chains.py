@@ -14,7 +14,8 @@ _SIGNS = {
     synonym: sign
     for sign, synonyms in {
         "=": "=", DEFINES: DEFINES, NAMES: NAMES, DEMANDS: DEMANDS, CITES: CITES, "==": r"\equiv ≡",
-        "<": r"< \lt", ">": r"> \gt", "<=": r"\le \leq \leqslant \leqq ≤", ">=": r"\ge \geq \geqslant \geqq ≥",
+        "<": r"< \lt", ">": r"> \gt", "<=": r"\le \leq \leqslant \leqq ≤",
+        ">=": r"\ge \geq \geqslant \geqq ≥",
         "!=": r"\ne \neq ≠", "in": r"\in ∈", "~": r"\sim ∼ \notin \subset \subseteq \supset \supseteq",
         "approx": r"\approx \simeq \cong \propto \ll \gg \lesssim \gtrsim \asymp ≈ ∝",
     }.items()

@@ -28,8 +28,8 @@ _ARGUMENTS = {
     r"\color": "ox", r"\textcolor": "oxk", r"\colorbox": "oxk", r"\mathcolor": "oxk", r"\bbox": "ok",
     **dict.fromkeys((
         r"\boxed", r"\fbox", r"\ensuremath", r"\mathop", r"\mathrel", r"\mathbin", r"\mathord", r"\cancel",
-        r"\bcancel", r"\xcancel", r"\mathclap", r"\mathllap", r"\mathrlap", r"\lefteqn", r"\alert", r"\uncover",
-        r"\visible", r"\shoveleft", r"\shoveright", r"\Aboxed", r"\structure",
+        r"\bcancel", r"\xcancel", r"\mathclap", r"\mathllap", r"\mathrlap", r"\lefteqn", r"\alert",
+        r"\uncover", r"\visible", r"\shoveleft", r"\shoveright", r"\Aboxed", r"\structure",
     ), "k"),
     r"\smash": "ok", r"\class": "xk", r"\cssId": "xk",
 }  # fmt: skip
@@ -38,16 +38,18 @@ _SYNONYMS = {
     **dict.fromkeys((r"\coloneqq", r"\coloneq", r"\triangleq", r"\doteq", r"\defeq", "≔", "≜"), DEFINES),
     r"\eqqcolon": NAMES, r"\lbrace": r"\{", r"\rbrace": r"\}", r"\lbrack": "[", r"\rbrack": "]",
     r"\vert": "|", r"\Vert": r"\|", r"\lVert": r"\|", r"\rVert": r"\|", r"\colon": ":", "∣": r"\mid",
-    **dict.fromkeys((r"\ldots", r"\cdots", r"\hdots", r"\dotsc", r"\dotsb", r"\dotsm", r"\vdots", "…", "⋯"), r"\dots"),
+    **dict.fromkeys((r"\ldots", r"\cdots", r"\hdots", r"\dotsc", r"\dotsb", r"\dotsm"), r"\dots"),
+    **dict.fromkeys((r"\vdots", "…", "⋯"), r"\dots"),
     r"\bf": r"\mathbf", r"\pmb": r"\mathbf", r"\cal": r"\mathcal", r"\mathscr": r"\mathcal", r"\Re": "ℝ",
-    "−": "-", "–": "-", "·": r"\cdot", "⋅": r"\cdot", "×": r"\times", "±": r"\pm", "∑": r"\sum", "∏": r"\prod",
+    "−": "-", "–": "-", "·": r"\cdot", "⋅": r"\cdot", "×": r"\times", "±": r"\pm", "∑": r"\sum",
+    "∏": r"\prod",
     "∫": r"\int", "∂": r"\partial", "√": r"\sqrt", "∞": r"\infty", "′": "'", "²": "^{2}", "³": "^{3}",
     "ℝ": r"\mathbb{R}", r"\intercal": r"\top", r"\varnothing": r"\emptyset", "½": r"\frac{1}{2}",
 }  # fmt: skip
 _SIZE = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
 _TEXT = frozenset((
-    r"\text", r"\textrm", r"\textnormal", r"\textit", r"\textbf", r"\textsf", r"\texttt", r"\textup", r"\mbox",
-    r"\hbox", r"\emph", r"\textsc",
+    r"\text", r"\textrm", r"\textnormal", r"\textit", r"\textbf", r"\textsf", r"\texttt", r"\textup",
+    r"\mbox", r"\hbox", r"\emph", r"\textsc",
 ))  # fmt: skip
 _UPRIGHT = frozenset((r"\mathrm", r"\mathsf", r"\operatorname", r"\mathit", r"\mathtt"))
 _LAYOUTS = re.compile(r"(?:align(?:ed)?(?:at)?|flalign|split|gather(?:ed)?|equation|eqnarray|multlined?)\*?")

@@ -1,0 +1,136 @@
+"""Premises that authors leave unwritten. A link that one of them would make true is not blamed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from flint import fmpq
+
+from ...kernel.terms import (
+    ONE,
+    Term,
+    all_of,
+    call,
+    conjuncts,
+    indicator,
+    mul,
+    num,
+    relation,
+    rewrite,
+    subterms,
+    var,
+)
+from ...probability.model import event_atoms
+from ..formulas.atoms import is_extremum, is_indexed, is_moment, is_name, label
+from .expansion import State, symbols
+from .failure import Failure
+from .knowledge import anchor
+from .linearity import factored_means, random_atoms, spread_moments
+from .numerics import Undefined, Unknown, value
+from .trials import Outcome
+
+USUALLY_INTEGERS = frozenset("jkmnNMK")
+_WEIGHTS = frozenset(
+    ("p", "q", "w", "y", "f", "P", "pi", "alpha", "theta", "lambda", "omega", "phi", "r", "s")
+)
+_DEVIATIONS = frozenset(("e", "r", "u", "d", "epsilon", "alpha", "beta", "gamma", "delta"))
+
+
+def is_excused(case: Failure, decimals: dict[Term, fmpq]) -> bool:
+    knowledge, names, parts = case.inquiry.knowledge, case.first.keys() | case.second.keys(), case.parts
+    letters = {name.partition("_")[0] for name in names} | {n[2:-1] for n in names if n.startswith("P(")}
+    may_be_complex = "i" in names or ("j" in names and not any(part.op in ("sum", "apply") for part in parts))
+    return (
+        may_be_complex
+        or any(anchor(p) in knowledge.unread_definitions and symbols(p).keys() <= names for p in parts)
+        or any(unread <= letters for unread in knowledge.unread)
+        or (case.attempt.goal.has_stand_ins and any(p.op == "prob" or is_extremum(p) for p in parts))
+        or any(part.op == "prob" and _compares_names(part) for part in parts)
+        or _is_within_rounding(case, decimals)
+        or _holds_if_independent(case)
+        or any(_outcome(case, change) == Outcome.HOLDS for change in _conventions(parts))
+    )
+
+
+def _outcome(case: Failure, change: Callable[[Term], Term]) -> Outcome:
+    changed = State(tuple(rewrite(term, change) for term in case.state.terms))
+    return case.inquiry.question(changed).exact().tried().outcome
+
+
+def _is_within_rounding(case: Failure, decimals: dict[Term, fmpq]) -> bool:
+    """Only a decimal with two or more digits is taken to be rounded."""
+    statement, failures = case.attempt.trial.statement, case.attempt.trial.failures
+    if not (statement and statement.op == "=" and failures):
+        return False
+    gap = statement.args[0] - statement.args[1]
+    present = [part for part in subterms(gap) if part in decimals and part.data >= 10 * decimals[part]]
+    with suppress(Undefined, Unknown):
+        size = value(gap, failures[0])
+        moved = (rewrite(gap, _shifting(each, decimals[each])) for each in present[:20])
+        return bool(abs(size) <= sum(abs(value(each, failures[0]) - size) for each in moved))
+    return False
+
+
+def _holds_if_independent(case: Failure) -> bool:
+    """Whoever writes a covariance, or derives one line from another, is not assuming independence."""
+    ops, terms = {part.op for part in case.parts}, case.state.terms
+    if case.has_moments and "covariance" not in ops:
+        varying = random_atoms(terms, case.attempt.question.random)
+        factored = State(tuple(factored_means(spread_moments(term, varying)) for term in terms))
+        return case.inquiry.question(factored).exact().tried().outcome != Outcome.FAILS
+    if "prob" in ops and not case.origins:
+        return _outcome(case, _as_independent) != Outcome.FAILS
+    return False
+
+
+def _compares_names(probability: Term) -> bool:
+    """Whether it has an event such as X < k, about whose range the text is seldom explicit."""
+    return any(len(symbols(atom)) > 1 for event in probability.args for atom in event_atoms(event))
+
+
+def _conventions(parts: list[Term]) -> Iterator[Callable[[Term], Term]]:
+    """Changes that make y a label, mu the mean, n an integer, and weights add up to 1 or deviations to 0."""
+
+    def changing(name: Term, new: Callable[[Term], Term]) -> Callable[[Term], Term]:
+        return lambda node: new(node) if anchor(node) == anchor(name) else node
+
+    if not any(part.op == "prob" for part in parts):
+        for name in [
+            part for part in parts if is_name(part) and re.fullmatch(r"y(_sup)?(_[a-z])?", label(part))
+        ][:1]:
+            yield changing(name, lambda node: indicator(relation(node, ">", num(1, 2))))
+            yield changing(name, lambda node: 2 * indicator(relation(node, ">", num(1, 2))) - 1)
+    random = [part for part in parts if part.op == "var" and part.data in ("X", "Y", "x", "y")]
+    if any(map(is_moment, parts)) and len({*random}) == 1:
+        mean, variance = (Term(op, (random[0],)) for op in ("expect", "variance"))
+        usual = {var("mu"): mean, var("m"): mean, var("sigma") ** 2: variance}
+        yield lambda node: usual.get(node, node)
+    if counters := {part for part in parts if part.op == "var" and part.data in USUALLY_INTEGERS}:
+        yield lambda node: call("floor", 7 * node) + 1 if node in counters else node
+    sums = {
+        each.data: (each, part)
+        for part in parts
+        if part.op == "sum"
+        for each in subterms(part.args[0])
+        if is_indexed(each) and each.args == (var(part.data),)
+    }
+    for name, fold in list(sums.values())[:4]:
+        total, count = (fold.with_args((body, *fold.args[1:])) for body in (name, ONE))
+        stem = name.data.name.partition("_")[0]
+        if stem in _WEIGHTS:
+            yield changing(name, partial(lambda whole, node: node / whole, total))
+        if stem in _DEVIATIONS:
+            yield changing(name, partial(lambda mean, node: node - mean, total / count))
+
+
+def _shifting(number: Term, unit: fmpq) -> Callable[[Term], Term]:
+    return lambda node: num(node.data + unit / 2) if node == number else node
+
+
+def _as_independent(node: Term) -> Term:
+    if node.op != "prob":
+        return node
+    return mul(*(Term("prob", (event, all_of())) for event in conjuncts(node.args[0])))
