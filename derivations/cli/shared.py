@@ -39,7 +39,7 @@ class Result(Protocol):
 
 Assume = Annotated[
     list[str] | None,
-    typer.Option("--assume", "-a", help='An assumption, such as "0 < p < 1". May be repeated.'),
+    typer.Option("--assume", help='An assumption, such as "0 < p < 1". May be repeated.'),
 ]
 Budget = Annotated[int, typer.Option(help="Units of work for each claim; the same on every run.")]
 Timeout = Annotated[float, typer.Option(help="Seconds for each claim, as a backstop.")]

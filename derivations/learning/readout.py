@@ -24,7 +24,7 @@ from ..kernel.spans import Span, end_value
 from ..kernel.terms import ZERO, Term, substitute
 from ..notation import to_text
 from ..risk.analysis import Analysis
-from ..risk.design import NoLoss, _in_posterior_and_prior
+from ..risk.design import NoLoss, in_posterior_and_prior
 from ..risk.links import inverse_link
 from ..risk.setting import PRIOR, F, Setting, is_a_probability
 from ..risk.tabulated import Tabulated
@@ -65,7 +65,7 @@ def linked_analysis(setting: Setting, parameters: Values) -> Analysis:
 def in_posterior(measure: object) -> Term:
     """A confirmation measure as a formula in eta and prior."""
     try:
-        term, _ = _in_posterior_and_prior(Tabulated.read(new_session(), measure, ()))
+        term, _ = in_posterior_and_prior(Tabulated.read(new_session(), measure, ()))
     except NoLoss:
         raise InputError(f"the measure {measure} needs P(E), but a score gives only the posterior") from None
     if strangers := sorted(term.free - {"eta", "prior"}):

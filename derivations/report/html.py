@@ -20,6 +20,7 @@ _COLORS = {
     **dict.fromkeys(("refuted", "suspect"), _RED),
     **dict.fromkeys(("undecided", "unread"), _AMBER),
 }
+_CELL = "display:table-cell;vertical-align:baseline;padding:2px 1em 2px 0"
 _WIDE = "overflow-x:auto;overflow-y:hidden;padding:3px 0"  # a long formula scrolls
 
 
@@ -40,26 +41,25 @@ def _status(status: str) -> str:
     return f'<b style="color:{_COLORS.get(status, "inherit")}">{escape(status)}</b> ' if status else ""
 
 
+def _row(row: Row) -> str:
+    label = f'<i style="{_CELL};white-space:nowrap">{escape(row.label)} </i>'
+    body = f'<span style="{_CELL}">{_status(row.status)}{_phrase(row.phrase)}</span>'
+    return f'<div style="display:table-row">{label}{body}</div>'
+
+
 def _rows(rows: Sequence[Row]) -> str:
-    width = max((len(row.label) for row in rows), default=0) * 0.5 + 0.5
-
-    def line(row: Row) -> str:
-        label = f'<i style="flex:none;min-width:{width:g}em;margin-right:0.5em">{escape(row.label)} </i>'
-        body = f'<span style="{_WIDE}">{_status(row.status)}{_phrase(row.phrase)}</span>'
-        return f'<div style="display:flex;align-items:baseline">{label}{body}</div>'
-
-    return "\n".join(map(line, rows))
+    return "\n".join((f'<div style="{_WIDE}">', *map(_row, rows), "</div>")) if rows else ""
 
 
 def _entry(entry: Entry) -> str:
-    heading = f"<div>{_status(entry.status)}{escape(entry.reason)}</div>"
+    heading = f'<div style="margin-top:8px">{_status(entry.status)}{escape(entry.reason)}</div>'
     formula = f'<div style="{_WIDE}">{_math(display(entry.formula))}</div>'
-    return f'{heading}\n<div style="margin:2px 0 10px 1.5em">{formula}\n{_rows(entry.notes)}</div>'
+    return f'{heading}\n<div style="margin-left:1.5em">{formula}\n{_rows(entry.notes)}</div>'
 
 
 def render(page: Page) -> str:
     heading = f"<p>{_status(page.status)}<b>{_phrase(page.title)}</b></p>" if page.title else ""
     steps = list(map(_entry, page.steps))
     if len(steps) > 1:
-        steps = ['<ol style="margin-top:1em">', *(f"<li>{each}</li>" for each in steps), "</ol>"]
+        steps = ["<ol>", *(f"<li>{each}</li>" for each in steps), "</ol>"]
     return "\n".join(filter(None, ("<div>", heading, _rows(page.rows), *steps, "</div>")))

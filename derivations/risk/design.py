@@ -71,9 +71,16 @@ def loss_for(
     tabulated = Tabulated.read(limited_session(budget, timeout), measure, assume)
     if taken := tabulated.formula.free & {"F"} or tabulated.value.free & {"y"}:
         raise InputError(f"{min(taken)} is a name that the loss needs; call the parameter something else")
-    target, restating = _in_posterior_and_prior(tabulated)
+    try:
+        return _designed(tabulated)
+    except Exhausted as cause:
+        raise NoLossFound(f"no loss was found: {cause}") from None
+
+
+def _designed(tabulated: Tabulated) -> Minimizer:
+    target, restating = in_posterior_and_prior(tabulated)
     is_prior_free = tabulated.properties()["function_of_likelihood_ratio"].status == Status.PROVED
-    with suppress(NotShown, Undetermined, Exhausted):
+    with suppress(NotShown, Undetermined):
         for loss, domain in _losses(tabulated, target, is_prior_free):
             if found := _round_trip(tabulated, loss, domain, target, restating):
                 return found
@@ -89,7 +96,7 @@ def _context(tabulated: Tabulated) -> Context:
     return context_of(tabulated.session, (*ranges, *tabulated.assumptions))
 
 
-def _in_posterior_and_prior(tabulated: Tabulated) -> tuple[Term, Step]:
+def in_posterior_and_prior(tabulated: Tabulated) -> tuple[Term, Step]:
     counts, value = tabulated.counts, tabulated.value
     failure = "it differs between tables with the same P(H|E) and P(H)"
     verdict = tabulated.decide({counts.determined_by(value, counts.posterior, counts.prior): failure})

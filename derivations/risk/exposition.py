@@ -67,7 +67,7 @@ def sympy_derivative(term: Term, name: str) -> Term | None:
     import sympy
 
     variable = sympy.Symbol(name, real=True)
-    with suppress(InputError):
+    with suppress(InputError, OverflowError):
         return from_sympy(sympy.diff(to_sympy(term, {name: variable}), variable)).term
     return None
 

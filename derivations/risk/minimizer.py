@@ -13,12 +13,13 @@ from ..claims import Claim, Judgement
 from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..errors import InputError
 from ..kernel.rulings import Status
+from ..kernel.session import Exhausted, NotShown
 from ..kernel.terms import TRUE, Head, Term, apply, bind, num, relation
 from ..notation import to_text
 from ..notation.sympy_bridge import from_sympy, symbols_by_name, to_sympy
 from ..report.display import Displayable
 from ..report.page import Page, Phrase, Row, listed, plain
-from ..search.decision import prover_of
+from ..search.decision import new_session, prover_of
 from ..search.sampling import approximate, as_rational
 from ..steps import Step, entry_of
 from ..verdict import Verdict, limited_session
@@ -199,15 +200,18 @@ class Minimizer(Displayable):
         setting = self._analysis.setting
         shown = list(setting.losses)
         for place, loss in enumerate(shown):
-            with suppress(InputError):
+            with suppress(InputError, OverflowError):
                 shown[place] = from_sympy(to_sympy(loss)).term
         return list(zip(setting.labels, shown, strict=True))
 
     def _estimates(self) -> Iterator[tuple[dict[str, str], float]]:
         """For an undecided result, the numeric minimiser at a few posteriors."""
-        session, task = self._analysis.session, self._analysis.task
-        session.renew()
-        samples = prover_of(session).samples(task.context(session), task.objective) if self.reason else []
+        task = self._analysis.task
+        if not self.reason:
+            return
+        session, samples = new_session(), []
+        with suppress(Exhausted, NotShown):
+            samples = prover_of(session).samples(task.context(session), task.objective)
         for sample in samples[:1]:
             numbers = {name: as_rational(approximate(session, value, {})) for name, value in sample.items()}
             values = {

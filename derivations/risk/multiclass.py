@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 from typing import Any
@@ -14,7 +15,7 @@ from ..kernel.context import context_of
 from ..kernel.definedness import conditions
 from ..kernel.points import Inspector, Point
 from ..kernel.rulings import Status
-from ..kernel.session import Session
+from ..kernel.session import Exhausted, Session
 from ..kernel.terms import (
     CALCULUS_OPS,
     ONE,
@@ -147,15 +148,19 @@ class BayesRule(Displayable):
 
     def _by_pairs(self) -> Iterator[Step]:
         """Each comparison, with the terms in each posterior collected."""
-        context = context_of(self._session, self._assumptions)
+        session = new_session()  # for tidying only
+        context = context_of(session, self._assumptions)
         priors = {to_text(_prior(label)): _prior(label) for label in self._labels}
         for first, second in combinations(self._labels, 2):
-            self._session.renew()
+            session.renew()
             gap = self._lettered(_risk_of(second) - _risk_of(first))
             sides: tuple[list[Term], list[Term]] = ([], [])
             for label in self._labels:
                 only = {to_text(_posterior(k)): num(k == label) for k in self._labels}
-                factor = substitute(tidy(context, substitute(gap, only)), priors)
+                factor = substitute(gap, only)
+                with suppress(Exhausted):
+                    factor = tidy(context, factor)
+                factor = substitute(factor, priors)
                 size = factor.args[0] if factor.op == "neg" else factor
                 sides[size != factor].extend([_times(size, _posterior(label))] if size != ZERO else [])
             better = relation(_risk_of(first), "<=", _risk_of(second))

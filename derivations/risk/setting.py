@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..claims import Claim, as_list, check_sense, judge, read_assumptions
+from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..errors import InputError
-from ..kernel.context import context_of
 from ..kernel.definedness import conditions, literal
 from ..kernel.evaluation import NIL, possible_signs
 from ..kernel.rulings import Status
-from ..kernel.session import Session
+from ..kernel.session import Exhausted, NotShown, Session
 from ..kernel.spans import Span
 from ..kernel.terms import (
     CALCULUS_OPS,
@@ -30,10 +30,12 @@ from ..kernel.terms import (
 )
 from ..names import find, unknown
 from ..notation import Context, read_expression, to_text
+from ..search.decision import new_session
 from ..search.sampling import approximate, truth
 from ..verdict import Verdict
 from .catalog import LOSSES
 from .task import Task, about, split_domain
+from .verdicts import listed_values
 
 F, Y, ETA, PRIOR = map(var, ("F", "y", "eta", "prior"))
 _CLASS_PRIOR = Term("prob", (Y, TRUE))
@@ -78,6 +80,17 @@ def _times(share: Term, weight: Term) -> Term:
 
 
 def read_setting(session: Session, loss: object, weight: object, assume: object, labels: object) -> Setting:
+    """A small budget limits the derivation, not these checks."""
+    own = new_session(max(session.budget, DEFAULT_BUDGET), max(session.seconds, DEFAULT_SECONDS))
+    try:
+        return _read(own, loss, weight, assume, labels)
+    except (Exhausted, NotShown) as cause:
+        raise InputError(
+            f"the loss, weight or assumptions are too large to check: {cause}".rstrip(": ")
+        ) from None
+
+
+def _read(session: Session, loss: object, weight: object, assume: object, labels: object) -> Setting:
     if not isinstance(labels, Sequence) or tuple(labels) not in ((-1, 1), (0, 1)):
         raise InputError(f"labels must be (-1, 1) or (0, 1), not {labels!r}")
     pair = (1, int(labels[0]))
@@ -218,14 +231,11 @@ def require(session: Session, needs: Sequence[Term], assumptions: Sequence[Term]
     """Raise InputError if a need fails somewhere. One that is merely not shown leaves the result undecided."""
     for need in needs:
         known = about(assumptions, need.free)
-        if not context_of(session, known).entails(need, 0):
-            verdict = Verdict(judge(session, Claim(need, known), quick=True))
-            if verdict.status == Status.REFUTED:
-                place = ", ".join(
-                    f"{name} = {value}" for name, value in (verdict.counterexample or {}).items()
-                )
-                advice = f" at {place}; rule that out with an assumption" if place else ""
-                raise InputError(f"{complaint} it is not{advice}")
+        verdict = Verdict(judge(session, Claim(need, known), quick=True))
+        if verdict.status == Status.REFUTED:
+            place = listed_values(verdict.counterexample or {})
+            advice = f" at {place}; rule that out with an assumption" if place else ""
+            raise InputError(f"{complaint} it is not{advice}")
 
 
 def _warnings(session: Session, loss: Term, labels: tuple[int, int]) -> Iterable[str]:

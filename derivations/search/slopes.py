@@ -100,6 +100,8 @@ class Slopes:
         ends = [end for end in span[:2] if not is_infinite(end)]
         for values in self.prover.samples(context, add(substitute(term, {self.name: ZERO}), *ends))[:6]:
             low, high = (as_rational(approximate(context.session, end, values)) for end in span[:2])
+            # The sign may change closer to an end than any sample comes.
+            yield from ({**values, self.name: substitute(end, values)} for end in ends)
             for share in _PLACES:
                 if low is not None and high is not None:
                     place = low + (high - low) * share

@@ -13,7 +13,7 @@ def test_one_line_gives_the_derivation_and_the_measure(cli):
 
 
 def test_a_loss_may_start_with_a_minus_and_use_labels_0_and_1(cli):
-    arguments = ("-y*log(F) - (1-y)*log(1-F)", "--labels", "0,1", "-a", "0 < F < 1", "--format", "json")
+    arguments = ("-y*log(F) - (1-y)*log(1-F)", "--labels", "0,1", "--assume", "0 < F < 1", "--format", "json")
     assert json.loads(cli("minimize", *arguments).out)["expr"] == "eta"
 
 
