@@ -148,9 +148,17 @@ def _refutation(case: Failure) -> tuple[Verdict, dict[str, str], bool]:
     return verdict, names, not goal.has_stand_ins
 
 
+def _is_polynomial_moment(moment: Term) -> bool:
+    """Such moments are not tied to each other by any equation, so numerics may vary them freely."""
+    powers = (part.args[1] for part in subterms(moment) if part.op == "pow")
+    return moment.ops.isdisjoint(("apply", "call", "cases", "prob", "div")) and all(
+        p.op == "num" for p in powers
+    )
+
+
 def _suspicion(case: Failure) -> Finding | None:
     statement, failures = case.attempt.trial.statement, case.attempt.trial.failures
-    if case.has_moments or not statement or not failures:
+    if not all(map(_is_polynomial_moment, filter(is_moment, case.parts))) or not statement or not failures:
         return None
     with suppress(Undefined, Unknown):
         links = (link for link in conjuncts(statement) if not value(link, failures[0]))
@@ -202,7 +210,11 @@ def blame(
         needs_repair = True
     if needs_repair is None or is_excused(case, decimals):
         return None
-    repair = find_repair(inquiry, attempt, keeping=case.indispensable(force)) if needs_repair else None
+    repair = (
+        find_repair(inquiry, attempt, keeping=set() if is_hemmed_in else case.indispensable(force))
+        if needs_repair
+        else None
+    )
     if needs_repair and not repair:
         return None
     verdict, names, is_real = _refutation(case)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...kernel.terms import PROBABILITY_OPS, RELATIONS, ZERO, Term, subterms
+from ...kernel.terms import ONE, PROBABILITY_OPS, RELATIONS, ZERO, Head, Term, apply, subterms, var
 from ..files.sources import spell
 from ..formulas.atoms import is_extremum, is_moment, is_name, label
 from ..formulas.markup import CITES, DEFINES, DEMANDS, NAMES
@@ -52,6 +52,7 @@ class ChainWalk:
         self.statement: Statement | None = None  # what the next row may follow from
 
     def run(self) -> dict[int, Finding]:
+        self._note_means()
         left, op = 0, "="
         for index, sign in enumerate(self.chain.signs, 1):
             self.examiner.prover.next_step()
@@ -70,6 +71,21 @@ class ChainWalk:
             left, op = index, "="
         self._remember()
         return self.findings
+
+    def _note_means(self) -> None:
+        """Beside a sum of the x_i, an x-bar that is not defined is their mean."""
+        terms = self._terms(len(self.sides))
+        barred = {name for term in terms for name in term.free if name.endswith("_bar")}
+        for fold in (part for term in terms if barred for part in subterms(term) if part.op == "sum"):
+            for name in barred:
+                entry = apply(Head(name.removesuffix("_bar"), indexed=True), var(fold.data))
+                is_plain = (
+                    fold.args[1] == ONE and fold.args[2].op == "var" and entry in subterms(fold.args[0])
+                )
+                if is_plain and not self.knowledge.rules.get(var(name)):
+                    mean = fold.with_args((entry, *fold.args[1:])) / fold.args[2]
+                    origin = self.knowledge.origin(self.chain.signs[0].token.line, Standing.SOLVED)
+                    self.knowledge.add_rule(Rule(var(name), mean, origin, assumes=f"{name} is the mean"))
 
     def _note_membership(self, index: int, kind: str) -> None:
         subjects = [self.sides[index - 1]]
@@ -281,9 +297,9 @@ class ChainWalk:
         if is_slope and values:
             origin = self._origin(values[-1])
             slopes = [self.sides[values[-1]].term, *[key] * (origin.standing == Standing.BLAMED)]
-            knowledge.derivative = [
-                Statement(Term("=", (each, ZERO)), origin, was_derived=True) for each in slopes
-            ]
+            recent = [each for each in knowledge.derivative if knowledge.display - each.origin.display < 2]
+            new = [Statement(Term("=", (each, ZERO)), origin, was_derived=True) for each in slopes]
+            knowledge.derivative = (new + recent)[:4]
 
     def _rebind(self, key: Term, value: Side) -> None:
         """A new definition ends an old one, unless one of them only describes the name in general terms."""

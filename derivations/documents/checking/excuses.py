@@ -51,6 +51,12 @@ def is_excused(case: Failure, decimals: dict[Term, fmpq]) -> bool:
         or any(part.op == "prob" and _compares_names(part) for part in parts)
         or _is_within_rounding(case, decimals)
         or _holds_if_independent(case)
+        or _holds_for_labels(case)
+        or (
+            any("_bar" in name for name in names)
+            and any(part.op == "sum" for part in parts)
+            and not case.origins
+        )
         or any(_outcome(case, change) == Outcome.HOLDS for change in _conventions(parts))
     )
 
@@ -86,23 +92,37 @@ def _holds_if_independent(case: Failure) -> bool:
     return False
 
 
+def _holds_for_labels(case: Failure) -> bool:
+    labels = {
+        anchor(part)
+        for part in case.parts
+        if is_name(part) and re.fullmatch(r"y(_sup)?(_[a-z])?", label(part))
+    }
+    if not labels or any(part.op == "prob" for part in case.parts):
+        return False
+
+    def as_label(low: int, side: str, node: Term) -> Term:
+        return (
+            low + (1 - low) * indicator(relation(node, side, num(1, 2))) if anchor(node) in labels else node
+        )
+
+    return any(
+        all(_outcome(case, partial(as_label, low, side)) == Outcome.HOLDS for side in ("<", ">="))
+        for low in (0, -1)
+    )
+
+
 def _compares_names(probability: Term) -> bool:
     """Whether it has an event such as X < k, about whose range the text is seldom explicit."""
     return any(len(symbols(atom)) > 1 for event in probability.args for atom in event_atoms(event))
 
 
 def _conventions(parts: list[Term]) -> Iterator[Callable[[Term], Term]]:
-    """Changes that make y a label, mu the mean, n an integer, and weights add up to 1 or deviations to 0."""
+    """Changes that make mu the mean, n an integer, and weights add up to 1 or deviations to 0."""
 
     def changing(name: Term, new: Callable[[Term], Term]) -> Callable[[Term], Term]:
         return lambda node: new(node) if anchor(node) == anchor(name) else node
 
-    if not any(part.op == "prob" for part in parts):
-        for name in [
-            part for part in parts if is_name(part) and re.fullmatch(r"y(_sup)?(_[a-z])?", label(part))
-        ][:1]:
-            yield changing(name, lambda node: indicator(relation(node, ">", num(1, 2))))
-            yield changing(name, lambda node: 2 * indicator(relation(node, ">", num(1, 2))) - 1)
     random = [part for part in parts if part.op == "var" and part.data in ("X", "Y", "x", "y")]
     if any(map(is_moment, parts)) and len({*random}) == 1:
         mean, variance = (Term(op, (random[0],)) for op in ("expect", "variance"))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...kernel.terms import Term, call, num, substitute, subterms, var
-from ..formulas.atoms import is_moment, label, plain_text
+from ..formulas.atoms import is_moment, plain_text
 from ..steps import StepStatus
 from .expansion import Expander, State, symbols
 from .knowledge import Knowledge, Origin, Standing, Statement
@@ -166,7 +166,7 @@ class Inquiry:
         assumed = [
             *taken,
             *proof.assumed,
-            *(f"{label(rule.key)} >= 0" for rule in state.rules if rule.is_root),
+            *(rule.assumes for rule in state.rules if rule.assumes),
         ]
         for origin, term in grounds:
             if origin.standing == Standing.BLAMED:

@@ -41,7 +41,7 @@ class Rule:
     origin: Origin
     parameters: frozenset[str] = frozenset()
     is_definition: bool = True
-    is_root: bool = False  # only the square was given, so the key is taken not to be negative
+    assumes: str = ""  # what the rule takes for granted, if the document did not state it
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,11 @@ class Knowledge:
         if rule.key.op == "pow" and rule.key.args[1] == TWO and rule.is_definition:
             self.add_rule(
                 Rule(
-                    rule.key.args[0], call("sqrt", rule.value), rule.origin, is_definition=False, is_root=True
+                    rule.key.args[0],
+                    call("sqrt", rule.value),
+                    rule.origin,
+                    is_definition=False,
+                    assumes=f"{label(rule.key.args[0])} >= 0",
                 )
             )
         if rule.key.op == "variance":

@@ -78,7 +78,7 @@ class Examiner:
             self.decimals = dict(list(self.decimals.items())[-_DECIMALS_KEPT:]) | decimals
 
     def is_known(self, term: Term) -> bool:
-        return any(not rule.is_root for rule in Expander(self.knowledge).rules_for(term))
+        return any(not rule.assumes for rule in Expander(self.knowledge).rules_for(term))
 
     def may_name(self, term: Term) -> bool:
         """`s^2` can be defined, unless s has been."""
@@ -245,6 +245,8 @@ class Examiner:
         cues, previous = setting.cues, setting.previous
         if setting.chain.in_system:
             return Force.NONE
+        if cues.sets_slope_to_zero and len({each.origin for each in self.knowledge.derivative}) > 1:
+            return Force.FAINT  # it may combine several partial derivatives
         if setting.chain.after_arrow or cues.sets_slope_to_zero or (previous and previous.was_derived):
             return Force.FULL
         if cues.rearranges:

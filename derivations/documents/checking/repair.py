@@ -76,7 +76,9 @@ def find_repair(inquiry: Inquiry, attempt: Attempt, keeping: Set[str] = frozense
     for edit in _candidates(inquiry, attempt)[: max(_FEWEST_EDITS, _WORK // cost)]:
         pairs = zip(inquiry.link.term.args, edit.result.args, strict=True)
         dropped = {name for old, new in pairs for name in symbols(old).keys() - symbols(new).keys()}
-        if edit.result.args[0] == edit.result.args[1] or (dropped & keeping and edit.rank == FACTOR):
+        dropped -= set() if edit.rank == FACTOR else symbols(edit.result).keys()
+        is_relabelled = edit.old.op == edit.new.op == "apply" and edit.old.args == edit.new.args
+        if edit.result.args[0] == edit.result.args[1] or (dropped & keeping and not is_relabelled):
             continue
         state = State(inquiry.start(*edit.result.args))
         if edit.new.op == "apply" and edit.old.op == "apply" and not edit.new.data.indexed:
