@@ -47,3 +47,9 @@ def test_linearity_needs_integrals_whose_bounds_are_in_order(case):
 def test_additivity_gives_only_an_equation_between_integrals_that_exist(case, first, second):
     with refused():
         by_additivity(*posed(case), *terms(first, second), search)
+
+
+def test_change_over_an_empty_range_cannot_jump_between_the_bounds():
+    context, goal = posed("Integral(1, (x, -1, 1)) = 0")
+    with refused():
+        by_substitution(context, goal, goal.args[0], [Change(*terms("-sign(x)", "0", "0"))], search)

@@ -46,6 +46,7 @@ def test_law_of_probability_is_proved(case):
     P(X > 0) = 1
     P(X < 0) = 1
     P(X in Integers) = 1
+    P(X > 0) = 1; X > 1 or Y > 1
     P(X > A & X > B) = Min(P(X > A), P(X > B))
     P(X > 0)*P(X <= 0) = 0; X = Z
     P(X=x | Y=y) = P(Y=y | X=x)
