@@ -20,7 +20,7 @@ from ...kernel.terms import (
 )
 from ...notation import to_text
 from ...verdict import Verdict
-from ..formulas.atoms import is_extremum, plain
+from ..formulas.atoms import is_extremum, is_moment, plain
 from ..steps import StepStatus
 from .excuses import USUALLY_INTEGERS, is_excused
 from .expansion import symbols
@@ -72,6 +72,8 @@ def _chosen(inquiry: Inquiry) -> Attempt | None:
 
     def is_firm(attempt: Attempt) -> bool:
         state = attempt.question.state
+        if any(rule.assumes and rule.parameters for rule in state.rules):  # one case of a function
+            return False
         squared = [rule.key.args[0] for rule in state.rules if rule.key.op == "pow"]
         if any(base in subterms(term) for base in squared for term in state.terms):
             return False

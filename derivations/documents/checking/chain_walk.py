@@ -126,7 +126,8 @@ class ChainWalk:
             return self.examiner.opening(link, self.setting)
         before = self.findings.get(start)
         is_renamed = start == 1 and before and before.message == _DEFINITION and is_definable(left)
-        if is_renamed and self.examiner.is_known(left) and all(arg.op == "var" for arg in left.args):
+        is_general = self.examiner.is_known(left) and all(arg.op == "var" for arg in left.args)
+        if is_renamed and (is_general or (is_name(left) and not symbols(right))):
             return self.examiner.opening(link, self.setting)  # y = f(x) = ..., where f may be new or not
         if start not in self.findings and not self.goes_on:  # after an approximation or a distribution
             return self._after_name(link, start, index) or self.examiner.later(link, self.setting)[0]
@@ -287,7 +288,11 @@ class ChainWalk:
             parameters = parameters_of(key, value)
             if parameters and origin.standing == Standing.SUPPOSED and self.setting.is_supposed:
                 origin = replace(origin, standing=Standing.STATED)  # "If f(x) = x^2, then ..."
-            knowledge.add_rule(Rule(key, value, origin, parameters, is_named))
+            is_case = parameters and any(
+                each.lead.startswith(("if", "when")) for each in self.chain.conditions
+            )
+            assumes = f"the case of line {origin.line} applies" if is_case else ""
+            knowledge.add_rule(Rule(key, value, origin, parameters, is_named, assumes))
             self.statement = Statement(
                 Term("=", (key, value)), origin, is_named and not is_derived, is_derived
             )

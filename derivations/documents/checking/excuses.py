@@ -52,6 +52,7 @@ def is_excused(case: Failure, decimals: dict[Term, fmpq]) -> bool:
         or _is_within_rounding(case, decimals)
         or _holds_if_independent(case)
         or _holds_for_labels(case)
+        or _holds_at_special_values(case)
         or (
             any("_bar" in name for name in names)
             and any(part.op == "sum" for part in parts)
@@ -90,6 +91,18 @@ def _holds_if_independent(case: Failure) -> bool:
     if "prob" in ops and not case.origins:
         return _outcome(case, _as_independent) != Outcome.FAILS
     return False
+
+
+def _holds_at_special_values(case: Failure) -> bool:
+    """Where some symbols were given numbers, one that vanishes may be 0 or 1 too."""
+    lost = case.first.keys() - case.second.keys()
+    if not lost or all(symbols(rule.value) for rule in case.state.rules):
+        return False
+
+    def set_to(number: int, node: Term) -> Term:
+        return num(number) if is_name(node) and label(node) in lost else node
+
+    return any(_outcome(case, partial(set_to, number)) == Outcome.HOLDS for number in (0, 1))
 
 
 def _holds_for_labels(case: Failure) -> bool:

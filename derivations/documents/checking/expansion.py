@@ -12,7 +12,6 @@ from flint import fmpq
 
 from ...kernel.definedness import literal
 from ...kernel.terms import SCOPES, Term, diff, num, rewrite, substitute, subterms, var
-from ...probability.model import event_atoms
 from ..formulas.atoms import EITHER_SIGN, instantiate, is_extremum, is_indexed, is_moment, label
 from .knowledge import Knowledge, Origin, Rule, anchor
 from .linearity import random_atoms, spread_moments
@@ -58,8 +57,7 @@ def _count(term: Term, bound: Bound, found: Counter[str]) -> None:
         found[label(term) if term.free.isdisjoint(bound) else f"{term.data.name}_"] += 1
         return
     if term.op == "prob":
-        atoms = [atom for event in term.args for atom in event_atoms(event)]
-        found.update(f"P({name})" for atom in atoms for name in symbols(atom))
+        found.update(f"P({name})" for name in symbols(*term.args))
         found[f"{UNKNOWN}P"] += 1
         return
     if is_extremum(term) and term.data.name in ("argmin_over", "argmax_over"):

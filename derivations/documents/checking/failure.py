@@ -108,11 +108,11 @@ class Failure:
             part.op == "apply" and not part.data.indexed for part in subterms(self.attempt.goal.statement)
         )
         is_ambiguous = any(origin.is_ambiguous for origin in self.origins)
-        is_about_moments = self.has_moments and not self.state.rules
+        is_law = not self.origins and (self.has_moments or any(part.op == "prob" for part in self.parts))
         return (
             is_unspecified
             or is_general
-            or is_about_moments
+            or is_law
             or is_ambiguous
             or any(map(knowledge.is_stale, self.state.rules))
         )

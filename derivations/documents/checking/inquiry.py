@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...kernel.terms import Term, call, num, substitute, subterms, var
-from ..formulas.atoms import is_moment, plain_text
+from ...kernel.terms import Term, call, num, rewrite, subterms, var
+from ..formulas.atoms import is_moment, is_name, plain_text
 from ..steps import StepStatus
 from .expansion import Expander, State, symbols
 from .knowledge import Knowledge, Origin, Standing, Statement
@@ -18,9 +19,9 @@ from .trials import Outcome, Trial
 _STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_AN_EQUATION = 20, 5, 8
 _BLIND_TRIES, _FAILED_PROOFS = 1, 2
 _LARGEST_WITH_AN_EQUATION, _TRIED_WITH_AN_EQUATION = 300, 4
-_EFFORT_PER_STEP = 150_000
+_EFFORT_PER_STEP, _LONGEST_EVALUATION = 150_000, 20_000
 _REPETITIONS = {"sum": 5, "product": 5, "integral": 60, "limit": 20, "diff": 3}
-_DECORATIONS = ("_hat", "_star")
+_DECORATIONS = re.compile("_hat|_star")
 
 
 @dataclass
@@ -72,14 +73,13 @@ class Inquiry:
         """An equation in p is often solved for p-hat, so the equation gets the conclusion's letter."""
         if not self.given:
             return left, right
-        old, new = self.given.term.free, left.free | right.free
-        renaming = {
-            name.removesuffix(suffix): var(name)
-            for name in new - old
-            for suffix in _DECORATIONS
-            if name.endswith(suffix) and name.removesuffix(suffix) in old - new
-        }
-        return (*(substitute(side, renaming) for side in self.given.term.args), left, right)
+        old, new = _names(self.given.term), _names(left) | _names(right)
+        renaming = {bare: name for name in new - old if (bare := _undecorated(name)) in old - new}
+        return (
+            *(rewrite(side, lambda node: renaming.get(node, node)) for side in self.given.term.args),
+            left,
+            right,
+        )
 
     def question(self, state: State, op: str = "") -> Question:
         return Question.of(
@@ -105,9 +105,11 @@ class Inquiry:
         for taken, left, right in self.link.readings():
             most = _STATES_OF_OTHER_READINGS if taken else _STATES_WITH_AN_EQUATION if self.given else _STATES
             for state in self._states(self.start(left, right), most):
-                self.prover.tried += sum(map(_effort, state.terms)) * (20 if self.given else 1)
                 if self.is_cut_short:
                     return None
+                self.prover.tried += min(sum(map(_effort, state.terms)), _LONGEST_EVALUATION) * (
+                    10 if self.given else 1
+                )
                 question = self.question(state)
                 for each in dict.fromkeys((question, question.without_premises())):
                     if proof := self._attempt(each, taken, is_main=each is question):
@@ -205,6 +207,16 @@ class Inquiry:
         if best and best.trial.outcome != Outcome.UNKNOWN:
             return "it does not hold for all values, so it may rest on a premise that was not found"
         return self.prover.reason or "no proof and no counterexample was found"
+
+
+def _names(term: Term) -> set[Term]:
+    return set(filter(is_name, subterms(term)))
+
+
+def _undecorated(name: Term) -> Term:
+    if name.op == "var":
+        return var(_DECORATIONS.sub("", name.data))
+    return Term("apply", name.args, name.data._replace(name=_DECORATIONS.sub("", name.data.name)))
 
 
 def _effort(term: Term) -> int:

@@ -77,7 +77,9 @@ def find_repair(inquiry: Inquiry, attempt: Attempt, keeping: Set[str] = frozense
         pairs = zip(inquiry.link.term.args, edit.result.args, strict=True)
         dropped = {name for old, new in pairs for name in symbols(old).keys() - symbols(new).keys()}
         dropped -= set() if edit.rank == FACTOR else symbols(edit.result).keys()
-        is_relabelled = edit.old.op == edit.new.op == "apply" and edit.old.args == edit.new.args
+        is_relabelled = (
+            edit.old.op == edit.new.op == "apply" and edit.old.args == edit.new.args and not is_name(edit.old)
+        )
         if edit.result.args[0] == edit.result.args[1] or (dropped & keeping and not is_relabelled):
             continue
         state = State(inquiry.start(*edit.result.args))

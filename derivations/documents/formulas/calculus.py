@@ -66,7 +66,7 @@ def _reach(reader: MemberReader, first: Term, name: str, operator: str, *, by_us
 def _body(reader: MemberReader, name: str, operator: str) -> Term:
     outer, reader.indices = reader.indices, reader.indices | {name}
     factors = reader.factors()
-    last = max((n for n, factor in enumerate(factors, 1) if name in factor.term.free), default=len(factors))
+    last = max((n for n, factor in enumerate(factors, 1) if name in factor.term.free), default=1)
     if operator == "a product" and last < len(factors):
         is_closed = reader.tokens[factors[0].start] in ("(", "[") or bool(factors[last].operator)
         is_apart = is_closed or not factors[last].term.ops.isdisjoint(("product", "sum"))

@@ -26,7 +26,12 @@ from .atoms import EITHER_SIGN, is_moment, label
 from .vocabulary import LONGEST_MEMBER, TRANSPOSES, Roles, Vocabulary
 
 MATRICES = "vectors and matrices are not supported"
-_REWRITES = {r"\pm ": r"+\eithersign\cdot ", r"\mp ": r"-\eithersign\cdot ", "{,}": ""}
+_REWRITES = {
+    r"\pm ": r"+\eithersign\cdot ",
+    r"\mp ": r"-\eithersign\cdot ",
+    "{,}": "",
+    r"\iint ": r"\int\int ",
+}
 _UNSUPPORTED = re.compile(r"\\begin\{(?:\w*matrix|array)\*?\}|\\(?:nabla|otimes|odot|det|top)(?![a-zA-Z])")
 
 

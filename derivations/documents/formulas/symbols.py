@@ -225,9 +225,13 @@ def _atom(reader: MemberReader, symbol: Symbol) -> Term:
     if name in ("e", "pi") and not (is_rebound or symbol.indices or symbol.is_bold):
         return EULER if name == "e" else PI
     term = apply(Head(name, indexed=True), *symbol.indices) if symbol.indices else var(name)
-    is_entry = bool(symbol.indices) and symbol.letter.islower()
+    is_entry = bool(symbol.indices or "bar" in symbol.suffixes) and symbol.letter.islower()
     declared = reader.vocabulary.matrices
-    if symbol.is_bold or symbol.key in declared or (symbol.letter in declared and not is_entry):
+    if (
+        symbol.is_bold
+        or (symbol.has_subscript and symbol.key in declared)
+        or (symbol.letter in declared and not is_entry)
+    ):
         reader.nonscalars.add(term)
     return term
 
