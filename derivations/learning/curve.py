@@ -59,11 +59,6 @@ class _Stretch:
     def exact(self, score: float) -> list[float]:
         return exactly([form.tape for form in self._forms if form.side in (0, np.sign(score))], score)
 
-    def at_end(self, score: float, inwards: float) -> list[float]:
-        """The values at an end, or this far inside it for those that are not finite there."""
-        near = self.exact(score + inwards * max(1, abs(score)))
-        return [a if math.isfinite(a) else b for a, b in zip(self.exact(score), near, strict=True)]
-
     def _by_balls(self, scores: Floats) -> list[Any]:
         distinct, places = np.unique(scores, return_inverse=True)
         return list(np.array([self.exact(each) for each in distinct.tolist()])[places].T)
@@ -125,10 +120,18 @@ class _Stretch:
                 yield start, partial(self._by_floats, tape) if tape else self._by_balls
 
 
+def _at_kink(before: _Stretch, after: _Stretch, step: float) -> list[float]:
+    kink = after.lower
+    reach = step * max(1, abs(kink))
+    pairs = (zip(before.exact(kink - gap), after.exact(kink + gap), strict=True) for gap in (0, reach))
+    there, beside = ([left / 2 + right / 2 for left, right in each] for each in pairs)
+    return [value if math.isfinite(value) else spare for value, spare in zip(there, beside, strict=True)]
+
+
 class Curve:
     """Several functions of a finite score. At a kink, each is the mean of its values on the two sides.
 
-    A side that has no finite value there is taken at a distance of `step`.
+    Where that is not finite, the two sides are taken at a distance of `step`.
     """
 
     def __init__(self, pieces: Sequence[Piece], step: float = 0.0) -> None:
@@ -141,15 +144,16 @@ class Curve:
             own = list(stretch.regimes()) if stretch else [(constant(piece.lower), _Fixed(undefined))]
             if regimes:
                 kink, first = own[0]
-                sides = (before, -step), (stretch, step)
-                values = [each.at_end(kink, inwards) if each else undefined for each, inwards in sides]
-                own[:1] = (kink, _Fixed(np.mean(values, axis=0))), (math.nextafter(kink, math.inf), first)
+                values = _at_kink(before, stretch, step) if before and stretch else undefined
+                own[:1] = (kink, _Fixed(values)), (math.nextafter(kink, math.inf), first)
             regimes += own
         self._starts = [-math.inf, *(start for start, _ in regimes[1:]), math.inf]
         self._evaluators = [evaluator for _, evaluator in regimes]
 
     def __call__(self, scores: Floats) -> list[Any]:
         """An array for each function, or a number that stands for all its values. Do not write into them."""
+        if len(self._evaluators) == 1:
+            return self._evaluators[0](scores)
         starts = self._starts
         first, last = (bisect_right(starts, end) - 1 for end in (scores.min(), scores.max()))
         if first == last:

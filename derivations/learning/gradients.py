@@ -21,7 +21,7 @@ from .samples import Mask, finite_range
 from .tape import Floats, constant
 
 _BLOCK = 16000  # rows at a time, so that the arrays between operations stay in the processor's cache
-_BESIDE_A_KINK = 1e-8
+_BESIDE_A_KINK = 2.0**-27  # where a derivative that is infinite at a kink is taken instead
 _LEAST_HESSIAN = np.finfo(float).tiny
 
 
@@ -84,7 +84,7 @@ class Gradients:
             with np.errstate(over="ignore", under="ignore"):
                 np.multiply(first, signed if self._by_margin else weights, out=gradient[rows])
                 np.multiply(second, weights, out=hessian[rows])
-            if hessian[rows].min() < _LEAST_HESSIAN:
+            if np.min(second) < _LEAST_HESSIAN:  # the weights are at least 1
                 np.maximum(hessian[rows], _LEAST_HESSIAN, out=hessian[rows])
         if row_weights is not None:
             for each in (gradient, hessian):

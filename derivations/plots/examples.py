@@ -61,6 +61,7 @@ def theorem_2(prior: object = 0.2) -> Figure:
     guide(axes, y=0)
     axes.set_xlim(0, 1)
     title = f"The last lines of the proof of Theorem 2, at P(y=1) = {float(share):g}"
+    title += f"\nRepair: {printed.repair.reason}" if printed.repair else ""
     label(axes, title, "posterior P(y=1|x)", "score F", "upper left")
     return figure
 

@@ -11,7 +11,10 @@ import sympy
 from numpy.testing import assert_allclose, assert_array_equal
 
 import derivations as dv
+from derivations.kernel.functions import FUNCTIONS
+from derivations.kernel.terms import call, var
 from derivations.learning import Objective, restore
+from derivations.learning.tape import Tape
 
 Y, SCORES = np.array([1, 0, 0, 0]), np.array([0.5, -1.0, 2.0, 0.25])
 
@@ -89,6 +92,18 @@ def test_latex_sympy_and_a_minimiser_give_the_objective_of_the_name():
 def test_at_a_kink_the_gradient_is_the_mean_of_the_two_slopes():
     assert list(dv.objective("hinge")([1, 1, 1, 0], [0.5, 1, 1.5, -1])[0]) == [-1, -0.5, 0, 0.5]
     assert dv.objective("ramp")([1], [0])[0] == -0.5
+
+
+def test_a_derivative_that_is_infinite_at_a_kink_stays_finite():
+    gradient, hessian = dv.objective("abs(y - F)**(3/2)")([1], [1])
+    assert gradient == 0
+    assert 1000 < hessian < np.inf
+
+
+def test_every_primitive_function_runs_on_arrays_as_it_does_on_balls():
+    for name in (name for name, function in FUNCTIONS.items() if function.ball):
+        tape = Tape([call(name, var("F"))])
+        assert_allclose(tape(np.array([0.3]))[0], tape.balls(0.3, 128), rtol=1e-13, err_msg=name)
 
 
 def test_a_hessian_that_is_not_positive_gives_way_to_the_size_of_the_gradient():
