@@ -201,3 +201,43 @@ def test_given_ignore_and_reset(statuses):
 def test_a_mistyped_directive_is_an_error_on_its_line(steps, directive, cause):
     with pytest.raises(dv.InputError, match=f"notes.md:2: .*{cause}"):
         steps(f"Text.\n<!-- derivations: {directive} -->")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$L = (y - s)^2 = (1 - ys)^2$$",
+        r"$$v = E[(X - \mu)^2] = E[X^2] - \mu^2$$",
+        r"$$c = \sum_{j=1}^n w_j (a + z_j) = a + \sum_{j=1}^n w_j z_j$$",
+        r"$$c = n + \sin(n \pi) = n$$",
+        r"$$L(y, f(x)) = (y - f(x))^2 \quad \text{or} \quad L(y, f(x)) = 2 (y - f(x))^2$$",
+        r"Let $f(x) = x^x$. Plot $y = f(x) = x^3 - 1$.",
+        r"Let $f(x) = \sqrt{x}$. Then $$f^2(x) = \sqrt{\sqrt{x}}$$",
+        r"$$\frac{d}{dx} (x^2 y) = \frac{d}{dx} (3x + y)$$",
+        r"$$\begin{aligned} \frac{200N}{N+1} &\ge 199 \\ 200N &\ge 199N + 199 \end{aligned}$$",
+        r"$$r x (1 - x/K) = rK/4 \implies (x - K/2)^2 = 0$$",
+        r"$$P(G = 5) = P(G = 0) = 1/2$$",
+        r"$$0 = 2a - 2b = a - b$$",
+    ],
+)
+def test_what_authors_leave_unsaid_raises_no_alarm(blamed, text):
+    assert blamed(text) == []
+
+
+def test_x_bar_is_assumed_to_be_the_mean(steps):
+    (step,) = steps(r"$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n (x_i^2) - n \bar{x}^2$$")
+    assert (step.status, step.assumed) == ("proved", ("x_bar is the mean",))
+
+
+def test_one_case_of_a_function_is_not_applied_silently(steps):
+    text = r"$$g(t) = 2t \quad \text{if } t > 1$$ So $$g(a) + g(b) = 2a + 2b$$"
+    assert steps(text)[-1].assumed == ("the case of line 1 applies",)
+
+
+def test_the_square_of_a_defined_name_is_a_claim(statuses):
+    assert statuses("Let $u = a + b$. Then $$u^2 = a^2 + 2ab + b^2$$") == ["given", "proved"]
+    assert statuses("Let $u = a + b$. Then $$u^2 = a^2 + b^2$$") == ["given", "refuted"]
+
+
+def test_ignore_also_covers_a_formula_that_has_a_where_clause(blamed):
+    assert blamed("<!-- derivations: ignore -->\n$$(a+b)^2 = a^2 + b^2$$ where $a > 0$.") == []

@@ -123,7 +123,8 @@ def _refutation(case: Failure) -> tuple[Verdict, dict[str, str], bool]:
     varying = {node.data for node, _ in with_bound(goal.statement) if node.op in ("diff", "antiderivative")}
     counters = [each for each in counters if not each.free & varying]
     prover.spent = 0
-    options = [(*positive, *counters), tuple(positive), ()]
+    usual = [(*positive, *counters), tuple(positive), ()]
+    options = usual[:]
     if goal.given:  # with exp(0) and log(1) in it, the equation has rational solutions
         calls = [part for part in subterms(goal.given) if part.op == "call" and part.data in ("exp", "log")]
         pins = {
@@ -137,7 +138,7 @@ def _refutation(case: Failure) -> tuple[Verdict, dict[str, str], bool]:
         )
     for extra in dict.fromkeys(options):
         verdict = prover.ask(goal.statement, (*goal.assumptions, *extra))
-        if verdict.status == Status.REFUTED:
+        if verdict.status == Status.REFUTED or (verdict.status == Status.PROVED and extra in usual):
             break
     if verdict.status == Status.UNDECIDED and case.attempt.trial.failures and not goal.given:
         point = case.attempt.trial.failures[0]

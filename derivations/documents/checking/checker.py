@@ -93,7 +93,8 @@ class Checker:
     ) -> Iterator[tuple[tuple[int, int, int], DocumentStep]]:
         if not passage.chains:
             return
-        verb, self.pending = self.pending, ""
+        verb = self.pending
+        self.pending = verb if passage.qualifies else ""
         if verb == "ignore":
             return
         knowledge = self.examiner.knowledge

@@ -132,7 +132,10 @@ class Inquiry:
         held |= trial.outcome == Outcome.HOLDS
         if is_main:
             self.attempts.append(Attempt(question, goal, trial, taken))
-        is_blind = trial.outcome == Outcome.UNKNOWN and not taken and not self.given and is_main
+        is_small = not goal.given or (
+            goal.given.size < 30 and goal.given.ops.isdisjoint(("apply", "prob", "call"))
+        )
+        is_blind = trial.outcome == Outcome.UNKNOWN and not taken and is_small and is_main
         is_blind = is_blind and self._blind_tries < _BLIND_TRIES and _is_concrete(question, goal)
         self._blind_tries += is_blind
         if (held or is_blind) and (proof := self.prover.prove(goal)):

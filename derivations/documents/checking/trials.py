@@ -197,6 +197,7 @@ def _candidates(
         found = [
             e for e in islice(_solutions(equation, point, name), _MOST_SOLUTIONS) if _admits(premises, e)
         ]
+        found = [each for each in found if abs(each[name]) > 1e-9 or len(unknowns) == 1]  # not a zero factor
         positive = [each for each in found if each[name] > 0]
         if positive or (found and "#" not in name and (len(unknowns) == 1 or name == unknowns[:4][-1])):
             return found

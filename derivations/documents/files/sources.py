@@ -30,6 +30,10 @@ class Source:
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
@@ -38,7 +42,7 @@ class Source:
         return self._line_starts[line - 1] if line <= len(self._line_starts) else len(self.text)
 
     def line_text(self, line: int) -> str:
-        return self.text[self.start_of(line) : self.start_of(line + 1)].removesuffix("\n")
+        return self._lines[line - 1]
 
     def place(self, offset: int) -> str:
         cell = "" if self.cell is None else f"cell {self.cell}:"

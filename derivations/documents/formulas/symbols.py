@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from ...kernel.functions import exp
@@ -356,4 +357,11 @@ def _application(reader: MemberReader, symbol: Symbol) -> Term:
         orders = (*[0] * len(symbol.indices), symbol.primes) if symbol.primes else ()
         name = symbol.name + "_sub" * bool(symbol.indices) + suffix
         term = apply(Head(name, orders), *symbol.indices, *args)
+    if (
+        power is not None
+        and power.data in (2, 3)
+        and len(term.args) == 1
+        and reader.prefers(f"{symbol.name}^{power.data} is an iterate")
+    ):
+        return reduce(lambda inner, _: term.with_args((inner,)), range(int(power.data.p)), term.args[0])
     return term if power is None else term**power
