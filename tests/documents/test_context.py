@@ -241,3 +241,24 @@ def test_the_square_of_a_defined_name_is_a_claim(statuses):
 
 def test_ignore_also_covers_a_formula_that_has_a_where_clause(blamed):
     assert blamed("<!-- derivations: ignore -->\n$$(a+b)^2 = a^2 + b^2$$ where $a > 0$.") == []
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\int_{-1}^1 |x| dx = \int_{-1}^1 x \, dx",
+        r"X \, E[Y] = E[XY]",
+        r"E[X] + X = E[2X]",
+        r"\sum_{k=3}^{1} c = -c",
+        r"\sum_{i=1}^n x_i y_i = \sum_{i=1}^n x_i \cdot \sum_{i=1}^n y_i",
+        r"E_p[X] + 1 = E_q[X] + 1",
+        r"\int_{\mathcal{X}} f(x) dx = \int_{\mathcal{Y}} f(x) dx",
+        r"\arg\min_c (c^3 - 3c) = 1",
+    ],
+)
+def test_linearity_and_calculus_shortcuts_prove_nothing_false(statuses, formula):
+    assert "proved" not in statuses(f"$${formula}$$")
+
+
+def test_a_function_redefined_in_the_middle_of_a_chain_is_rebound(statuses):
+    assert statuses(r"$g(x) = x^2$ and later $$u = g(x) = \ln x$$ so $$g(1) + 1 = 1$$")[-1] == "proved"

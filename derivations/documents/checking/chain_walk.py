@@ -354,6 +354,8 @@ class ChainWalk:
         ]
         is_definition = finding.message == _DEFINITION
         for key, value in named[-1:] if is_definition and is_name(right) else named[:1] * (formula.op == "="):
+            if is_definition and parameters_of(key, value):
+                knowledge.forget(key, generally=True)
             if not self.examiner.is_known(key):
                 is_firm = is_definition or key.op != "var"
                 weak = origin if is_firm else knowledge.origin(origin.line, Standing.SOLVED)

@@ -121,15 +121,19 @@ class Inquiry:
         return self._rounded()
 
     def _attempt(self, question: Question, taken: tuple[str, ...], *, is_main: bool) -> Proof | None:
-        held = False
-        for goal in question.shortcuts():
-            if goal.tried(briefly=True).outcome == Outcome.HOLDS:
+        goal, held = question.exact(), False
+        # Integrals are slow to try. Anything else gets a shortcut only if it does not visibly fail.
+        trial = None if "integral" in goal.statement.ops else goal.tried()
+        fails = trial and trial.outcome in (Outcome.FAILS, Outcome.MIXED) and not goal.has_stand_ins
+        for shortcut in () if fails else question.shortcuts():
+            if shortcut.tried(briefly=True).outcome == Outcome.HOLDS:
                 held = True
-                if proof := self.prover.prove(goal):
+                if proof := self.prover.prove(shortcut):
                     return proof
-        goal = question.exact()
-        trial = goal.tried()
-        held |= trial.outcome == Outcome.HOLDS
+        trial = trial or goal.tried()
+        held = trial.outcome == Outcome.HOLDS or (
+            held and (goal.has_stand_ins or trial.outcome != Outcome.FAILS)
+        )
         if is_main:
             self.attempts.append(Attempt(question, goal, trial, taken))
         is_small = not goal.given or (

@@ -132,7 +132,7 @@ def _has_operator(term: Term) -> bool:
     return _is_operator(term) or any(map(_has_operator, term.args))
 
 
-def pointwise(left: Term, right: Term) -> tuple[list[Term], list[Term]] | None:
+def pointwise(left: Term, right: Term, declared: Set[str]) -> tuple[list[Term], list[Term]] | None:
     """Equations between integrands, summands and the rest that give `left = right`, with their premises."""
     sides: dict[Term | None, tuple[list[Term], list[Term]]] = {}
     place = var("point_")
@@ -150,6 +150,9 @@ def pointwise(left: Term, right: Term) -> tuple[list[Term], list[Term]] | None:
     if not any(key and all(pair) for key, pair in sides.items()):
         return None
     means = [key for key in sides if key and is_moment(key)]
+    outside = {atom for term in (left, right) for atom in _atoms(term, past_moments=False)}
+    if means and outside & random_atoms((left, right), declared):  # it cannot be moved into a mean
+        return None
     if len(means) == 1 and None in sides:  # a constant is its own mean
         for mine, rest in zip(sides[means[0]], sides.pop(None), strict=True):
             mine += rest

@@ -112,7 +112,7 @@ class Question:
         has_special = any(is_special(part) for term in self.state.terms for part in subterms(term))
         if has_special or not ops.isdisjoint((CALCULUS_OPS | {"prob"}) - {"diff"}):
             yield self._goal(Term(self.op, (left, right)), caveat=caveat, formal=True)
-        inner = pointwise(left, right) if self.op == "=" and not self.given_op else None
+        inner = pointwise(left, right, self.random) if self.op == "=" and not self.given_op else None
         if inner:
             yield self._goal(all_of(*inner[0]), inner[1], caveat, formal=True)
             if has_special:
@@ -158,7 +158,8 @@ def _quantities(goal: Goal) -> list[Term]:
     return [
         each
         for each in found
-        if each.op != "var" or not (each.data in settled or each.data.startswith((*UNSTATED, "anywhere_")))
+        if each.op != "var"
+        or not (each.data in settled or each.data.startswith((*UNSTATED, "anywhere_", "point_")))
     ]
 
 
@@ -225,8 +226,8 @@ class Prover:
                 goal, verdict, extra, may_need_none=first.status != Status.REFUTED
             )
         provided = (*map(plain, verdict.provided), *filter(None, [goal.caveat]))
-        assumed = (plain(to_text(each)).replace("point_", "the bound variable") for each in extra)
-        return Proof(tuple(assumed), provided)
+        assumed = (plain(to_text(each)) for each in extra)
+        return Proof(*(tuple(text.replace("point_", "·") for text in texts) for texts in (assumed, provided)))
 
     def _with_fewer(
         self, goal: Goal, verdict: Verdict, extra: list[Term], *, may_need_none: bool
