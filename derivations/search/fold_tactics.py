@@ -82,12 +82,22 @@ def fold_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> I
 
 def range_splits(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
     """Cut the folds where another range starts or ends, so that equal parts can cancel."""
-    tried = []
-    for as_written in (False, True) if _folds(goal) else ():
+    tried: list[dict[Term, list[Term]]] = []
+    folds = _folds(goal)
+    if not folds or (len(folds) == 1 and _has_moving_power(folds[0])):
+        return
+    for as_written in (False, True):
         plan = _range_plan(context.where_defined(goal), goal, as_written=as_written)
         if plan and plan not in tried:
             tried.append(plan)
             yield partial(fold_rules.by_splitting_ranges, context, goal, plan, prover.at(0))
+
+
+def _has_moving_power(fold: Term) -> bool:
+    """The normal form of x**k has cases for 0**0, at which it is a waste to cut the range."""
+    return fold.ops.isdisjoint(("apply", "cases")) and any(
+        part.op == "pow" and fold.data in part.args[1].free for part in subterms(fold.args[0])
+    )
 
 
 def _hypotheses(context: Context, goal: Term, name: str) -> list[Term]:

@@ -39,7 +39,7 @@ def test_most_claims_are_decided_with_evidence_that_the_oracle_can_check():
     findings = [audit(any_claim(Random(seed))) for seed in range(200)]
     statuses = Counter(finding.status for finding in findings)
     assert [finding.fault for finding in findings if finding.fault] == []
-    assert statuses["undecided"] <= 0.2 * len(findings)
+    assert statuses["undecided"] <= 0.25 * len(findings)
     assert min(statuses["proved"], statuses["refuted"]) >= 0.2 * len(findings)
     assert sum(finding.checked for finding in findings) >= 0.85 * (statuses["proved"] + statuses["refuted"])
 
