@@ -157,6 +157,11 @@ def test_a_refutation_has_a_counterexample_both_values_and_a_repair(steps):
     assert step.repair == "the right side should be x**2 + 2*x + 1"
 
 
+def test_differing_integrals_are_shown_with_their_values(steps):
+    (step,) = steps(r"$$\int_0^\infty x^2 e^{-x} dx = \int_0^\infty x e^{-x} dx$$")
+    assert (step.status, step.values) == ("refuted", ("2", "1"))
+
+
 def test_a_difference_without_a_certificate_is_suspect(statuses):
     text = r"$$\log \sum_{k=1}^n e^{z_k} = \max(z) + \sum_{k=1}^n e^{z_k - \max(z)}$$"
     assert statuses(text) == ["suspect"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from fractions import Fraction
 
 from flint import fmpq
 
@@ -66,7 +67,8 @@ def _chosen(inquiry: Inquiry) -> Attempt | None:
         state = attempt.question.state
         pending = (rule for term in state.terms for rule in expander.applicable(term))
         is_unfinished = any(
-            rule.is_definition and rule.origin.standing == Standing.STATED for rule in pending
+            rule.is_definition and (rule.origin.standing == Standing.STATED or rule.assumes)
+            for rule in pending
         )
         return state.imbalance, is_unfinished, len(state.path)
 
@@ -188,6 +190,17 @@ def _suspicion(case: Failure) -> Finding | None:
     )
 
 
+def _values_at(point: dict[str, str], case: Failure) -> tuple[str, str] | None:
+    """The kernel can certify that two integrals differ without giving their values."""
+    statement = case.attempt.trial.statement
+    if statement and statement.op in RELATIONS and statement.ops.isdisjoint(("apply", "named")):
+        with suppress(Undefined, Unknown, ValueError):
+            numbers = {name: float(Fraction(text)) for name, text in point.items()}
+            left, right = (f"{float(value(side, numbers)):.6g}" for side in statement.args)
+            return left, right
+    return None
+
+
 def _message(case: Failure, verdict: Verdict) -> str:
     if not verdict.values and "no point" in verdict.reason:
         return "a side is not defined at any point"
@@ -230,7 +243,10 @@ def blame(
         ):  # then the table adds nothing
             point = {n: text for n, text in point.items() if not n.startswith("P(") or n in verdict.claim}
         finding = Finding(
-            StepStatus.REFUTED, _message(case, verdict), counterexample=point, values=verdict.values
+            StepStatus.REFUTED,
+            _message(case, verdict),
+            counterexample=point,
+            values=verdict.values or _values_at(point, case),
         )
     elif verdict.status == Status.PROVED or not (suspicion := _suspicion(case)):
         return None

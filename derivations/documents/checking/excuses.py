@@ -43,6 +43,9 @@ def is_excused(case: Failure, decimals: dict[Term, fmpq]) -> bool:
     knowledge, names, parts = case.inquiry.knowledge, case.first.keys() | case.second.keys(), case.parts
     letters = {name.partition("_")[0] for name in names} | {n[2:-1] for n in names if n.startswith("P(")}
     may_be_complex = "i" in names or ("j" in names and not any(part.op in ("sum", "apply") for part in parts))
+    has_unexplained_mean = any(
+        is_name(part) and "_bar" in label(part) and not knowledge.rules.get(anchor(part)) for part in parts
+    )
     return (
         may_be_complex
         or any(anchor(p) in knowledge.unread_definitions and symbols(p).keys() <= names for p in parts)
@@ -53,11 +56,7 @@ def is_excused(case: Failure, decimals: dict[Term, fmpq]) -> bool:
         or _holds_if_independent(case)
         or _holds_for_labels(case)
         or _holds_at_special_values(case)
-        or (
-            any("_bar" in name for name in names)
-            and any(part.op == "sum" for part in parts)
-            and not case.origins
-        )
+        or (has_unexplained_mean and any(part.op == "sum" for part in parts))
         or any(_outcome(case, change) == Outcome.HOLDS for change in _conventions(parts))
     )
 
