@@ -223,6 +223,7 @@ def test_a_mistyped_directive_is_an_error_on_its_line(steps, directive, cause):
         r"$$r x (1 - x/K) = rK/4 \implies (x - K/2)^2 = 0$$",
         r"$$P(G = 5) = P(G = 0) = 1/2$$",
         r"$$0 = 2a - 2b = a - b$$",
+        r"Let $c = s t$. $$v = c / s^2 = c / (1 + t)$$",
     ],
 )
 def test_what_authors_leave_unsaid_raises_no_alarm(blamed, text):

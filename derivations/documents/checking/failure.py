@@ -113,9 +113,16 @@ class Failure:
             is_unspecified
             or is_general
             or is_law
+            or self._trades_symbols()
             or is_ambiguous
             or any(map(knowledge.is_stale, self.state.rules))
         )
+
+    def _trades_symbols(self) -> bool:
+        """Whether, as written, each side has a symbol of its own that no definition explains."""
+        left, right = (symbols(side).keys() for side in self.inquiry.link.term.args)
+        remaining = self.first.keys() | self.second.keys()
+        return not self.inquiry.given and bool((left - right) & remaining and (right - left) & remaining)
 
     def _looks_like_identity(self) -> bool:
         """An equation to be solved seldom has several letters on both sides, or like leading terms."""
