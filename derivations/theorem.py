@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
+from typing import Any
 
 from .claims import Claim, Judgement, as_list, check_sense, judge, read_assumptions
 from .defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
@@ -54,7 +55,7 @@ class Theorem:
         minimizers: object = None,
         variable: object = "F",
         assume: object = (),
-        where: Mapping[object, object] | None = None,
+        where: Mapping[Any, object] | None = None,
         steps: object = (),
     ) -> None:
         if not isinstance(title, str):
@@ -85,7 +86,7 @@ class Theorem:
         expanded, stated = map(self._definitions.expand, (risk, stated))
         if variable.op != "var" or variable.data not in expanded.free:
             raise InputError(
-                f"the risk does not mention {to_text(variable)}; name what it is minimised over with variable="
+                f"the risk does not mention {to_text(variable)}; name its variable with variable="
             )
         if not stated.is_formula and variable.data in stated.free:
             raise InputError(f"a minimizer cannot mention {variable.data}; state an equation as minimizers=")

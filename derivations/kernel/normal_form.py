@@ -166,6 +166,8 @@ class Normalizer:
                 term = term.with_args(self.ring.term(self.ratio(arg)) for arg in term.args)
             definition = unfold(term)
             return self.opaque(term) if definition is None else self.ratio(definition)
+        if function.name == "atan" and (angle := trigonometry.principal_angle(self, term.args[0])):
+            return angle
         argument = self.ratio(term.args[0])
         if function.name == "exp":
             return exponentials.exponential(self, argument)

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz_poly
 
+from .definedness import literal
 from .evaluation import NIL, POSITIVE
 from .functions import sqrt
 from .propositions import Sign
 from .ring import Generator, Ratio, Ring
-from .terms import HALF, ONE, PI, ZERO, call, num
+from .terms import HALF, ONE, PI, ZERO, Term, all_of, call, num, relation
 
 if TYPE_CHECKING:
     from .normal_form import Normalizer
@@ -61,6 +62,21 @@ def _note_signs(form: Normalizer, angle: Ratio, rotation: _Rotation) -> None:
         gaps = (angle - quarter.scaled(start), quarter.scaled(start + 2) - angle)
         if value.constant is None and value.bottom.is_one() and all(map(is_positive, gaps)):
             signs.assume(Sign(value.top, POSITIVE))
+
+
+def principal_angle(form: Normalizer, slope: Term) -> Ratio | None:
+    """atan(tan(u)) = u, if -pi/2 < u < pi/2. Both functions are odd, so signs may stand between them."""
+    sign = 1
+    while slope.op == "neg" or (
+        slope.op == "mul" and len(slope.args) == 2 and literal(slope.args[0]) in (1, -1)
+    ):
+        sign *= 1 if slope.op == "mul" and literal(slope.args[0]) == 1 else -1
+        slope = slope.args[-1]
+    if slope.op != "call" or slope.data != "tan":
+        return None
+    angle = slope.args[0]
+    inside = all_of(relation(-PI / 2, "<", angle), relation(angle, "<", PI / 2))
+    return form.ratio(angle).scaled(sign) if form.signs.entails(form.proposition(inside)) else None
 
 
 def _as_multiple(form: Normalizer, coefficient: fmpq, piece: Ratio) -> tuple[_Rotation, int]:

@@ -38,9 +38,9 @@ _WIDEST_LINE = 85  # characters of the formula's plain text
 def _character(char: str) -> str:
     if char in _ESCAPES or (char.isascii() and char.isprintable()):
         return _ESCAPES.get(char, char)
-    base, *marks = unicodedata.normalize("NFD", char)
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    parts = unicodedata.normalize("NFD", char)
+    if parts[0].isascii() and parts[0].isalpha() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     # pdflatex stops at most other characters, so they go by their names.
     return (
         " "

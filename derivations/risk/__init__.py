@@ -1,1 +1,1 @@
-"""Losses, weights, minimisers and confirmation measures. Nothing here is trusted: the kernel checks it all."""
+"""Losses, weights, minimisers and confirmation measures. The kernel checks all that is found here."""

@@ -172,7 +172,8 @@ def _stretch(context: Context, link: Term, span: Span, sign: int) -> _Stretch:
     inside, outer = context.assuming(span.formula("eta")), context.keeping(lambda p: "eta" not in p.free)
     body = inside.simplify(link)
     ends = [tidy(outer, end_value(outer, body, "eta", *end)) for end in ((span.lower, 1), (span.upper, -1))]
-    scores, prover = Span(*ends[::sign]), prover_of(context.session)
+    lower, upper = ends[::sign]
+    scores, prover = Span(lower, upper), prover_of(context.session)
     reached = outer.assuming(scores.formula("F"))
     for root in roots(reached.assuming(span.formula("eta")), body - F, "eta", within=True):
         samples, fits = prover.samples(reached, root), substitute(span.formula("eta"), {"eta": root})
@@ -182,7 +183,7 @@ def _stretch(context: Context, link: Term, span: Span, sign: int) -> _Stretch:
 
 
 def _integrated(context: Context, stretches: list[_Stretch], domain: Span, is_cleared: bool) -> Term:
-    """The integral of w*(h - t), continuous where stretches meet. w is 1, or if `is_cleared` h's denominator."""
+    """The continuous integral of w*(h - t). w is h's denominator if `is_cleared`, and otherwise 1."""
     outer = context.keeping(lambda premise: "eta" not in premise.free)
     cuts = [each.scores.upper for each in stretches[:-1]]
     pieces: list[Term] = []

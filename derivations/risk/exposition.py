@@ -8,6 +8,7 @@ from functools import partial
 from itertools import islice, pairwise
 
 from ..claims import Claim, judge
+from ..defaults import DEFAULT_BUDGET
 from ..errors import InputError
 from ..kernel import rules
 from ..kernel.context import Context
@@ -29,6 +30,8 @@ from ..kernel.terms import (
     implies,
     relation,
     rewrite,
+    substitute,
+    var,
 )
 from ..notation.sympy_bridge import from_sympy, to_sympy
 from ..report.page import Row, listed
@@ -44,6 +47,7 @@ _CONCLUSIONS = {
     Kind.SET: "These scores are equally good, and all others do worse",
     Kind.UNATTAINED: "Every score can be improved on",
 }
+_SHARES = 5
 _TRENDS = {-1: "falls for", 0: "is flat for", 1: "rises for"}
 _TURNS = {1: "falls, then rises, for", -1: "rises, then falls, for"}
 
@@ -58,7 +62,19 @@ def _given(condition: Term, formula: Term) -> Term:
 
 def checked(session: Session, task: Task, reason: str, formula: Term, given: Term = TRUE) -> Step:
     """A step that is not worth a long search. It is claimed only where `given` holds."""
-    judgement = judge(session, Claim(formula, (*task.assumptions, *conjuncts(given))), quick=True)
+    claim, (premise, conclusion) = formula, formula.args if formula.op == "implies" else (TRUE, TRUE)
+    if (
+        premise.op == "="
+        and premise.args[0] == var(task.name)
+        and task.name not in premise.args[1].free | given.free
+    ):
+        claim = substitute(conclusion, {task.name: premise.args[1]})  # the same claim, with one variable less
+    whole = session.budget
+    session.budget = max(whole // _SHARES, min(whole, DEFAULT_BUDGET // _SHARES))
+    try:
+        judgement = judge(session, Claim(claim, (*task.assumptions, *conjuncts(given))), quick=True)
+    finally:
+        session.budget = whole
     notes = [Row("if", [given])] if given != TRUE else []
     return Step(reason, _abbreviated(task, formula), judgement, notes=notes)
 
@@ -75,8 +91,8 @@ def sympy_derivative(term: Term, name: str) -> Term | None:
 def derivative_steps(session: Session, task: Task) -> Iterator[Step]:
     """sympy's derivative on each smooth piece, where the kernel confirms it."""
     session.renew()
-    context = task.context(session)
     try:
+        context = task.context(session)
         kinks = task.landscape(session).kinks(context)
         spans = [Span(*ends) for ends in pairwise((task.domain.lower, *kinks, task.domain.upper))]
         formulas = [span.formula(task.name) for span in spans]
@@ -153,9 +169,9 @@ def _trends(task: Task, region: Region) -> list[Row]:
     stretches: dict[str, list[Term]] = {}
     with suppress(Exhausted):
         for span, shape in region.pieces:
-            ends = (tidy(region.context, end) for end in span[:2])
+            lower, upper = (tidy(region.context, end) for end in span[:2])
             word = (_TURNS if shape.scale else _TRENDS)[shape.sign]
-            stretches.setdefault(word, []).append(Span(*ends).formula(task.name))
+            stretches.setdefault(word, []).append(Span(lower, upper).formula(task.name))
     rows = [
         Row(f"{task.label} {word}", [f"all {task.name}"] if spans == [TRUE] else listed(spans))
         for word, spans in stretches.items()

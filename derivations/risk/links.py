@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..kernel.derivative import derivative
@@ -56,7 +57,7 @@ def inverse_link(analysis: Analysis) -> Derived | None:
         pieces = list(_stationary_posteriors(analysis))
     except (NotShown, Undetermined, Exhausted):
         return None
-    merged = [(link, span) for (link, span), after in pairwise([*pieces, (None, None)]) if after[0] != link]
+    merged = [list(run)[-1] for _, run in groupby(pieces, key=itemgetter(0))]
     if not merged:
         return None
     link = piecewise([(link, relation(F, "<=", span.upper)) for link, span in merged])

@@ -30,7 +30,7 @@ from .naming import Naming, naming_of, ratio_of
 from .properties import properties_of
 from .setting import ETA, F, read_setting
 from .values import value_at
-from .verdicts import property_row
+from .verdicts import listed_values, property_row
 
 _SHOWN_POSTERIORS = (Fraction(1, 10), Fraction(3, 10), Fraction(7, 10), Fraction(9, 10))
 
@@ -140,7 +140,7 @@ class Minimizer(Displayable):
 
     def to_dict(self) -> dict[str, Any]:
         def text(term: Term | None) -> str | None:
-            return term and to_text(term)
+            return None if term is None else to_text(term)
 
         analysis, setting = self._analysis, self._analysis.setting
         return {
@@ -234,9 +234,8 @@ class Minimizer(Displayable):
         yield from (Row("warning", [each]) for each in self.warnings)
         if self.reason:
             yield Row("why", [self.reason])
-        for place, value in self._estimates():
-            where = ", ".join(f"{name} = {each}" for name, each in place.items())
-            yield Row("estimate", [f"F = {value:.10g} at {where} (numeric, not proved)"])
+        for point, value in self._estimates():
+            yield Row("estimate", [f"F = {value:.10g} at {listed_values(point)} (numeric, not proved)"])
         for place, branch in enumerate(self._analysis.branches):
             yield Row("" if place else "minimiser", _case_phrase(branch))
         if self._naming.in_ratio:
@@ -253,13 +252,13 @@ class Minimizer(Displayable):
         yield from (property_row(name, verdict) for name, verdict in self.properties.items())
 
     def _page(self) -> Page:
-        title = ["the minimum of the risk of ", self._analysis.setting.loss]
+        title: Phrase = ["the minimum of the risk of ", self._analysis.setting.loss]
         return Page(title, self.status, list(self._summary()), list(map(entry_of, self.steps)))
 
 
 def _case_phrase(branch: Branch) -> Phrase:
     ends = listed([each.span.lower for each in branch.best], " or ")
-    answer = [branch.members] if branch.attained else ["none: the risk falls as F tends to ", *ends]
+    answer: Phrase = [branch.members] if branch.attained else ["none: the risk falls as F tends to ", *ends]
     answer = ["every F"] if branch.members == TRUE else answer
     return answer if branch.condition == TRUE else [*answer, "   if ", branch.condition]
 

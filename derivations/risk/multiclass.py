@@ -199,7 +199,7 @@ class BayesRule(Displayable):
 
     def _distribution(self, name: str, given: object) -> list[Term]:
         values = [exact(name, each) for each in as_list(given, name)]
-        if len(values) != len(self._labels) or min(values) < 0 or abs(sum(values) - 1) > 1e-6:
+        if len(values) != len(self._labels) or min(values) < 0 or abs(float(sum(values)) - 1) > 1e-6:
             raise InputError(f"{name} must be {len(self._labels)} numbers >= 0 that sum to 1")
         return list(map(_term, values))
 

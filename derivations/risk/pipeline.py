@@ -138,7 +138,7 @@ def derive(session: Session, statement: Statement, assumptions: Sequence[Term]) 
 def _minimize(
     session: Session, statement: Statement, domain: Span, assumptions: tuple[Term, ...], steps: list[Step]
 ) -> Term:
-    """The condition that holds exactly at the minimisers. Adds the steps that prove it, or raises NotShown."""
+    """The condition that holds exactly at the minimisers. Adds the steps that prove it."""
     risk, name, _ = statement
     lettering = _Lettering(session, risk, assumptions)
     known = _about_letters(lettering, risk, assumptions)

@@ -151,7 +151,9 @@ def _dents_of(problem: Problem, loss: Term, ends: tuple[str, ...]) -> Iterator[P
             }
             for n in sorted(range(-11, 12), key=abs):
                 before, here, after = (heights[n + shift] for shift in (-1, 0, 1))
-                if None not in (before, here, after) and 2 * here - before - after > fmpq(1, 10**25):
+                if before is None or here is None or after is None:
+                    continue
+                if 2 * here - before - after > fmpq(1, 10**25):
                     values = (num((n - 1) * step), num((n + 1) * step), HALF)
                     yield Point({**parameters, **dict(zip(ends, values, strict=True))})
 

@@ -228,7 +228,7 @@ def _check_consistent(session: Session, assumptions: Sequence[Term]) -> None:
 
 
 def require(session: Session, needs: Sequence[Term], assumptions: Sequence[Term], complaint: str) -> None:
-    """Raise InputError if a need fails somewhere. One that is merely not shown leaves the result undecided."""
+    """Raise InputError if a need fails somewhere. One merely not shown leaves the result undecided."""
     for need in needs:
         known = about(assumptions, need.free)
         verdict = Verdict(judge(session, Claim(need, known), quick=True))

@@ -128,7 +128,6 @@ def _runaway(best: tuple[Contender, ...]) -> float:
 
 def _root(valley: Contender, values: Mapping[str, Fraction]) -> float:
     """The float nearest to the one zero of an increasing function, by bisection with certain signs."""
-    assert valley.level is not None
     lower, upper = valley.span[:2]
 
     def is_below(place: Fraction) -> bool:
@@ -166,11 +165,11 @@ def _crossing(is_short: Callable[[float], bool]) -> float:
 
 def _estimate(analysis: Analysis, values: Mapping[str, Fraction]) -> Estimate:
     numbers = {name: numeric.number(value) for name, value in values.items()}
-    ends = (
+    lower, upper = (
         None if is_infinite(end) else numeric.compiled(to_sympy(end))(numbers)
         for end in analysis.task.domain[:2]
     )
     found = numeric.lowest(
-        numeric.along(numeric.compiled(to_sympy(analysis.task.objective)), "F", numbers), *ends
+        numeric.along(numeric.compiled(to_sympy(analysis.task.objective)), "F", numbers), lower, upper
     )
     return Estimate(math.copysign(math.inf, found.place) if found.is_far_out else found.place)

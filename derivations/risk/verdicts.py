@@ -50,7 +50,7 @@ def listed_values(values: Mapping[str, str]) -> str:
 
 
 class PartVerdict(Verdict):
-    """`failures` says in words what it means for each part to fail, and `place` describes a counterexample."""
+    """`failures` says what it means for each part to fail, and `place` describes a counterexample."""
 
     def __init__(
         self,

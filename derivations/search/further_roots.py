@@ -27,7 +27,7 @@ def is_periodic(term: Term, name: str) -> bool:
 
 
 def all_roots(context: Context, term: Term, name: str, near: Iterable[fmpq] = ()) -> list[Term]:
-    """`roots`, and more for a term in that variable alone. Turns are sought around 0 and each place `near`."""
+    """`roots`, and more for a term in that variable alone. Turns are sought around 0 and `near`."""
     found = roots(context, term, name)
     if term.free != {name}:
         return found
@@ -50,7 +50,7 @@ def _is_turn(context: Context, root: Term) -> bool:
 
 
 def _turns(context: Context, term: Term, name: str, centre: int) -> list[Term]:
-    """The simple multiples of pi, from two below `centre` to four above, at which the term seems to vanish."""
+    """The simple multiples of pi, from two below `centre` to four above, where the term seems to vanish."""
     steps = sorted(range(-2 * _STEPS_PER_HALF_TURN, 4 * _STEPS_PER_HALF_TURN + 1), key=lambda k: (abs(k), -k))
     found = []
     for multiple in (centre + fmpq(step, _STEPS_PER_HALF_TURN) for step in steps):

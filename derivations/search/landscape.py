@@ -89,7 +89,8 @@ class Landscape:
     def kinks(self, context: Context, domain: Span | None = None) -> list[Term]:
         """Where the objective may fail to be smooth."""
         domain, name = domain or self.domain, self.name
-        inside, found = context.assuming(domain.formula(name)), []
+        inside = context.assuming(domain.formula(name))
+        found: list[Term] = []
         for condition in smoothness(self.objective, frozenset((name,))):
             if not inside.entails(condition, 0):
                 edges = (root for gap in boundaries(condition) for root in roots(context, gap, name))

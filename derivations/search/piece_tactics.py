@@ -82,7 +82,7 @@ def _simply(context: Context, goal: Term) -> Fact | None:
 
 
 def _by_bend(name: str, context: Context, goal: Term) -> Fact:
-    """The level is not 0, or it rises: where it does not rise, it has been moving away from 0 since an end."""
+    """The level is not 0, or it rises: where it does not, it has been moving away from 0 since an end."""
     prover, (level, slope) = prover_of(context.session), (part.args[0] for part in goal.args)
     _, sign, unclear = factored(context, slope)
     bend = sign * mul(*(factor for factor, power in unclear if power % 2))

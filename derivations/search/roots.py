@@ -21,6 +21,8 @@ _INVERSES: dict[str, Callable[[Term], Term]] = {
     "log": exp,
     "atan": lambda v: call("tan", v),
     "asin": lambda v: call("sin", v),
+    "erf": lambda v: call("erfinv", v),
+    "erfinv": lambda v: call("erf", v),
     "floor": lambda v: v,
 }
 
@@ -68,7 +70,8 @@ def _solutions(context: Context, term: Term, name: str, depth: int) -> Iterator[
 
 def _factors_in_one_unknown(form: Normalizer, term: Term, name: str) -> list[tuple[Term, list[Term]]]:
     """Each factor as a polynomial in its one generator that varies, or whole with no coefficients."""
-    ring, found = form.ring, []
+    ring = form.ring
+    found: list[tuple[Term, list[Term]]] = []
     for factor, _ in ring.factors(form.ratio(term).top)[1]:
         varying = [generator for generator, _ in ring.powers(factor) if name in generator.term.free]
         if linear := _as_equal_powers(form, factor, name):
@@ -88,7 +91,7 @@ def _factors_in_one_unknown(form: Normalizer, term: Term, name: str) -> list[tup
 
 
 def _as_equal_powers(form: Normalizer, polynomial: Polynomial, name: str) -> list[Term]:
-    """If it is p*a*u**n - (1 - p)*b*v**n for a parameter p and some n > 1, terms that vanish where it does."""
+    """If it is p*a*u**n - (1 - p)*b*v**n for a parameter p and n > 1, terms that vanish where it does."""
     ring = form.ring
     for parameter, degree in ring.powers(polynomial):
         if degree > 1 or parameter.kind != "var" or name in parameter.term.free:

@@ -1,4 +1,4 @@
-"""Hypothesis strategies, and checks of symbolic results against plain numerics. Each raises AssertionError."""
+"""Hypothesis strategies, and checks against plain numerics that fail by AssertionError."""
 
 from .instances import check_instances
 from .laws import check_loss, check_measure

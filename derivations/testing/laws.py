@@ -41,7 +41,7 @@ def check_loss(
     examples: int = 15,
     **parameters: SearchStrategy[Any],
 ) -> None:
-    """Test that all about a loss is decided, unweighted and balanced, and agrees with Hypothesis instances."""
+    """Test that a loss is decided, unweighted and balanced, and agrees with Hypothesis instances."""
     plain, balanced = (minimize(loss, weight, assume, labels=labels) for weight in ("none", "balanced"))
     for result in (plain, balanced):
         expect(result.status == "proved", lambda: f"the minimum is undecided: {result.reason}")  # noqa: B023
@@ -156,7 +156,7 @@ def _check_properties(plain: Minimizer, balanced: Minimizer, trial: Trial) -> No
 def check_measure(
     formula: object, assume: object = (), *, examples: int = 30, **parameters: SearchStrategy[Any]
 ) -> None:
-    """Test that each property of a measure is decided, and that each proved one holds on Hypothesis tables."""
+    """Test that a measure's properties are decided, and that the proved ones hold on Hypothesis tables."""
     result = measure(formula, assume)
     _all_decided(result)
     term, holds = result._tabulated.formula, [n for n, v in result.properties.items() if v.status == "proved"]

@@ -1,8 +1,8 @@
 """The verified library. Each module holds one `theorem`.
 
 The paper is "Relationship between Loss Functions and Confirmation Measures", by Krzysztof Dembczyński,
-Salvatore Greco, Wojciech Kotłowski and Roman Słowiński. The slides are "Advanced Risk Minimization: 0-1-Loss",
-from the course Introduction to Machine Learning.
+Salvatore Greco, Wojciech Kotłowski and Roman Słowiński. The slides are "Advanced Risk Minimization:
+0-1-Loss", from the course Introduction to Machine Learning.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""What Section 3 of the paper claims of a measure m(a, b, c, d), in the counts of H&E, ~H&E, H&~E and ~H&~E."""
+"""What the paper claims of a measure m(a, b, c, d), in the counts of H&E, ~H&E, H&~E and ~H&~E."""
 
 from ..theorem import Line
 

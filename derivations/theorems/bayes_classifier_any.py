@@ -1,4 +1,4 @@
-"""The slides' argmin chain for g classes. p[k] is the posterior of class k, and R(l) the risk of predicting l."""
+"""The slides' argmin chain for g classes. p[k] is a posterior, and R(l) the risk of predicting l."""
 
 from ..theorem import Line, Theorem
 

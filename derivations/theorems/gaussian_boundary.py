@@ -1,4 +1,4 @@
-"""The slides' example: equal priors, and normal densities of one variance about mu_1 (y = 0) and mu_2 (y = 1)."""
+"""The slides' example: equal priors, and normals of one variance about mu_1 (y = 0) and mu_2 (y = 1)."""
 
 from ..theorem import Line, Theorem
 

@@ -1,4 +1,4 @@
-"""Why one derivation serves every weight. L is any loss, and R(e, F) its unweighted risk at the posterior e."""
+"""Why one derivation serves every weight. L is any loss, and R(e, F) its plain risk at the posterior e."""
 
 from ..theorem import Line, Theorem
 

@@ -1,6 +1,7 @@
 import pytest
 from kernel.scene import at, disagreements, each, is_close, posed
 
+from derivations import prove
 from derivations.kernel.terms import PI, call
 from derivations.kernel.trigonometry import EXACT_ANGLES
 
@@ -61,3 +62,18 @@ def test_sign_of_a_small_angle_survives_expansion(case):
 def test_angle_at_or_past_the_end_of_its_half_turn_has_no_known_sign(case):
     context, goal = posed(case)
     assert not context.entails(goal, 1)
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "status"),
+    [
+        ("atan(tan(x)) = x", "-1 < x < 1", "proved"),
+        ("atan(-1*tan(x)) = -x", "-1 < x < 1", "proved"),
+        ("atan(-tan(x)) = x", "-1 < x < 1", "refuted"),
+        ("atan(2*tan(x)) = x", "-1 < x < 1", "refuted"),
+        ("atan(tan(x)) = x", "0 < x < 2", "refuted"),
+        ("atan(tan(x)) = x", "-2 < x < 0", "refuted"),
+    ],
+)
+def test_atan_undoes_tan_only_within_a_quarter_turn(claim, assume, status):
+    assert prove(claim, assume).status == status
