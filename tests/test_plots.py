@@ -87,6 +87,12 @@ def test_a_bounded_score_is_drawn_inside_its_bounds():
     assert (scores.min(), scores.max()) == (0, 1)
 
 
+def test_a_steep_loss_is_drawn_near_its_minimum():
+    curve, mark = plots.risk("exp(-1000*y*F)").axes[0].lines[:2]
+    assert curve.get_xdata().min() < mark.get_xdata()[0] < 0
+    assert curve.get_ydata().max() < 100
+
+
 def test_the_numeric_minimum_follows_the_repair_while_the_printed_line_is_flat():
     lines = labelled(plots.theorem_2(prior=0.2).axes[0])
     assert_allclose(lines["as printed: refuted"].get_ydata(), math.log(2))

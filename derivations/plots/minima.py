@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..errors import InputError
+from ..kernel.spans import Span
 from ..kernel.terms import Term, all_of
 from ..notation import to_text
 from ..risk.analysis import Analysis
@@ -35,6 +36,7 @@ from .scene import (
 
 _OF_THE_PAPER = ("zero_one", "exponential", "binomial", "squared")
 _REACH = 2.5  # of the scores that are shown, unless a minimiser lies farther out
+_STEEP = 100  # times the loss at the score 0
 _DOT: dict[str, Any] = {"marker": "o", "clip_on": False, "zorder": 3}
 _BAR: dict[str, Any] = {"linewidth": 7, "alpha": 0.3, "solid_capstyle": "butt"}
 
@@ -91,7 +93,7 @@ def overview(loss: object, **values: object) -> Figure:
     pair, known = _staged(loss, values)
     setting = pair[1].setting
     figure, axes = panels(2, 2)
-    scores = _scores(setting, known, _REACH)
+    scores = _scores(setting, known, _reach(setting, known, 0))
     heights = [_heights(each, scores, known) for each in setting.losses]
     for place, class_label in enumerate(setting.labels):
         axes[0].plot(scores, heights[place], label=f"y = {class_label}", **line_style(place + 2))
@@ -117,6 +119,20 @@ def _headed(figure: Figure, setting: Setting, values: Values, names: Iterable[st
     stated = ", ".join(_stated(values, {*names, *parameters_of(setting)}))
     width = int(figure.get_figwidth() * 10)
     figure.suptitle(f"L = {shortened(to_text(setting.loss), width)}\n{shortened(stated, width)}", **LITERAL)
+
+
+def _reach(setting: Setting, values: Values, least: float) -> float:
+    """How far out to draw: at least this far, and not so far that a steep loss dwarfs everything."""
+    heights, reach = [function_of(each, "F", values) for each in setting.losses], _REACH
+    limit = _STEEP * max(1, *(abs(height(0)) for height in heights))
+    is_unbounded = setting.domain == Span()
+    while (
+        is_unbounded
+        and reach > least + 1e-9
+        and not all(h(s * reach) < limit for h in heights for s in (1, -1))
+    ):
+        reach *= 0.8
+    return max(reach, least)
 
 
 def _scores(setting: Setting, values: Values, reach: float) -> Any:
@@ -161,7 +177,7 @@ def _caveat(analysis: Analysis) -> str:
 def _draw_risks(panels_: Sequence[Axes], pair: Sequence[Analysis], values: Values) -> None:
     found = [minimizers_at(each, values).stretches for each in pair]
     ends = [abs(end) for stretches in found for ends in stretches for end in ends if math.isfinite(end)]
-    scores = _scores(pair[0].setting, values, max([2.0, *(1.5 * end for end in ends)]))
+    scores = _scores(pair[0].setting, values, _reach(pair[0].setting, values, 1.5 * max(ends, default=0)))
     for place, (axes, analysis, stretches) in enumerate(zip(panels_, pair, found, strict=True)):
         heights = _heights(analysis.task.objective, scores, values)
         axes.plot(scores, heights, **line_style(1 - place))
@@ -225,5 +241,6 @@ def _draw_minimizers(axes: Axes, pair: Sequence[Analysis], values: Values) -> No
             axes.plot([], [], label=name, **style)
     axes.axvline(float(values["prior"]), color="black", linestyle=":", linewidth=1, label="the prior")
     guide(axes, x=0.5, y=0)
-    axes.set(xlim=(0, 1), ylim=(-reach, reach))
+    floor = min(value_of(pair[0].setting.domain.lower, values), 0) - reach / 20
+    axes.set(xlim=(0, 1), ylim=(max(-reach, floor), reach))
     label(axes, "The minimiser", "posterior eta = P(y=1|x)", "score F", "lower right")
