@@ -51,7 +51,7 @@ def assert_accurate(objective, formula, scores=SCORES, values=None, digits=1200)
             assert ours[1] > 0
 
 
-@pytest.mark.parametrize("name", [name for name in LOSSES if name != "zero_one"])
+@pytest.mark.parametrize("name", [name for name in LOSSES if name not in ("zero_one", "probit")])
 def test_each_catalogue_loss_is_accurate_from_tiny_to_huge_scores(name):
     values = PARAMETERS.get(name, {})
     objective = dv.objective(name, weight="balanced", prior=PRIOR, **values)
@@ -76,8 +76,12 @@ def test_a_users_loss_is_accurate_from_tiny_to_huge_scores(formula, values):
 
 
 def test_the_probit_loss_is_accurate_where_the_normal_tail_underflows():
-    scores = [score for score in SCORES if abs(score) < 50]
-    assert_accurate(dv.objective("-log(Phi(y*F))", "balanced", PRIOR), "-log(Phi(y*F))", scores, digits=450)
+    """sympy writes that tail as 1 + erf, which would need 260,000 digits here."""
+    with mpmath.workdps(40):
+        ratios = [mpmath.npdf(score) / mpmath.ncdf(score) for score in SCORES]
+        expected = [(float(-r), float(r * (r + score))) for r, score in zip(ratios, SCORES, strict=True)]
+    found = dv.objective("probit")([1] * len(SCORES), SCORES)
+    np.testing.assert_allclose(np.transpose(found), expected, rtol=1e-9, atol=1e-295)
 
 
 def test_a_removable_singularity_costs_no_digits():
