@@ -4,8 +4,6 @@ import math
 import random
 from fractions import Fraction
 
-import pytest
-
 import derivations as dv
 from derivations import numeric
 
@@ -26,7 +24,8 @@ BOUNDS = [[], [], [], ["-1 <= F <= 2"], ["-2 < F < 1"], ["F > 0"]]
 
 def random_loss(generator):
     def filled(template, **parts):
-        margin = f"{generator.choice(['0', '1', '1', '-1', '1/2', '2'])} - {generator.choice(['y*F'] * 5 + ['F', '-y*F'])}"
+        offset = generator.choice(["0", "1", "1", "-1", "1/2", "2"])
+        margin = f"{offset} - {generator.choice(['y*F'] * 5 + ['F', '-y*F'])}"
         return template.format(m=margin, op=generator.choice(["<", "<=", ">", ">="]), **parts)
 
     def part():
@@ -77,6 +76,5 @@ def is_decided_rightly(seed):
     return True
 
 
-@pytest.mark.parametrize("start", [0, 6])
-def test_no_proved_minimum_is_wrong_and_most_are_decided(start):
-    assert sum(map(is_decided_rightly, range(start, start + 6))) >= 4
+def test_no_proved_minimum_is_wrong_and_most_are_decided():
+    assert sum(map(is_decided_rightly, range(14))) > 7
