@@ -104,6 +104,10 @@ def test_each_row_of_a_display_is_a_step_on_its_own_line(steps, environment):
     assert [(step.line, step.status) for step in found] == [(2, "proved"), (3, "refuted")]
 
 
+def test_a_decorated_letter_in_a_raised_bracket_is_an_index_not_a_power(statuses):
+    assert "proved" not in statuses(r"$$\log p^{(\mathcal{N})} = \mathcal{N} \log p$$")
+
+
 def test_cases_are_read(statuses):
     cases = r"\begin{cases} x & \text{if } x \ge 0, \\ -x & \text{otherwise.} \end{cases}"
     assert statuses(f"$$|x| = {cases}$$") == ["proved"]

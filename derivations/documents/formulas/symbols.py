@@ -212,7 +212,7 @@ def _read_superscript(reader: MemberReader, symbol: Symbol) -> bool:
 
 
 def _is_upper_index(reader: MemberReader, tokens: list[str]) -> bool:
-    if len(tokens) == 3:
+    if len(tokens) == 3 or is_lone(reader.layout, reader.at + 2):
         return True
     is_shifted = len(tokens) == 5 and tokens[1] in "tkim" and tokens[2] in "+-,"
     return is_shifted != reader.prefers("a superscript in brackets is read the other way, as index or power")
