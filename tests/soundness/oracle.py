@@ -6,6 +6,7 @@ raises Unsure, and so counts neither for nor against a verdict.
 
 import math
 import operator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -13,7 +14,7 @@ from itertools import pairwise
 import mpmath
 from mpmath.ctx_iv import MPIntervalContext
 
-from soundness.trees import parse
+from soundness.trees import names, parse, places
 
 iv, mp = MPIntervalContext(), mpmath.mp.clone()
 iv.prec, mp.prec = 400, 420
@@ -159,6 +160,13 @@ def _derivative(point, body, name):
 
 
 def _limit(point, body, name, at, side=None):
+    for _, part in places(body):
+        # A power with a tiny exponent has not begun to move at the steps that are taken here.
+        if isinstance(part, tuple) and part[0] == "**" and name in names(part[1]) - names(part[2]):
+            with suppress(Undefined):
+                if 0 < max(map(abs, _ends(value(part[2], point)))) < 1e-9:
+                    raise Unsure
+
     def near(step):
         place = 1 / step if at == "oo" else _arithmetic("+", value(at, point), step)
         try:
