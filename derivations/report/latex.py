@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from ..kernel.terms import RELATIONS, Term
+from ..kernel.terms import RELATIONS, TRUE, Term, add, var
 from ..notation import to_latex, to_text
 from .page import Entry, Page, Phrase, Row
 
@@ -28,11 +28,12 @@ _JOINS = {
     "implies": r"\implies",
     "iff": r"\iff",
     "and": r"\land",
+    "or": r"\lor",
     "!=": r"\neq",
     "<=": r"\leq",
     ">=": r"\geq",
 }
-_WIDEST_LINE = 85  # characters of the formula's plain text
+_WIDEST_LINE, _SHORT_SIDE = 85, 16  # characters of the formula's plain text
 
 
 def _character(char: str) -> str:
@@ -57,16 +58,40 @@ def _phrase(phrase: Phrase) -> str:
     return "".join(escape(part) if isinstance(part, str) else f"${to_latex(part)}$" for part in phrase)
 
 
+def _summands(term: Term) -> list[str]:
+    """A long sum, in runs that each fit a line."""
+    runs: list[list[Term]] = [[]]
+    for each in term.args if term.op == "add" else (term,):
+        if runs[-1] and len(to_text(add(*runs[-1], each))) > _WIDEST_LINE * 3 // 2:
+            runs.append([])
+        runs[-1].append(each)
+    first, *rest = (to_latex(add(*run)) for run in runs)
+    return [first, *("{}" + (line if line.startswith("-") else f"+ {line}") for line in rest)]
+
+
 def _lines(formula: Term) -> list[str]:
     """The formula, broken before its outermost relations until each line is short."""
-    if len(to_text(formula)) <= _WIDEST_LINE or formula.op not in (*RELATIONS, *_JOINS):
+    if len(to_text(formula)) <= _WIDEST_LINE or formula.op not in (*RELATIONS, *_JOINS, "argmin"):
         return [to_latex(formula)]
+    if formula.op == "argmin":
+        objective, domain, members = formula.args
+        if len(to_text(members)) <= _WIDEST_LINE:
+            return [to_latex(formula)]
+        name, (first, *rest) = to_latex(var(formula.data)), _lines(members)
+        over = name if domain == TRUE else to_latex(domain)
+        return [
+            rf"{name} \in \operatorname*{{arg\,min}}_{{{over}}} {to_latex(objective)}",
+            rf"\iff {first}",
+            *rest,
+        ]
     if formula.op in RELATIONS:
-        left, right = map(to_latex, formula.args)
-        return [left, f"{_JOINS.get(formula.op, formula.op)} {right}"]
+        left, (first, *rest) = _summands(formula.args[0]), _summands(formula.args[1])
+        right = f"{_JOINS.get(formula.op, formula.op)} {first}"
+        is_short = len(to_text(formula.args[0])) <= _SHORT_SIDE
+        return [f"{left[0]} {right}", *rest] if is_short else [*left, right, *rest]
     lines: list[str] = []
     for arg in formula.args:
-        needs_brackets = arg.op in ("implies", "iff", "forall") or (formula.op, arg.op) == ("and", "or")
+        needs_brackets = arg.op in ("implies", "iff", "forall") or {formula.op, arg.op} == {"and", "or"}
         first, *rest = [rf"\left({to_latex(arg)}\right)"] if needs_brackets else _lines(arg)
         lines += [f"{_JOINS[formula.op]} {first}" if lines else first, *rest]
     return lines

@@ -34,6 +34,7 @@ from ..steps import Step, is_established
 from ..verdict import limited_session
 from .analysis import Analysis
 from .branches import piecewise
+from .measures import tabulated_from
 from .minimizer import Design, Minimizer
 from .setting import ETA, PRIOR, F, Y, is_a_probability, read_setting
 from .tabulated import Tabulated
@@ -68,7 +69,7 @@ def loss_for(
     >>> loss_for("P(H|E) - P(H)").expr
     eta - prior
     """
-    tabulated = Tabulated.read(limited_session(budget, timeout), measure, assume)
+    tabulated = tabulated_from(limited_session(budget, timeout), measure, assume)
     if taken := tabulated.formula.free & {"F"} or tabulated.value.free & {"y"}:
         raise InputError(f"{min(taken)} is a name that the loss needs; call the parameter something else")
     try:

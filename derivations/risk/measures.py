@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
+from ..claims import as_list
 from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from ..kernel.session import Session
 from ..notation import to_text
 from ..report.display import Displayable
 from ..report.page import Page, Row, listed
@@ -49,6 +51,14 @@ class Measure(Displayable):
         return Page(["the measure ", self._tabulated.formula], rows=rows)
 
 
+def tabulated_from(session: Session, source: object, assume: object) -> Tabulated:
+    """A Measure brings its own assumptions."""
+    if isinstance(source, Measure):
+        own = map(to_text, source._tabulated.assumptions)
+        source, assume = to_text(source._tabulated.formula), [*own, *as_list(assume, "assume")]
+    return Tabulated.read(session, source, assume)
+
+
 def measure(
     formula: object, assume: object = (), *, budget: int = DEFAULT_BUDGET, timeout: float = DEFAULT_SECONDS
 ) -> Measure:
@@ -57,4 +67,4 @@ def measure(
     >>> measure("P(H|E) - P(H)").properties["hypothesis_symmetry"].status
     <Status.PROVED: 'proved'>
     """
-    return Measure(Tabulated.read(limited_session(budget, timeout), formula, assume))
+    return Measure(tabulated_from(limited_session(budget, timeout), formula, assume))

@@ -67,7 +67,8 @@ class PartVerdict(Verdict):
         if not (ruling and ruling.failed and problem):
             return "" if ruling else self._judgement.reason
         link = conjuncts(self._judgement.claim.statement)[problem.links.index(ruling.failed)]
-        place = self._place(self.counterexample or {})
+        # The other parts' variables have values too, but they play no role in this failure.
+        place = self._place({name: v for name, v in (self.counterexample or {}).items() if name in link.free})
         failure = next(words for part, words in self._failures.items() if link in conjuncts(part))
         return f"{failure}, as at {place}" if place else failure
 

@@ -17,7 +17,9 @@ def chain(count: int) -> Iterator[Line]:
         "the least risk is at the greatest posterior": [
             f"(1 - {p} <= 1 - {q} <=> {p} >= {q})" for p in posteriors for q in posteriors if p != q
         ],
-        "the Bayes risk": [f"min({', '.join(others.values())}) = 1 - max({', '.join(posteriors)})"],
+        "the Bayes risk": [
+            f"min({', '.join(f'1 - {p}' for p in posteriors)}) = 1 - max({', '.join(posteriors)})"
+        ],
     }
     for reason, formulas in lines.items():
         yield Line(" and ".join(formulas), f"{count} classes: {reason}", assume=assume)

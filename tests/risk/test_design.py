@@ -53,6 +53,10 @@ def test_a_restricted_score_is_reported(formula, bounds, value):
     assert designed.at(eta=0.3, prior=0.1) == pytest.approx(value)
 
 
+def test_a_measure_object_brings_its_assumptions():
+    assert dv.loss_for(dv.measure("k*(P(H|E) - P(H))", "k > 0")).at(eta=0.5, prior=0.25, k=2) == 0.5
+
+
 def test_the_result_names_its_measure():
     assert [dv.loss_for(each).measure for each in ("d", "gaifman")] == ["d", "P(~H)/P(~H|E)"]
 

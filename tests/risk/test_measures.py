@@ -1,6 +1,7 @@
 """`measure`, against properties that are known from the literature or were worked out on tables."""
 
 import json
+import re
 from fractions import Fraction
 
 import pytest
@@ -50,6 +51,15 @@ def test_a_counterexample_is_a_table_of_small_counts():
     total = a + b + c + d
     assert a / (a + b) - (a + c) / total != a / (a + c) - (a + b) / total
     assert f"(H&E, ~H&E, H&~E, ~H&~E) = ({a}, {b}, {c}, {d})" in verdict.reason
+
+
+def test_the_two_tables_named_against_property_m_show_the_fall():
+    reason = dv.measure("d").properties["property_M"].reason
+    assert reason.startswith("it falls with the count of H&E")
+    first, second = ([*map(Fraction, each.split(", "))] for each in re.findall(r"\(([\d/, ]+)\)", reason))
+    assert (first[0] < second[0], first[1:]) == (True, second[1:])
+    before, after = (a / (a + b) - (a + c) / (a + b + c + d) for a, b, c, d in (first, second))
+    assert after < before
 
 
 def test_a_failure_only_at_an_extreme_table_is_found():
