@@ -114,6 +114,10 @@ def test_a_bad_file_gets_a_clear_message(steps, name, content, cause):
         steps(content, name)
 
 
+def test_a_formula_after_many_blank_lines_keeps_its_line(steps):
+    assert [step.line for step in steps("\n" * 100_000 + f"$${TRUE}$$", "a.tex")] == [100_001]
+
+
 def test_a_missing_file_and_a_wrong_argument_are_input_errors(tmp_path):
     with pytest.raises(dv.InputError, match="no such file"):
         dv.check(tmp_path / "a.tex")

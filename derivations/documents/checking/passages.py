@@ -77,10 +77,11 @@ _QUALIFIER = re.compile(
     r"[\s,;(]*(?:where|with|for|if|since|because|using|provided|whenever|when|as|in which)\b"
 )
 _UNIT = re.compile(
-    r"(?:\A|\n)[\s*_>#]*(?:(Example|Exercise|Problem|Question)|Theorem|Lemma|Proposition|Corollary)"
+    r"(?:\A|\n)[\s*_>#]{0,12}(?:(Example|Exercise|Problem|Question)|Theorem|Lemma|Proposition|Corollary)"
     r"\s*[\d.]*\s*[.:(*]"
 )
 _SAME_TOPIC = re.compile(r"(?:prf:)?(?:theorem|thm|lem|prop|cor|def)")
+_SPACE = re.compile(r"\s+")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -140,6 +141,7 @@ def _in_reading_order(blocks: list[Block]) -> Iterator[Passage | Turn | Directiv
     last: Passage | None = None
     for order, block in enumerate(blocks):
         if isinstance(block, Prose):
+            block = Prose(_SPACE.sub(lambda run: "\n" * min(2, run[0].count("\n")) or " ", block.text))
             if unit := _UNIT.search(block.text):
                 yield Turn(new_topic=bool(unit[1]))
             if last and not between.strip() and _QUALIFIER.match(block.text):
