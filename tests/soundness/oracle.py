@@ -127,6 +127,8 @@ def _call(name, x):
     if name == "gamma" and isinstance(x, Fraction) and x.denominator == 1 and x < 200:
         return Fraction(math.factorial(int(x) - 1))
     if name in ("exp", "log", "sin", "cos", "gamma"):
+        if name == "gamma" and min(_ends(x)) < -200:  # mpmath recurses once for each step up to 0
+            raise Unsure
         return getattr(iv, name)(_ball(x if name == "log" else _limited(x, 1e6 if name == "gamma" else 1e60)))
     if name not in _MONOTONE:
         raise Unsure
