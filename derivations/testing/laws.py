@@ -13,6 +13,7 @@ from hypothesis.strategies import SearchStrategy
 
 from .. import numeric
 from ..errors import InputError
+from ..kernel.definedness import is_infinite
 from ..kernel.terms import Term
 from ..risk.measures import Measure, measure
 from ..risk.minimizer import Minimizer, minimize
@@ -83,9 +84,18 @@ def _at(result: Minimizer, trial: Trial, posterior: Fraction | None = None) -> f
         return None
 
 
+def _beside_jumps(result: Minimizer, trial: Trial) -> list[Any]:
+    """No grid finds an infimum that is only approached at a jump, so the search is also sent there."""
+    limits = (each for branch in result._analysis.branches for each in branch.best if each.side)
+    finite = (each for each in limits if not is_infinite(each.span.lower))
+    places = (trial.along(each.span.lower, "F")(0) + each.side * _EXACT for each in finite)
+    return [place for place in places if numeric.mp.isfinite(place)]
+
+
 def _check_minimum(result: Minimizer, trial: Trial) -> None:
     height = trial.along(_risk(result), "F")
-    found, place = numeric.lowest(height, *trial.ends(result._analysis.setting.domain)), _at(result, trial)
+    lower, upper = trial.ends(result._analysis.setting.domain)
+    found, place = numeric.lowest(height, lower, upper, _beside_jumps(result, trial)), _at(result, trial)
     is_attained = place is not None and math.isfinite(place)
     if place is None or not is_attained:
         far = [height(side * numeric.FARTHEST) for side in (-1, 1) if not place or side * place > 0]

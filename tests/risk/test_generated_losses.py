@@ -9,6 +9,7 @@ from derivations import numeric
 
 POSTERIORS = [Fraction(n, 60) for n in (3, 15, 20, 30, 40, 45, 57)]
 SCORES = [numeric.number(Fraction(n, 12)) for n in range(-60, 61)]
+BESIDE_JUMPS = [score + side * 1e-35 for score in SCORES[::6] for side in (1, -1)]
 SHAPES = [
     "{m}",
     "({m})**2",
@@ -57,7 +58,7 @@ def is_decided_rightly(seed):
                 eta * losses[0](score) + (1 - eta) * losses[1](score) if allowed({"F": score}) else math.inf
             )
 
-        least = numeric.lowest(risk, marks=SCORES).value
+        least = numeric.lowest(risk, marks=[*SCORES, *BESIDE_JUMPS]).value
         (case,) = (each for each in result.cases if each.condition.subs("eta", posterior))
         stated = [score for score in SCORES if numeric.compiled(case.minimizers)({"eta": eta, "F": score})]
         best = [score for score in SCORES if risk(score) <= least + 1e-50]

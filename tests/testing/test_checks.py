@@ -79,6 +79,10 @@ def test_a_theorem_without_a_risk_has_no_instances():
         check_instances(Theorem("t", steps=["a = a"]))
 
 
+def test_the_laws_hold_for_an_infimum_at_a_jump():
+    check_loss("Piecewise((1, y*F <= 1), ((y*F)**2/2, True))", examples=3)
+
+
 def test_the_laws_fail_for_a_loss_that_is_undecided():
     with pytest.raises(AssertionError, match="undecided"):
         check_loss("F**2/10 - sin(3*y*F)")

@@ -134,6 +134,11 @@ class _LatexPrinter(Printer):
         last = left.rpartition(" ")[2].lstrip("-")
         if self.in_subscript or right[0].isdigit() or last in INCREMENTS:
             return True
+        is_beside_a_word = last.startswith(r"\mathit{") or (
+            right.startswith(r"\mathit{") and not last.isdigit()
+        )
+        if is_beside_a_word and not last.endswith(")"):
+            return True
         if right.startswith(("(", r"\left(")):
             return not (last.isdigit() or last.endswith(")"))
         return last.isdigit() and right.startswith(r"\frac")
