@@ -22,7 +22,8 @@ def test_helper():
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
     (tmp_path / "notes.md").write_text(NOTES)
     (tmp_path / "pytest.ini").write_text("[pytest]\n")
 
