@@ -23,6 +23,7 @@ from ...notation import to_text
 from ...verdict import Verdict
 from ..formulas.atoms import is_extremum, is_moment, plain
 from ..steps import StepStatus
+from .applications import tacit_steps
 from .excuses import USUALLY_INTEGERS, is_excused
 from .expansion import symbols
 from .failure import Failure, Force
@@ -79,7 +80,7 @@ def _chosen(inquiry: Inquiry) -> Attempt | None:
         squared = [rule.key.args[0] for rule in state.rules if rule.key.op == "pow"]
         if any(base in subterms(term) for base in squared for term in state.terms):
             return False
-        is_hiding = any(True for term in state.terms for _ in expander.hidden_dependence(term))
+        is_hiding = any(tacit_steps(inquiry.link.term, state, expander))
         return not is_hiding and not any(inquiry.knowledge.has_lapsed(rule.origin) for rule in state.rules)
 
     best = min(

@@ -10,12 +10,13 @@ from ..formulas.atoms import is_extremum, is_moment, is_name, label
 from ..formulas.markup import CITES, DEFINES, DEMANDS, NAMES
 from ..formulas.vocabulary import Vocabulary, roles_of
 from ..steps import StepStatus
+from .dependence import shown_dependence
 from .expansion import symbols
 from .failure import Force
 from .inquiry import Finding, Inquiry
 from .knowledge import Origin, Rule, Standing, Statement, anchor, parameters_of
 from .links import Examiner, Setting, is_definable
-from .premises import is_bound, listed_values, membership
+from .premises import is_bound, is_real_line, listed_values, membership
 from .sides import Link, Side
 
 _EQUALITIES = ("=", "==", CITES, DEFINES, NAMES, DEMANDS)
@@ -94,6 +95,8 @@ class ChainWalk:
         for subject in (side.term for side in subjects if side.usual and is_name(side.term)):
             if kind == "~" and self.chain.signs[index - 1].token.text in (r"\sim", "∼"):
                 self.knowledge.random.add(label(subject))
+            elif kind == "in" and is_real_line(self.sides[index].source):
+                self.knowledge.release(subject)
             elif kind == "in" and (found := membership(subject, self.sides[index].source, self.vocabulary)):
                 self.premises += found
                 self.findings[index] = Finding(
@@ -242,7 +245,14 @@ class ChainWalk:
         tokens = self.chain.members[index].tokens or [self.chain.signs[index - 1].token]
         sides = (side.usual for side in (self.sides[0], self.sides[index]) if side.usual)
         is_ambiguous = any("reaches" in each for reading in sides for each in reading.alternatives)
-        return replace(self.knowledge.origin(tokens[0].line, standing), is_ambiguous=is_ambiguous)
+        origin = replace(
+            self.knowledge.origin(tokens[0].line, standing),
+            is_ambiguous=is_ambiguous,
+            is_unproved=StepStatus.UNDECIDED in statuses,
+            sentence=self.knowledge.sentence,
+            is_local=self.setting.is_supposed and not self.setting.cues.lasts,
+        )
+        return origin.ended() if self.setting.is_alternative and standing != Standing.BLAMED else origin
 
     def _remember(self) -> None:
         knowledge, count = self.knowledge, len(self.chain.signs)
@@ -265,6 +275,7 @@ class ChainWalk:
         for side in self.sides:
             if side.usual:
                 knowledge.seen.update(side.term.free)
+                knowledge.dependent.update(shown_dependence(side.term))
                 self.examiner.note_decimals(side.usual.decimals)
 
     def _remember_values(self, equal: int) -> None:
@@ -292,7 +303,9 @@ class ChainWalk:
                 each.lead.startswith(("if", "when")) for each in self.chain.conditions
             )
             assumes = f"the case of line {origin.line} applies" if is_case else ""
-            knowledge.add_rule(Rule(key, value, origin, parameters, is_named, assumes))
+            knowledge.add_rule(
+                Rule(key, value, origin, parameters, is_named, assumes, knowledge.bounds_on(parameters))
+            )
             self.statement = Statement(
                 Term("=", (key, value)), origin, is_named and not is_derived, is_derived
             )

@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...kernel.session import Exhausted, NotShown
 from ...kernel.terms import Term, subterms
 from ..files.blocks import Directive, Document
-from ..files.sources import Token
+from ..files.sources import Token, spell
 from ..formulas.atoms import as_written, plain_text
 from ..formulas.chains import Chain
 from ..steps import DocumentStep, StepStatus
@@ -19,6 +19,7 @@ from .chain_walk import ChainWalk
 from .inquiry import Finding
 from .knowledge import Knowledge, Origin, Rule, Statement, parameters_of
 from .links import Examiner, Setting, is_definable
+from .mentions import note_mention
 from .passages import Passage, Turn, passages
 from .premises import directed, listed_values
 from .sides import Side
@@ -91,6 +92,8 @@ class Checker:
     def _passage(
         self, passage: Passage, is_adjoined: bool
     ) -> Iterator[tuple[tuple[int, int, int], DocumentStep]]:
+        self.examiner.knowledge.sentence = passage.sentence
+        note_mention(passage, self.vocabulary, self.examiner.knowledge)
         if not passage.chains:
             return
         verb = self.pending
@@ -114,6 +117,7 @@ class Checker:
                     self.previous if is_next else None,
                     not place,
                     is_continued,
+                    _is_alternative(chain, passage.chains),
                 )
                 for index, finding in self._chain(setting, trusted=verb == "given").items():
                     yield (
@@ -137,6 +141,14 @@ class Checker:
             if setting.displayed or len(walk.sides) > 2:
                 self.carried = [walk.head if is_equation else walk.sides[-1], walk.sides[-1]]
         return dict(sorted(findings.items()))
+
+
+def _is_alternative(chain: Chain, chains: list[Chain]) -> bool:
+    def subject(each: Chain) -> str:
+        return spell(each.members[0].tokens).strip()
+
+    others = (each for each in chains[1:] if each.lead.split()[:1] == ["or"])
+    return any(subject(each) == subject(chains[0]) == subject(chain) for each in others)
 
 
 def _is_worked(chain: Chain) -> bool:

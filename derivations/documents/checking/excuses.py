@@ -11,6 +11,7 @@ from flint import fmpq
 
 from ...kernel.terms import (
     ONE,
+    PI,
     Term,
     all_of,
     call,
@@ -20,6 +21,7 @@ from ...kernel.terms import (
     num,
     relation,
     rewrite,
+    substitute,
     subterms,
     var,
 )
@@ -30,7 +32,7 @@ from .failure import Failure
 from .knowledge import anchor
 from .linearity import factored_means, random_atoms, spread_moments
 from .numerics import Undefined, Unknown, value
-from .trials import Outcome
+from .trials import Outcome, try_out
 
 USUALLY_INTEGERS = frozenset("jkmnNMK")
 _WEIGHTS = frozenset(
@@ -53,6 +55,9 @@ def is_excused(case: Failure, decimals: dict[Term, fmpq]) -> bool:
         or (case.attempt.goal.has_stand_ins and any(p.op == "prob" or is_extremum(p) for p in parts))
         or any(part.op == "prob" and _compares_names(part) for part in parts)
         or _is_within_rounding(case, decimals)
+        or _is_rounded_to_a_whole(case)
+        or _is_a_percentage(case)
+        or _absorbs_a_constant(case)
         or _holds_if_independent(case)
         or _holds_for_labels(case)
         or _holds_at_special_values(case)
@@ -78,6 +83,43 @@ def _is_within_rounding(case: Failure, decimals: dict[Term, fmpq]) -> bool:
         moved = (rewrite(gap, _shifting(each, decimals[each])) for each in present[:20])
         return bool(abs(size) <= sum(abs(value(each, failures[0]) - size) for each in moved))
     return False
+
+
+def _is_rounded_to_a_whole(case: Failure) -> bool:
+    """As in 1000/3 = 333. A smaller number is taken to be exact."""
+    statement, printed = case.attempt.trial.statement, case.inquiry.link.right.term
+    if not statement or statement.op != "=" or printed.op != "num" or printed.data < 100:
+        return False
+    with suppress(Undefined, Unknown):
+        return bool(abs(value(statement.args[0] - statement.args[1], {})) < 0.999)
+    return False
+
+
+def _is_a_percentage(case: Failure) -> bool:
+    """As in `1/4 * 100 = 25%`."""
+    left, right = case.state.terms[-2:]
+    if case.inquiry.given or left.free or right.free or num(100) not in case.parts:
+        return False
+    scaled = (relation(left, "=", 100 * right), relation(100 * left, "=", right))
+    return any(try_out(each).outcome == Outcome.HOLDS for each in scaled)
+
+
+def _absorbs_a_constant(case: Failure) -> bool:
+    """An arbitrary constant C may stand for another one on the next line."""
+    left, right = case.state.terms[-2:]
+    if case.inquiry.given or "C" not in left.free & right.free:
+        return False
+    if right.op == "add" and right.args[-1] == var("C"):
+        change = left - right
+    elif any(part.op == "call" and part.data == "exp" and "C" in part.free for part in subterms(left)):
+        change = left / right
+    else:
+        return False
+    moved = (substitute(change, {name: var(name) * num(7, 8)}) for name in sorted(change.free - {"C"}))
+    return any(
+        case.inquiry.question(State((change, each)), "=").exact().tried().outcome == Outcome.HOLDS
+        for each in moved
+    )
 
 
 def _holds_if_independent(case: Failure) -> bool:
@@ -130,7 +172,7 @@ def _compares_names(probability: Term) -> bool:
 
 
 def _conventions(parts: list[Term]) -> Iterator[Callable[[Term], Term]]:
-    """Changes that make mu the mean, n an integer, and weights add up to 1 or deviations to 0."""
+    """Changes that make mu the mean, a sample alike, an angle degrees, n whole, or a sum 1 or 0."""
 
     def changing(name: Term, new: Callable[[Term], Term]) -> Callable[[Term], Term]:
         return lambda node: new(node) if anchor(node) == anchor(name) else node
@@ -140,6 +182,10 @@ def _conventions(parts: list[Term]) -> Iterator[Callable[[Term], Term]]:
         mean, variance = (Term(op, (random[0],)) for op in ("expect", "variance"))
         usual = {var("mu"): mean, var("m"): mean, var("sigma") ** 2: variance}
         yield lambda node: usual.get(node, node)
+    if any(map(is_moment, parts)) and len({part for part in parts if is_indexed(part)}) > 1:
+        yield _as_identically_distributed
+    if any(map(_is_of_whole_angle, parts)):
+        yield lambda node: node.with_args((node.args[0] * PI / 180,)) if _is_of_whole_angle(node) else node
     if counters := {part for part in parts if part.op == "var" and part.data in USUALLY_INTEGERS}:
         yield lambda node: call("floor", 7 * node) + 1 if node in counters else node
     sums = {
@@ -156,6 +202,18 @@ def _conventions(parts: list[Term]) -> Iterator[Callable[[Term], Term]]:
             yield changing(name, partial(lambda whole, node: node / whole, total))
         if stem in _DEVIATIONS:
             yield changing(name, partial(lambda mean, node: node - mean, total / count))
+
+
+def _as_identically_distributed(node: Term) -> Term:
+    entries = {part for part in subterms(node) if is_indexed(part)} if is_moment(node) else set()
+    if len(entries) != 1:
+        return node
+    return rewrite(node, lambda part: part.with_args(ONE for _ in part.args) if part in entries else part)
+
+
+def _is_of_whole_angle(node: Term) -> bool:
+    is_circular = node.op == "call" and node.data in ("sin", "cos", "tan")
+    return is_circular and node.args[0].op == "num" and bool(node.args[0].data >= 10)
 
 
 def _shifting(number: Term, unit: fmpq) -> Callable[[Term], Term]:

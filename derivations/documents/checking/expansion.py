@@ -5,13 +5,14 @@ from __future__ import annotations
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count, islice
 from typing import NamedTuple
 
 from flint import fmpq
 
 from ...kernel.definedness import literal
-from ...kernel.terms import SCOPES, Term, diff, num, rewrite, substitute, subterms, var
+from ...kernel.terms import SCOPES, Term, diff, fresh_name, num, rewrite, substitute, subterms, var
 from ..formulas.atoms import EITHER_SIGN, instantiate, is_extremum, is_indexed, is_moment, label
 from .knowledge import Knowledge, Origin, Rule, anchor
 from .linearity import random_atoms, spread_moments
@@ -121,14 +122,17 @@ class Expander:
             return value
         values = {old.data: new for old, new in zip(key.args, node.args, strict=True) if old.op == "var"}
         values = {name: new for name, new in values.items() if name in rule.parameters}
-        value = self._unfolded(value, rule)
+        value = self.unfolded(rule)
         for parameter, order in zip(key.args, _missing_orders(key, node), strict=False):
             for _ in range(order):
                 value = diff(value, parameter.data)
+        taken = frozenset(values).union(*(each.free for each in values.values()))
+        value = rewrite(value, partial(_apart_from, taken))
         return rewrite(instantiate(value, values), _with_plain_indices)
 
-    def _unfolded(self, value: Term, rule: Rule) -> Term:
+    def unfolded(self, rule: Rule) -> Term:
         """With `u = x + 1`, the u in the definition of f(x) has to be written out before x is replaced."""
+        value = rule.value
         for _ in range(3):
             hidden = (
                 inner
@@ -199,13 +203,13 @@ class Expander:
         for functions_only in (True, False):
             yield self.fully(start, functions_only=functions_only)
 
-    def hidden_dependence(self, term: Term) -> Iterator[str]:
-        """Names left unexpanded under a derivative, integral or sum whose variable they depend on."""
-        for node, bound in with_bound(term):
-            if bound and node.op == "var" and node.data not in bound:
-                for rule in self.rules_for(node, bound)[:1]:
-                    for name in sorted(rule.value.free.intersection(bound)):
-                        yield f"{node.data} does not vary with {name}"
+
+def _apart_from(taken: frozenset[str], node: Term) -> Term:
+    """Substitution does not know that an extremum binds its variable."""
+    if not is_extremum(node) or node.args[1].op != "var" or node.args[1].data not in taken:
+        return node
+    name = node.args[1].data
+    return substitute(node, {name: var(fresh_name(name, {*taken, *node.free}))})
 
 
 def _with_plain_indices(node: Term) -> Term:

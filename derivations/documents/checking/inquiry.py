@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...kernel.terms import Term, call, num, rewrite, subterms, var
-from ..formulas.atoms import is_moment, is_name, plain_text
+from ..formulas.atoms import is_moment, is_name, label, plain_text
 from ..steps import StepStatus
+from .applications import tacit_steps
 from .expansion import Expander, State, symbols
 from .knowledge import Knowledge, Origin, Standing, Statement
+from .linearity import doubtful_constants
 from .proving import Goal, Proof, Prover, Question
 from .sides import Link
 from .trials import Outcome, Trial
@@ -170,7 +172,8 @@ class Inquiry:
         grounds = [(rule.origin, Term("=", (rule.key, rule.value))) for rule in state.rules]
         grounds += [(each.origin, each.term) for each in (self.given,) if each]
         lapsed = [each for each in premises if knowledge.has_lapsed(each.origin)]
-        if lapsed and not self._holds_without(question, lapsed, proof):
+        firm = tuple(each for each in question.premises if each not in lapsed)
+        if lapsed and not self._also_holds(replace(question, premises=firm), proof):
             grounds += [(each.origin, each.term) for each in lapsed]
         assumed = [
             *taken,
@@ -180,21 +183,32 @@ class Inquiry:
         for origin, term in grounds:
             if origin.standing == Standing.BLAMED:
                 assumed.append(f"line {origin.line}, which is blamed")
+            elif origin.is_unproved:
+                assumed.append(f"line {origin.line}, which is undecided")
             elif knowledge.has_lapsed(origin):
                 assumed.append(f"{plain_text(term)}, as supposed on line {origin.line}")
-        assumed += (note for term in state.terms for note in self.expander.hidden_dependence(term))
+        assumed += tacit_steps(formula, state, self.expander)
+        assumed += self._constants(question, proof)
         message = f"it follows from line {self.given.origin.line}" if self.given else ""
         uses = lines_of([origin for origin, _ in grounds])
         return Finding(
             StepStatus.PROVED, message, formula, tuple(dict.fromkeys(assumed)), proof.provided, uses
         )
 
-    def _holds_without(self, question: Question, lapsed: list[Statement], proof: Proof) -> bool:
-        premises = tuple(each for each in question.premises if each not in lapsed)
-        fewer = Question(question.state, question.op, premises, question.random, question.given_op)
-        for goal in (*fewer.shortcuts(), fewer.exact()):
+    def _constants(self, question: Question, proof: Proof) -> list[str]:
+        """The names that look random and that the proof takes out of an expectation."""
+        is_spread = None in question.state.path  # then they are already out
+        names = {label(each) for each in doubtful_constants(question.state.terms, question.random)}
+        if is_spread:
+            names |= {label(each) for each in doubtful_constants(self.link.term.args, question.random)}
+        elif names and self._also_holds(replace(question, random=question.random | names), proof):
+            return []
+        return [f"{name} is not random" for name in sorted(names)]
+
+    def _also_holds(self, question: Question, proof: Proof) -> bool:
+        for goal in (*question.shortcuts(), question.exact()):
             if goal.tried(briefly=True).outcome == Outcome.HOLDS and (other := self.prover.prove(goal)):
-                return other == proof
+                return other.assumed == proof.assumed and {*other.provided} <= {*proof.provided}
         return False
 
     @property

@@ -30,6 +30,13 @@ class Origin:
     standing: Standing = Standing.STATED
     is_directive: bool = False
     is_ambiguous: bool = False  # it has another reading, which later steps do not try
+    is_unproved: bool = False  # it is a claim that was left undecided
+    sentence: int = -1  # how many sentences came before
+    is_local: bool = False  # as a case, it ends with its sentence, as one after "if" does
+
+    def ended(self) -> Origin:
+        """As a case that the text has left."""
+        return replace(self, standing=Standing.SUPPOSED, sentence=-1, is_local=True)
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,7 @@ class Rule:
     parameters: frozenset[str] = frozenset()
     is_definition: bool = True
     assumes: str = ""  # what the rule takes for granted, if the document did not state it
+    domain: tuple[Term, ...] = ()  # the bounds on the parameters that came with the definition
 
 
 @dataclass(frozen=True)
@@ -87,10 +95,13 @@ class Knowledge:
     )  # their letters
     unread_definitions: set[Hashable] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
+    dependent: set[tuple[str, str]] = field(default_factory=set)  # (y, x) after dy/dx
+    subject: str = ""  # the y of "y is a function of", until its argument is read
     seen: set[str] = field(default_factory=set)
     derivative: list[Statement] = field(default_factory=list)  # what setting the latest one to zero would say
     section: int = 0
     display: int = 0
+    sentence: int = 0
     _passing: set[Hashable] = field(default_factory=set)  # anchors with a rule that a boundary may end
 
     def origin(self, line: int, standing: Standing = Standing.STATED) -> Origin:
@@ -156,6 +167,8 @@ class Knowledge:
         self.section += new_topic
         self.equations.clear()
         self.unread.clear()
+        if new_topic:
+            self.dependent.clear()
         for place in self._passing:
             self.rules[place] = [rule for rule in self.rules.get(place, []) if _outlasts(rule, new_topic)]
         if new_topic or len(self._passing) > 200:
@@ -171,7 +184,31 @@ class Knowledge:
         ]
 
     def has_lapsed(self, origin: Origin) -> bool:
-        return origin.standing == Standing.SUPPOSED and self.display - origin.display > 1
+        is_over = self.display - origin.display > 1 or (origin.is_local and origin.sentence != self.sentence)
+        return origin.standing == Standing.SUPPOSED and is_over
+
+    def bounds_on(self, names: frozenset[str]) -> tuple[Term, ...]:
+        """Those that the present sentence has given."""
+        here = (each.term for each in self.premises if each.origin.sentence == self.sentence)
+        return tuple(each for each in here if each.op in ("<", "<=", ">", ">=") and each.free & names)
+
+    def release(self, name: Term) -> None:
+        """The name is now arbitrary, so a step that needs its earlier bounds or value has to say so."""
+
+        def ended(origin: Origin) -> Origin:
+            return origin if origin.is_directive or origin.sentence == self.sentence else origin.ended()
+
+        self.premises = [
+            replace(each, origin=ended(each.origin)) if each.term.free == name.free else each
+            for each in self.premises
+        ]
+        if (place := self.functions.get(name.data)) in self.rules:
+            self.rules[place] = [replace(each, origin=ended(each.origin)) for each in self.rules[place]]
+        if name in self.rules:
+            self.rules[name] = [
+                each if each.value.free else replace(each, origin=ended(each.origin))
+                for each in self.rules[name]
+            ]
 
     def is_stale(self, rule: Rule) -> bool:
         """Whether it is from another section, and has a name that is often reused."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import product
 
 from ...kernel.definedness import literal
-from ...kernel.terms import ONE, ZERO, Term, add, bind, map_args, mul, rewrite, substitute, var
+from ...kernel.terms import ONE, ZERO, Term, add, bind, map_args, mul, rewrite, substitute, subterms, var
 from ..formulas.atoms import is_moment, label
 
 _MOST_MONOMIALS, _HIGHEST_POWER = 200, 4
@@ -67,14 +68,38 @@ def random_atoms(terms: Sequence[Term], declared: Set[str]) -> frozenset[Term]:
     """What may vary under an expectation. A name that also stands outside all of them is a constant."""
     outside = {atom for term in terms for atom in _atoms(term, past_moments=False)}
     atoms = {atom for term in terms for atom in _atoms(term, past_moments=True)}
-    certain = {atom for atom in atoms if label(atom) in declared or _stem(atom) in ("X", "Y", "Z")}
+    drawn = {_drawn(part) for term in terms for part in subterms(term) if is_moment(part)}
 
-    def is_doubtful(atom: Term) -> bool:
-        looks_random = _stem(atom)[0].isupper() or _stem(atom) in _USUALLY_RANDOM or "_hat" in label(atom)
-        return not certain or looks_random or (atom.op == "apply" and not atom.data.indexed)
+    def is_certain(atom: Term) -> bool:
+        if label(atom) in declared or label(atom) in drawn or _stem(atom) in ("X", "Y", "Z"):
+            return True
+        return any(is_certain(each) for arg in atom.args for each in _atoms(arg, past_moments=False))
 
-    found = certain | set(filter(is_doubtful, atoms - outside))
+    certain = set(filter(is_certain, atoms))
+    found = certain | {atom for atom in atoms - outside if not certain or _looks_random(atom)}
     return frozenset(found | {atom for atom in atoms if not found.isdisjoint(map(var, atom.free))})
+
+
+def _drawn(moment: Term) -> str:
+    """The theta of an expectation over `theta ~ p` or `theta | x`."""
+    match = re.match(r"E_of_(.+?)_(?:sim|given)_", moment.data.name) if moment.op == "apply" else None
+    return match[1] if match else ""
+
+
+def _looks_random(atom: Term) -> bool:
+    is_function = atom.op == "apply" and not atom.data.indexed
+    return is_function or _stem(atom)[0].isupper() or _stem(atom) in _USUALLY_RANDOM or "_hat" in label(atom)
+
+
+def doubtful_constants(terms: Sequence[Term], declared: Set[str]) -> set[Term]:
+    """What is taken to be constant, though it looks random or has a moment of its own."""
+    moments = [part for term in terms for part in subterms(term) if is_moment(part)]
+    if not moments:
+        return set()
+    outside = {atom for term in terms for atom in _atoms(term, past_moments=False)}
+    inside = {atom for moment in moments for atom in _atoms(moment, past_moments=True)}
+    alone = {arg for moment in moments for arg in moment.args} - outside
+    return {atom for atom in inside - random_atoms(terms, declared) if _looks_random(atom) or atom in alone}
 
 
 def spread_moments(term: Term, random: Set[Term]) -> Term:
@@ -82,14 +107,14 @@ def spread_moments(term: Term, random: Set[Term]) -> Term:
 
     def varies(part: Term, outer: Term) -> bool:
         if is_moment(part):
-            return part.op == "apply" and part.data != outer.data
+            return part.op == "apply" and (part.data, part.args[1:]) != (outer.data, outer.args[1:])
         return part in random or part.op == "prob" or any(varies(arg, outer) for arg in part.args)
 
     def mean(body: Term, outer: Term) -> Term:
         parts = []
         for coefficient, factors in _monomials(body, lambda part: varies(part, outer)):
             core = _core(factors)
-            if core.op == "sum":
+            if core.op == "sum" and not any(varies(end, outer) for end in core.args[1:]):
                 core = core.with_args((mean(core.args[0], outer), *core.args[1:]))
             elif factors:
                 core = outer.with_args((core, *outer.args[1:]))
@@ -135,7 +160,7 @@ def _has_operator(term: Term) -> bool:
 def pointwise(left: Term, right: Term, declared: Set[str]) -> tuple[list[Term], list[Term]] | None:
     """Equations between integrands, summands and the rest that give `left = right`, with their premises."""
     sides: dict[Term | None, tuple[list[Term], list[Term]]] = {}
-    place = var("point_")
+    place, fixed = var("point_"), list[Term]()
     for side, term in enumerate((left, right)):
         for coefficient, factors in _monomials(term, _has_operator):
             key, part = None, _times(coefficient, _core(factors))
@@ -146,12 +171,17 @@ def pointwise(left: Term, right: Term, declared: Set[str]) -> tuple[list[Term], 
                     key = bind(operator.op, place.data, ONE, *operator.args[1:])
                     body = substitute(operator.args[0], {operator.data: place})
                 part = _times(coefficient, body)
+                fixed += [coefficient] * is_moment(operator)
             sides.setdefault(key, ([], []))[side].append(part)
     if not any(key and all(pair) for key, pair in sides.items()):
         return None
     means = [key for key in sides if key and is_moment(key)]
     outside = {atom for term in (left, right) for atom in _atoms(term, past_moments=False)}
     if means and outside & random_atoms((left, right), declared):  # it cannot be moved into a mean
+        return None
+    if means and any(
+        map(_is_conditional, (*fixed, *(part for side in sides.get(None, ()) for part in side)))
+    ):
         return None
     if len(means) == 1 and None in sides:  # a constant is its own mean
         for mine, rest in zip(sides[means[0]], sides.pop(None), strict=True):
@@ -161,6 +191,13 @@ def pointwise(left: Term, right: Term, declared: Set[str]) -> tuple[list[Term], 
     ]
     ranges = [key for key in sides if key and not is_moment(key)]
     return equations, list(_inside(ranges[0], place)) if len(ranges) == 1 else []
+
+
+def _is_conditional(term: Term) -> bool:
+    """Whether it has a probability or a conditional mean, which an outer expectation may average."""
+    if is_moment(term):
+        return term.op == "apply"
+    return term.op == "prob" or any(map(_is_conditional, term.args))
 
 
 def _inside(fold: Term, place: Term) -> Iterator[Term]:

@@ -49,6 +49,7 @@ class Setting:
     previous: Statement | None  # the relation in the row or the display just before
     is_first: bool  # in its formula
     is_continued: bool  # a further relation with its own left side follows
+    is_alternative: bool = False  # as in "x = 1 or x = 2"
 
     @property
     def is_supposed(self) -> bool:
@@ -111,7 +112,8 @@ class Examiner:
         finding, others = self._follows(link, related[:_EQUATIONS_TRIED])
         if finding:
             return finding, None
-        is_open = setting.is_hedged or _may_explain(others, related)
+        may_equate = setting.cues.equates and all(map(symbols, link.term.args))
+        is_open = setting.is_hedged or may_equate or _may_explain(others, related)
         force = Force.NONE if is_open else Force.FULL if setting.appeals_to_facts else Force.PLAIN
         is_demand = link.right.term == ZERO or not symbols(link.right.term)
         if (

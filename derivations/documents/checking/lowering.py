@@ -27,6 +27,7 @@ from ...kernel.terms import (
     is_integer,
     map_args,
     relation,
+    rename_bound,
     rewrite,
     substitute,
     subterms,
@@ -273,4 +274,7 @@ def _by_plain_variable(node: Term) -> Term:
             return part + indicator(is_same) * (var(node.data) - point)
         return None
 
-    return node.with_args((scoped(body, named), point))
+    def renamed(part: Term) -> Term:  # the i of a sum is not that of d/dx_i
+        return rename_bound(part, point.free) if part.op in _FOLDS and part.data in point.free else part
+
+    return node.with_args((scoped(rewrite(body, renamed) if is_indexed(point) else body, named), point))

@@ -64,8 +64,27 @@ _RESTRICTS = re.compile(
 _DENIES = re.compile(
     r"\b(?:not|never|cannot|false|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*|tempt\w+|naive\w*|contradict\w+"
     r"|absurd|fallac\w+|approximat\w+|roughly|up to|modulo|mod|ignor\w+|neglect\w*|drop\w*|omit\w*"
-    r"|proportional|independen\w+|uncorrelated|disjoint|exclusive|which of)\b|n't\b",
+    r"|proportional|independen\w+|uncorrelated|disjoint|exclusive|which of|discard\w*|lineari[sz]\w+"
+    r"|to (?:first|second|leading) order|(?:large|small) enough|sufficiently|for (?:large|small)"
+    r"|in (?:binary|base|characteristic)(?! (?:class|logist))|integer division"
+    r"|boolean algebra|implicitly|own derivative|working (?:in|over))\b|n't\b",
     re.IGNORECASE,
+)
+_PROPERTY = re.compile(
+    r"\b(?:is|are|be|been) (?:an? )?(?:indicator|bernoulli|binary|idempotent|projection|involution|cente?red"
+    r"|standardi[sz]ed|normali[sz]ed|unbiased|ortho\w+|0 or 1|zero or one)|\bare (?:all )?equal\b(?! to)"
+    r"|\b(?:with|assum\w+) equal\b|(?<=§ )(?:is |being )?the (?:sample )?(?:mean|average)\b",
+    re.IGNORECASE,
+)
+_EQUATES = re.compile(
+    r"\b(?:equilibri\w+|steady.state|at (?:the|an) optimum|break.even|equals the|intersect\w*"
+    r"|(?:on|along) the (?:\w+ )?(?:circle|sphere|curve|boundary|constraint))\b",
+    re.IGNORECASE,
+)
+_LASTS = re.compile(r"\b(?:suppos|assum|case|let\b|set|given)", re.IGNORECASE)
+_OTHERWISE = re.compile(r"\b(?:otherwise|else|in general|conversely)\b", re.IGNORECASE)
+_REASON = re.compile(
+    r"[\s,(]*(?:because|since|as|where|with|for|in|to|up to|by|using|if|when|after|\w+ing)\b"
 )
 _APPEALS = re.compile(
     r"\b(?:since|because|as|us(?:e|ing)|by|with|appl\w+|plug\w+|substitut\w+|not(?:e|ing)|recall\w*|zero|vanish\w*"
@@ -96,6 +115,16 @@ class Cues:
     sentence: str = ""
 
     @property
+    def lasts(self) -> bool:
+        """Whether a case that it opens goes on after the sentence: "suppose" does, and "if" does not."""
+        return bool(_LASTS.search(self.sentence))
+
+    @property
+    def equates(self) -> bool:
+        """Whether a later link of a chain may be an equation too, as at an equilibrium."""
+        return bool(_EQUATES.search(self.sentence))
+
+    @property
     def names_a_case(self) -> bool:
         return bool(_CASE.search(self.sentence))
 
@@ -109,6 +138,8 @@ class Passage:
     subject: Member  # its first expression
     adjoins: bool = False  # no words part it from the displayed formula before it
     qualifies: bool = False  # it is in the "where ..." after a formula
+    sentence: int = 0  # how many sentences came before
+    sequel: str = ""  # the rest of its sentence
 
 
 @dataclass(frozen=True)
@@ -136,8 +167,21 @@ def _cues(sentence: str, *, displayed: bool) -> Cues:
     )
 
 
+def _sequel(blocks: list[Block], order: int) -> str:
+    text = ""
+    for block in blocks[order + 1 : order + 8]:
+        if isinstance(block, Prose):
+            text += block.text[:_LONGEST_LEAD]
+        elif isinstance(block, Math) and not block.displayed:
+            text += _FORMULA
+        else:
+            break
+    return _SPACE.sub(" ", _NEW_SENTENCE.split(text.lstrip())[0])
+
+
 def _in_reading_order(blocks: list[Block]) -> Iterator[Passage | Turn | Directive]:
     sentence, between, qualifies = "", "", False
+    number, before = 0, ""  # of the sentences so far, and the last of them
     last: Passage | None = None
     for order, block in enumerate(blocks):
         if isinstance(block, Prose):
@@ -147,19 +191,28 @@ def _in_reading_order(blocks: list[Block]) -> Iterator[Passage | Turn | Directiv
             if last and not between.strip() and _QUALIFIER.match(block.text):
                 qualifies = True
             *earlier, sentence = _NEW_SENTENCE.split(sentence + block.text[-2 * _LONGEST_LEAD :])
+            starts_anew = bool(last and last.displayed and block.text.lstrip()[:1].isupper())
+            number += len(earlier) + starts_anew + bool(_OTHERWISE.search(block.text))
+            before = earlier[-1] if earlier else before
             sentence, between = sentence[-_LONGEST_LEAD:], (between + block.text)[-_LONGEST_LEAD:]
             qualifies &= not earlier and purpose_of(block.text) != Purpose.CONCLUDES
         elif isinstance(block, Math):
             adjoins = bool(last and last.displayed and block.displayed and not _WORD.search(between))
             cues = last.cues if last and adjoins else _cues(sentence, displayed=block.displayed)
+            number += sentence.rstrip().endswith(".")
+            sequel = _sequel(blocks, order)
+            reason = sequel if _REASON.match(sequel) else ""
+            if _DENIES.search(reason) or _PROPERTY.search(f"{before} {sentence} {reason}"):
+                cues = replace(cues, denies=True)
             chains = split_chains(block.tokens)
             subject = chains[0].members[0] if chains else Member(block.tokens)
-            last = Passage(chains, block.displayed, cues, order, subject, adjoins, qualifies)
+            last = Passage(chains, block.displayed, cues, order, subject, adjoins, qualifies, number, sequel)
             yield last
             sentence, between = "" if block.displayed else sentence + _FORMULA, ""
             qualifies &= not block.displayed
+            before = "" if block.displayed else before
         elif isinstance(block, Boundary):
-            sentence, between, qualifies, last = "", "", False, None
+            sentence, between, before, qualifies, last = "", "", "", False, None
             yield Turn(new_topic=not _SAME_TOPIC.match(block.title))
         else:
             yield block
@@ -168,13 +221,13 @@ def _in_reading_order(blocks: list[Block]) -> Iterator[Passage | Turn | Directiv
 def passages(blocks: list[Block]) -> list[Passage | Turn | Directive]:
     """What follows a formula in a "where ..." clause is moved ahead of it."""
     found: list[Passage | Turn | Directive] = []
-    host = 0
+    host = number = 0
     for item in _in_reading_order(blocks):
         if isinstance(item, Passage) and item.qualifies and len(found) - host == 1:
-            found.insert(host, item)
+            found.insert(host, replace(item, sentence=number))
             host += 1
             continue
         if isinstance(item, Passage):
-            item, host = replace(item, qualifies=False), len(found)
+            item, host, number = replace(item, qualifies=False), len(found), item.sentence
         found.append(item)
     return found

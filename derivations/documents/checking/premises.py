@@ -38,6 +38,11 @@ def is_array_space(source: str) -> bool:
     return bool(match and "^" in match[3] and not _POSITIVE.fullmatch(match[3].strip()))
 
 
+def is_real_line(source: str) -> bool:
+    match = _NUMBERS.fullmatch(source.strip())
+    return bool(match and (match[1] or match[2]) == "R" and not match[3].strip())
+
+
 def membership(element: Term, source: str, vocabulary: Vocabulary) -> list[Term]:
     """What `element \\in source` says, as far as that can be put to the kernel."""
     source = source.strip()

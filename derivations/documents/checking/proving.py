@@ -26,7 +26,8 @@ from ...search.decision import new_session
 from ...verdict import Verdict
 from ..formulas.atoms import EITHER_SIGN, is_extremum, plain
 from ..formulas.calculus import UNSTATED
-from .expansion import State, symbols
+from .dependence import random_names
+from .expansion import Expander, State, symbols
 from .knowledge import Knowledge, Statement
 from .linearity import pointwise
 from .lowering import is_special, lower, scoped
@@ -80,7 +81,7 @@ class Question:
             for each in knowledge.premises
             if any(name in mentioned or name[:-1] in mentioned for name in symbols(each.term))
         )
-        return cls(state, op, premises, frozenset(knowledge.random), given_op)
+        return cls(state, op, premises, random_names(state.terms, Expander(knowledge)), given_op)
 
     def without_premises(self) -> Question:
         return replace(self, premises=tuple(each for each in self.premises if each.origin.is_directive))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ...kernel.definedness import is_infinite
@@ -30,7 +31,7 @@ def _named_range(name: str) -> tuple[Term, Term]:
     return var(UNSTATED[0] + name), var(UNSTATED[1] + name)
 
 
-def _later_terms(reader: MemberReader) -> list[list[str]]:
+def later_terms(reader: MemberReader) -> list[list[str]]:
     """The tokens of each further term of the sum that goes on here."""
     terms: list[list[str]] = []
     depth = 0
@@ -47,15 +48,24 @@ def _later_terms(reader: MemberReader) -> list[list[str]]:
 
 def _reach(reader: MemberReader, first: Term, name: str, operator: str, *, by_use: bool = True) -> Term:
     """An operator takes the product after it, and the further terms that use its variable."""
-    later = _later_terms(reader)
+    later, is_plain = later_terms(reader), by_use and "_" not in name.removesuffix("_prime")
     own = next((place for place, term in enumerate(later) if _BINDERS & {*term}), len(later))
-    count = max(
-        (n for n, term in enumerate(later[:own], 1) if by_use and name in map(base_name, term)), default=0
-    )
+    count = max((n for n, term in enumerate(later[:own], 1) if is_plain and mentions(term, name)), default=0)
     if count and reader.prefers(f"{operator} reaches only to the next + or -"):
         count = 0
     elif count < own and reader.prefers(f"{operator} reaches to the end of the sum"):
         count = own
+    return with_further_terms(reader, first, count)
+
+
+def mentions(tokens: list[str], name: str) -> bool:
+    """Whether the letter of this name occurs, with a prime if the name has one."""
+    letter, is_primed = name.partition("_")[0], name.endswith("_prime")
+    pairs = pairwise([*tokens, ""])
+    return any(base_name(token) == letter and (after == "'" or not is_primed) for token, after in pairs)
+
+
+def with_further_terms(reader: MemberReader, first: Term, count: int) -> Term:
     terms = [first]
     for _ in range(count):
         if reader.peek() in ("+", "-"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ...kernel.terms import TRUE, Head, Term, add, all_of, apply, call, mul, num, relation, var
@@ -10,8 +11,9 @@ from ...notation.latex.functions import is_operator_name, is_simple, operator_na
 from ...notation.latex.symbols import base_name, is_letter
 from ...notation.latex.tokens import BRACKETS, word_of
 from ...notation.names import KNOWN_FUNCTIONS
-from . import symbols
-from .atoms import EXTREMA, instantiate, tagged_expectation
+from ...notation.parser import SUM
+from . import calculus, symbols
+from .atoms import EXTREMA, instantiate, label, tagged_expectation
 from .vocabulary import is_list, is_lone
 
 if TYPE_CHECKING:
@@ -262,4 +264,21 @@ def _extremum(reader: MemberReader, name: str) -> Term:
     restriction = reader.tokens[reader.at : end - 1] if braced else []
     reader.at = end
     suffix = "" if restriction in ([], ["in", "Reals"]) else "_" + symbols.spelt(restriction)
-    return apply(Head(f"{name}_over{suffix}"), reader.expression(reader.powers["="]), variable)
+    return apply(Head(f"{name}_over{suffix}"), _objective(reader, name, variable), variable)
+
+
+def _objective(reader: MemberReader, name: str, variable: Term) -> Term:
+    """It ends before the next extremum. That of `max` also ends with the last term that has the variable."""
+    first, later = reader.expression(SUM), calculus.later_terms(reader)
+    own = next((place for place, term in enumerate(later) if _has_extremum(term)), len(later))
+    letter = str(variable.data.name) if variable.op == "apply" else label(variable)
+    count = max((n for n, term in enumerate(later[:own], 1) if calculus.mentions(term, letter)), default=0)
+    is_whole = name.startswith("arg") or not variable.free & first.free
+    if count < own and is_whole != reader.prefers(f"{name} reaches over a different number of terms"):
+        count = own
+    return calculus.with_further_terms(reader, first, count)
+
+
+def _has_extremum(tokens: list[str]) -> bool:
+    names = (_FURTHER.get(token) or operator_name(token) for token, after in pairwise(tokens) if after == "_")
+    return any(name in EXTREMA for name in names)

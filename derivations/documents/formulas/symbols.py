@@ -28,6 +28,12 @@ _LABEL_WORDS = {
     "|": "given",
     "/": "or",
     "'": "prime",
+    "<": "lt",
+    "<=": "le",
+    ">": "gt",
+    ">=": "ge",
+    "!=": "ne",
+    "^": "to",
 }
 # A letter, its number of arguments: the function that it is if the prose has this topic.
 _BUILT_IN = {

@@ -1,0 +1,56 @@
+"""What putting arguments into a function's definition takes for granted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...kernel.terms import SCOPES, Term, all_of, num, substitute, var
+from ..formulas.atoms import label
+from .dependence import hidden_dependence
+from .expansion import Expander, State
+from .knowledge import Rule, anchor
+from .trials import Outcome, try_out
+
+_FAR, _NEAR = num(10**6), num(1, 1000)
+Ends = dict[str, tuple[Term, Term]]
+
+
+def tacit_steps(written: Term, state: State, expander: Expander) -> Iterator[str]:
+    """All that writing a link out as `state` leaves unsaid."""
+    for term in state.terms:
+        yield from hidden_dependence(term, expander)
+    for rule in (rule for rule in state.rules if rule.parameters):
+        sources = (written, *(each.value for each in state.rules))
+        uses = [use for source in sources for use in _uses(source, rule, {})]
+        if any(node != rule.key for node, _ in uses):
+            parameters = tuple(map(var, sorted(rule.parameters)))
+            yield from hidden_dependence(expander.unfolded(rule), expander, parameters)
+        for node, ends in uses if rule.domain and not rule.assumes else ():
+            if _leaves_domain(node, ends, rule):
+                yield f"line {rule.origin.line} gives {label(node)} outside its range too"
+
+
+def _uses(term: Term, rule: Rule, ends: Ends) -> Iterator[tuple[Term, Ends]]:
+    """Each application, with points near both ends of the ranges of the variables that are bound there."""
+    if anchor(term) == anchor(rule.key):
+        yield term, ends
+    inner = {name: pair for name, pair in ends.items() if term.op not in SCOPES or name != term.data}
+    if term.op in ("sum", "product", "integral"):
+        low, high = (
+            end if "oo" not in end.ops else _FAR if end.op == "oo" else -_FAR for end in term.args[1:]
+        )
+        margin = (high - low) * _NEAR
+        inner[term.data] = (low + margin, high - margin) if term.op == "integral" else (low, high)
+    for place, arg in enumerate(term.args):
+        yield from _uses(arg, rule, inner if place == 0 else ends)
+
+
+def _leaves_domain(node: Term, ends: Ends, rule: Rule) -> bool:
+    pairs = zip(rule.key.args, node.args, strict=True)
+    values = {old.data: new for old, new in pairs if old.op == "var"}
+    closed = all_of(*(Term(each.op[0] + "=", each.args) for each in rule.domain))
+    for side in (0, 1):
+        needed = substitute(substitute(closed, values), {name: pair[side] for name, pair in ends.items()})
+        if try_out(needed, rule.domain).outcome in (Outcome.FAILS, Outcome.MIXED):
+            return True
+    return False
