@@ -8,6 +8,9 @@ import pytest
     [
         r"Let $N$ and $X$ be random variables. $$E[NX] = N E[X]$$",
         r"Let $S = X + Y$. $$E[S X] = S E[X]$$",
+        r"Let $a, b$ be random variables. Then $$2E[b X] = 2 b E[X]$$",
+        r"Let $b_i \sim N(0, 1)$. Then $$2E[b_j X] = 2 b_j E[X]$$",
+        r"Let $t | x \sim N(0,1)$. Then $$2E[t X] = 2 t E[X]$$",
         r"Let $m = 2X$. $$E[m X] = m E[X]$$",
         r"$$E[f(X)] + 1 = f(X) + 1$$",
         r"$$E[Var(X|Y)] + 1 = Var(X|Y) + 1$$",
@@ -25,6 +28,8 @@ def test_nothing_random_is_taken_out_of_an_expectation(statuses, text):
     "text",
     [
         r"$$\int_{x>0} f(x) dx = \int_{x<0} f(x) dx$$",
+        r"$$X_{(1)} + 1 = X_1 + 1$$",
+        r"Let $y \in \{0, 1\}$. Now let $y \in \mathbb{R}$. $$2 \sum_y y = 2$$",
         r"$$\min_{x \ge 1} f(x) = \min_{x \le 1} f(x)$$",
         r"Let $g(x) = \max_y h(x,y)$. $$v = 2 g(y) = 2 \max_y h(y,y) + 0$$",
     ],
@@ -60,6 +65,10 @@ def test_different_ranges_and_bound_variables_are_kept_apart(statuses, text):
         (r"Let $x > 0$. Now let $x \in \mathbb{R}$. $$|x| = x$$", "x > 0, as supposed on line 1"),
         (r"Let $f(x) = x^2$. For any function $f$, $$f(2x) = 4 f(x)$$", "f(x) = x**2, as supposed on line 1"),
         (r"$$x = 1 \text{ or } x = 2$$ Hence $$x + 1 = 3$$", "x = 2, as supposed on line 1"),
+        (r"We must show that $x > 0$. $$|x| + 1 = 1 + x$$", "x > 0, as supposed on line 1"),
+        (r"Let $x \ge 0$. Now let $x = a - b$. $$|x| + 1 = x + 1$$", "x >= 0, as supposed on line 1"),
+        (r"Let $z \in \mathbb{C}$. $$|z|^2 + 1 = z^2 + 1$$", "z is real"),
+        (r"$$(-1)^{2x} + 1 = 2$$", "x is an integer"),
         (r"We claim $$\sin(x) = x \cos(y)$$ Hence $$\sin(x) = x \cos(y)$$", "line 1, which is undecided"),
     ],
 )
@@ -84,6 +93,12 @@ def test_a_proof_says_what_it_took_for_granted(steps, text, note):
 def test_a_sound_step_assumes_nothing(steps, text):
     step = steps(text)[-1]
     assert (step.status, step.assumed) == ("proved", ())
+
+
+def test_an_equation_to_be_solved_does_not_redefine_its_function(statuses):
+    text = "$$f(x) = x^2$$ Solve $$f(x) = 2x$$ Then $$2 f(5) = @$$"
+    assert statuses(text.replace("@", "50"))[-1] == "proved"
+    assert statuses(text.replace("@", "20"))[-1] != "proved"
 
 
 def test_the_index_of_a_derivative_is_not_that_of_the_sum_under_it(blamed):

@@ -23,7 +23,6 @@ from ...notation import to_text
 from ...verdict import Verdict
 from ..formulas.atoms import is_extremum, is_moment, plain
 from ..steps import StepStatus
-from .applications import tacit_steps
 from .excuses import USUALLY_INTEGERS, is_excused
 from .expansion import symbols
 from .failure import Failure, Force
@@ -34,6 +33,7 @@ from .lowering import with_bound
 from .numerics import Undefined, Unknown, are_close, value
 from .proving import Goal, positivity
 from .repair import find_repair
+from .tacit import tacit_steps
 from .trials import Outcome
 
 _KINKED = frozenset(("abs", "sqrt", "max", "min", "sign", "floor", "ceiling", "root", "asin", "acos", "atan"))

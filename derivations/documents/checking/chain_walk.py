@@ -93,9 +93,9 @@ class ChainWalk:
         if index == 1:
             subjects += (Side(member, self.vocabulary, self.near) for member in self.chain.siblings)
         for subject in (side.term for side in subjects if side.usual and is_name(side.term)):
-            if kind == "~" and self.chain.signs[index - 1].token.text in (r"\sim", "∼"):
-                self.knowledge.random.add(label(subject))
-            elif kind == "in" and is_real_line(self.sides[index].source):
+            if kind == "in":
+                self.vocabulary.values.pop(label(subject), None)
+            if kind == "in" and is_real_line(self.sides[index].source):
                 self.knowledge.release(subject)
             elif kind == "in" and (found := membership(subject, self.sides[index].source, self.vocabulary)):
                 self.premises += found
@@ -252,7 +252,8 @@ class ChainWalk:
             sentence=self.knowledge.sentence,
             is_local=self.setting.is_supposed and not self.setting.cues.lasts,
         )
-        return origin.ended() if self.setting.is_alternative and standing != Standing.BLAMED else origin
+        is_open = self.setting.is_alternative or self.setting.cues.leaves_open
+        return origin.ended() if is_open and standing != Standing.BLAMED else origin
 
     def _remember(self) -> None:
         knowledge, count = self.knowledge, len(self.chain.signs)
@@ -289,14 +290,20 @@ class ChainWalk:
         ]
         is_named = self.examiner.may_name(key)
         is_derived = bool(first and first.message.startswith(("it follows", "this does not follow")))
+        is_equation = (
+            key.op == "apply" and self.setting.cues.poses_an_equation and self.examiner.is_known(key)
+        )
+        is_named &= not is_equation  # "Solve f(x) = 2x" leaves f as it is
         if is_named and first and first.status in (StepStatus.GIVEN, StepStatus.UNREAD) and not self.goes_on:
+            if key.op == "var" and self.setting.cues.restricts and not self.setting.is_supposed:
+                knowledge.release(key)
             self._rebind(key, self.sides[1])
         if is_named and not values and first and first.status == StepStatus.UNREAD:
             knowledge.unread_definitions.add(anchor(key))
         is_identity = all(f.status == StepStatus.PROVED and not f.uses for f in self.findings.values())
         for index in dict.fromkeys(values[:1] + values[-1:]) if symbols(key) and not is_identity else ():
             value, origin = self.sides[index].term, self._origin(index, is_derived=is_derived)
-            parameters = parameters_of(key, value)
+            parameters = frozenset() if is_equation else parameters_of(key, value)
             if parameters and origin.standing == Standing.SUPPOSED and self.setting.is_supposed:
                 origin = replace(origin, standing=Standing.STATED)  # "If f(x) = x^2, then ..."
             is_case = parameters and any(

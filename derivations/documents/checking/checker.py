@@ -93,7 +93,8 @@ class Checker:
         self, passage: Passage, is_adjoined: bool
     ) -> Iterator[tuple[tuple[int, int, int], DocumentStep]]:
         self.examiner.knowledge.sentence = passage.sentence
-        note_mention(passage, self.vocabulary, self.examiner.knowledge)
+        if self.pending != "ignore":
+            note_mention(passage, self.vocabulary, self.examiner.knowledge)
         if not passage.chains:
             return
         verb = self.pending

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from ...kernel.terms import Term, call, num, rewrite, subterms, var
 from ..formulas.atoms import is_moment, is_name, label, plain_text
 from ..steps import StepStatus
-from .applications import tacit_steps
 from .expansion import Expander, State, symbols
 from .knowledge import Knowledge, Origin, Standing, Statement
 from .linearity import doubtful_constants
 from .proving import Goal, Proof, Prover, Question
 from .sides import Link
+from .tacit import tacit_steps
 from .trials import Outcome, Trial
 
 _STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_AN_EQUATION = 20, 5, 8

@@ -96,7 +96,8 @@ class Knowledge:
     unread_definitions: set[Hashable] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
     dependent: set[tuple[str, str]] = field(default_factory=set)  # (y, x) after dy/dx
-    subject: str = ""  # the y of "y is a function of", until its argument is read
+    subjects: tuple[str, ...] = ()  # the y of "y is a function of", until its argument is read
+    complex: set[str] = field(default_factory=set)
     seen: set[str] = field(default_factory=set)
     derivative: list[Statement] = field(default_factory=list)  # what setting the latest one to zero would say
     section: int = 0
@@ -199,7 +200,7 @@ class Knowledge:
             return origin if origin.is_directive or origin.sentence == self.sentence else origin.ended()
 
         self.premises = [
-            replace(each, origin=ended(each.origin)) if each.term.free == name.free else each
+            replace(each, origin=ended(each.origin)) if name in subterms(each.term) else each
             for each in self.premises
         ]
         if (place := self.functions.get(name.data)) in self.rules:

@@ -9,7 +9,7 @@ from itertools import product
 
 from ...kernel.definedness import literal
 from ...kernel.terms import ONE, ZERO, Term, add, bind, map_args, mul, rewrite, substitute, subterms, var
-from ..formulas.atoms import is_moment, label
+from ..formulas.atoms import is_indexed, is_moment, label
 
 _MOST_MONOMIALS, _HIGHEST_POWER = 200, 4
 _USUALLY_RANDOM = frozenset(("x", "y", "z", "u", "w", "epsilon", "e"))
@@ -68,10 +68,11 @@ def random_atoms(terms: Sequence[Term], declared: Set[str]) -> frozenset[Term]:
     """What may vary under an expectation. A name that also stands outside all of them is a constant."""
     outside = {atom for term in terms for atom in _atoms(term, past_moments=False)}
     atoms = {atom for term in terms for atom in _atoms(term, past_moments=True)}
-    drawn = {_drawn(part) for term in terms for part in subterms(term) if is_moment(part)}
+    drawn = " ".join(_drawn(part) for term in terms for part in subterms(term) if is_moment(part))
 
     def is_certain(atom: Term) -> bool:
-        if label(atom) in declared or label(atom) in drawn or _stem(atom) in ("X", "Y", "Z"):
+        names = (label(atom), f"{atom.data.name}_i") if is_indexed(atom) else (label(atom),)
+        if not declared.isdisjoint(names) or f"_{names[0]}_" in drawn or _stem(atom) in ("X", "Y", "Z"):
             return True
         return any(is_certain(each) for arg in atom.args for each in _atoms(arg, past_moments=False))
 
@@ -82,7 +83,7 @@ def random_atoms(terms: Sequence[Term], declared: Set[str]) -> frozenset[Term]:
 
 def _drawn(moment: Term) -> str:
     """The theta of an expectation over `theta ~ p` or `theta | x`."""
-    match = re.match(r"E_of_(.+?)_(?:sim|given)_", moment.data.name) if moment.op == "apply" else None
+    match = re.match(r"E_of(_.+?_)(?:sim|given)_", moment.data.name) if moment.op == "apply" else None
     return match[1] if match else ""
 
 
@@ -99,7 +100,9 @@ def doubtful_constants(terms: Sequence[Term], declared: Set[str]) -> set[Term]:
     outside = {atom for term in terms for atom in _atoms(term, past_moments=False)}
     inside = {atom for moment in moments for atom in _atoms(moment, past_moments=True)}
     alone = {arg for moment in moments for arg in moment.args} - outside
-    return {atom for atom in inside - random_atoms(terms, declared) if _looks_random(atom) or atom in alone}
+    tags = " ".join(f"{moment.data.name}_" for moment in moments if moment.op == "apply")
+    constants = inside - random_atoms(terms, declared)
+    return {atom for atom in constants if _looks_random(atom) or atom in alone or f"_{label(atom)}_" in tags}
 
 
 def spread_moments(term: Term, random: Set[Term]) -> Term:

@@ -1,16 +1,21 @@
-"""What the prose says of a name: that it is random, arbitrary, or a function of another."""
+"""What the prose says of a name: that it is random, complex, arbitrary, or a function of another."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, product, takewhile
 
-from ..formulas.atoms import label
+from ...kernel.terms import Term
+from ..files.sources import spell
+from ..formulas.atoms import is_indexed, label
+from ..formulas.chains import Member
 from ..formulas.vocabulary import Roles, Vocabulary
 from .knowledge import Knowledge
 from .passages import Passage
 from .sides import Side
 
-_LONGEST_NAME = 12  # tokens
+_LONGEST_LIST = 60  # tokens
 _OTHERS = r"(?:[\s,]|and|§)*"
 _RANDOM_BEFORE = re.compile(
     rf"(?<!non-)\brandom (?:variables?|quantity|number|sample){_OTHERS}$", re.IGNORECASE
@@ -22,25 +27,45 @@ _ARBITRARY = re.compile(
 )
 _FUNCTION_OF = re.compile(r"§\s*(?:(?:is|be|as) an? (?:\w+ )?function of|depends? on|varies with)\s*$")
 _DEPENDS = re.compile(r"(?:(?:is|be|as) an? (?:\w+ )?function of|depends? on|varies with) §")
+_COMPLEX = re.compile(rf"{_OTHERS}(?:is|are|be) (?:an? )?complex\b")
+_PLANE = re.compile(r"\s*(?:\\mathbb\s*\{?\s*C\s*\}?|\\C)\s*")
 
 
 def note_mention(passage: Passage, vocabulary: Vocabulary, knowledge: Knowledge) -> None:
-    if passage.displayed or len(passage.subject.tokens) > _LONGEST_NAME:
-        return
-    lead, sequel = passage.cues.sentence, passage.sequel
-    is_random = _RANDOM_BEFORE.search(lead) or _RANDOM_AFTER.match(sequel)
-    is_free = not passage.chains and _ARBITRARY.search(lead)
-    is_argument, depends = _FUNCTION_OF.search(lead), _DEPENDS.match(sequel)
-    if not (is_random or is_free or is_argument or depends):
-        return
-    side = Side(passage.subject, vocabulary, Roles())
-    if not side.usual or side.term.op not in ("var", "apply"):
-        return
-    name = label(side.term)
-    if is_random:
-        knowledge.random.add(name)
-    if is_free:
-        knowledge.release(side.term)
-    if is_argument and knowledge.subject:
-        knowledge.dependent.add((knowledge.subject, name))
-    knowledge.subject = name if depends else ""
+    for chain in passage.chains:
+        subjects, sign = (chain.members[0], *chain.siblings), chain.signs[0]
+        if sign.token.text in (r"\sim", "∼"):
+            knowledge.random.update(map(_family, _names(subjects, vocabulary)))
+        elif sign.kind == "in" and _PLANE.fullmatch(spell(chain.members[1].tokens)):
+            knowledge.complex.update(map(label, _names(subjects, vocabulary)))
+    if not passage.displayed:
+        _note_words(passage, vocabulary, knowledge)
+
+
+def _note_words(passage: Passage, vocabulary: Vocabulary, knowledge: Knowledge) -> None:
+    lead, sequel, subject = passage.cues.sentence, passage.sequel, [passage.subject]
+    if _RANDOM_BEFORE.search(lead) or _RANDOM_AFTER.match(sequel):
+        knowledge.random.update(map(_family, _names(subject, vocabulary)))
+    if _COMPLEX.match(sequel):
+        knowledge.complex.update(map(label, _names(subject, vocabulary)))
+    if not passage.chains and _ARBITRARY.search(lead):
+        for name in _names(subject, vocabulary):
+            knowledge.release(name)
+    if _FUNCTION_OF.search(lead):
+        knowledge.dependent.update(product(knowledge.subjects, map(label, _names(subject, vocabulary))))
+    knowledge.subjects = tuple(map(label, _names(subject, vocabulary))) if _DEPENDS.match(sequel) else ()
+
+
+def _names(members: Iterable[Member], vocabulary: Vocabulary) -> Iterator[Term]:
+    """Those of a list such as `a, b`, up to any conditioning bar."""
+    for member in members:
+        listed = takewhile(lambda token: token.text not in ("|", r"\mid"), member.tokens[:_LONGEST_LIST])
+        for is_comma, tokens in groupby(listed, lambda token: token.text == ","):
+            side = None if is_comma else Side(Member(list(tokens)), vocabulary, Roles())
+            if side and side.usual and side.term.op in ("var", "apply"):
+                yield side.term
+
+
+def _family(name: Term) -> str:
+    """If x_k is random, so is each x_i."""
+    return f"{name.data.name}_i" if is_indexed(name) and name.free else label(name)

@@ -82,6 +82,11 @@ _EQUATES = re.compile(
     re.IGNORECASE,
 )
 _LASTS = re.compile(r"\b(?:suppos|assum|case|let\b|set|given)", re.IGNORECASE)
+_LEAVES_OPEN = re.compile(
+    r"(?:\b(?:not(?: \w+)?|whether|(?:to|must|will) (?:show|prove|verify))(?: that)?|§,? +or)[\s:]*$",
+    re.IGNORECASE,
+)
+_POSES = re.compile(r"\b(?:solv(?:e|ing)|equat(?:e|ing))(?: the equation)?[\s:]*$", re.IGNORECASE)
 _OTHERWISE = re.compile(r"\b(?:otherwise|else|in general|conversely)\b", re.IGNORECASE)
 _REASON = re.compile(
     r"[\s,(]*(?:because|since|as|where|with|for|in|to|up to|by|using|if|when|after|\w+ing)\b"
@@ -118,6 +123,15 @@ class Cues:
     def lasts(self) -> bool:
         """Whether a case that it opens goes on after the sentence: "suppose" does, and "if" does not."""
         return bool(_LASTS.search(self.sentence))
+
+    @property
+    def leaves_open(self) -> bool:
+        """Whether the formula is denied, yet to be shown, or one of several possibilities."""
+        return bool(_LEAVES_OPEN.search(self.sentence))
+
+    @property
+    def poses_an_equation(self) -> bool:
+        return bool(_POSES.search(self.sentence))
 
     @property
     def equates(self) -> bool:

@@ -158,6 +158,7 @@ def _read_subscript(reader: MemberReader, symbol: Symbol) -> None:
         return
     tokens, symbol.has_subscript = reader.script(reader.at), True
     end = reader.script_end(reader.at)
+    symbol.suffixes += ["ordered"] * reader.is_bracketed(reader.at)  # X_{(1)} is not X_1
     letters = {LETTERS.get(token, token) for token in tokens if base_name(token)}
     is_plain = all(
         is_letter(token) or is_digit(token) or token == "," or token in LETTERS for token in tokens

@@ -1,17 +1,20 @@
-"""What putting arguments into a function's definition takes for granted."""
+"""What writing a link out for the kernel takes for granted, beyond what the document has said."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
-from ...kernel.terms import SCOPES, Term, all_of, num, substitute, var
-from ..formulas.atoms import label
+from ...kernel.definedness import literal
+from ...kernel.terms import SCOPES, Term, all_of, num, substitute, subterms, var
+from ..formulas.atoms import is_indexed, label
+from ..formulas.calculus import UNSTATED
 from .dependence import hidden_dependence
-from .expansion import Expander, State
-from .knowledge import Rule, anchor
+from .expansion import Expander, State, symbols
+from .knowledge import Knowledge, Rule, anchor
 from .trials import Outcome, try_out
 
 _FAR, _NEAR = num(10**6), num(1, 1000)
+_COUNTERS = frozenset("ijklmnNMK")
 Ends = dict[str, tuple[Term, Term]]
 
 
@@ -19,6 +22,7 @@ def tacit_steps(written: Term, state: State, expander: Expander) -> Iterator[str
     """All that writing a link out as `state` leaves unsaid."""
     for term in state.terms:
         yield from hidden_dependence(term, expander)
+    yield from _kinds_of_number(written.op, state, expander.knowledge)
     for rule in (rule for rule in state.rules if rule.parameters):
         sources = (written, *(each.value for each in state.rules))
         uses = [use for source in sources for use in _uses(source, rule, {})]
@@ -28,6 +32,26 @@ def tacit_steps(written: Term, state: State, expander: Expander) -> Iterator[str
         for node, ends in uses if rule.domain and not rule.assumes else ():
             if _leaves_domain(node, ends, rule):
                 yield f"line {rule.origin.line} gives {label(node)} outside its range too"
+
+
+def _kinds_of_number(op: str, state: State, knowledge: Knowledge) -> Iterator[str]:
+    """The kernel takes every name to be real, and an index or the exponent of -1 to be whole."""
+    parts = [part for term in state.terms for part in subterms(term)]
+    calls = {part.data for part in parts if part.op == "call"}
+    if op != "=" or "abs" in calls:
+        yield from (f"{name} is real" for name in sorted(symbols(*state.terms).keys() & knowledge.complex))
+        yield from ["i is real"] * ("i" in symbols(*state.terms) and not any(map(is_indexed, parts)))
+    whole = {each.term.args[0].data for each in knowledge.premises if each.term.op == "integer"}
+    whole |= {name for part in parts if part.op == "sum" for end in part.args[1:] for name in end.free}
+    free = frozenset().union(*(term.free for term in state.terms))
+    for part in parts:
+        names: Set[str] = set()
+        if part.op == "pow" and (literal(part.args[0]) or 0) < 0:
+            names = part.args[1].free & free
+        elif part.op == "sum" and any(name.startswith(UNSTATED) for name in part.args[2].free):
+            is_telling = op != "=" or not calls.isdisjoint(("floor", "ceiling", "sin", "cos"))
+            names = {part.data} & symbols(part.args[0]).keys() if is_telling else names
+        yield from (f"{name} is an integer" for name in sorted(names - whole - _COUNTERS))
 
 
 def _uses(term: Term, rule: Rule, ends: Ends) -> Iterator[tuple[Term, Ends]]:
