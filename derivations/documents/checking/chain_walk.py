@@ -236,6 +236,9 @@ class ChainWalk:
         statuses = [finding.status for place, finding in self.findings.items() if place <= index]
         is_conditional = self.setting.is_supposed and not self.chain.lead.startswith(("where", "with"))
         is_conditional |= self.setting.displayed and self.setting.cues.names_a_case
+        names = frozenset().union(*(term.free for term in self._terms(index + 1)))
+        is_at_a_point = not self.setting.is_supposed and self.knowledge.fixes(names)
+        is_conditional |= is_at_a_point
         if any(status in _ALARMS for status in statuses[-1:]):
             standing = Standing.BLAMED
         elif is_conditional or any(each.lead.startswith(("if", "when")) for each in self.chain.conditions):
@@ -250,7 +253,7 @@ class ChainWalk:
             is_ambiguous=is_ambiguous,
             is_unproved=StepStatus.UNDECIDED in statuses,
             sentence=self.knowledge.sentence,
-            is_local=self.setting.is_supposed and not self.setting.cues.lasts,
+            is_local=(self.setting.is_supposed or is_at_a_point) and not self.setting.cues.lasts,
         )
         is_open = self.setting.is_alternative or self.setting.cues.leaves_open
         return origin.ended() if is_open and standing != Standing.BLAMED else origin

@@ -53,6 +53,7 @@ def is_excused(case: Failure, decimals: dict[Term, fmpq]) -> bool:
         or any(anchor(p) in knowledge.unread_definitions and symbols(p).keys() <= names for p in parts)
         or any(unread <= letters for unread in knowledge.unread)
         or (case.attempt.goal.has_stand_ins and any(p.op == "prob" or is_extremum(p) for p in parts))
+        or any(is_extremum(part) and _is_bounded(part.args[1], case) for part in parts)
         or any(part.op == "prob" and _compares_names(part) for part in parts)
         or _is_within_rounding(case, decimals)
         or _is_rounded_to_a_whole(case)
@@ -64,6 +65,11 @@ def is_excused(case: Failure, decimals: dict[Term, fmpq]) -> bool:
         or (has_unexplained_mean and any(part.op == "sum" for part in parts))
         or any(_outcome(case, change) == Outcome.HOLDS for change in _conventions(parts))
     )
+
+
+def _is_bounded(variable: Term, case: Failure) -> bool:
+    """Then an optimum may lie at a bound, where the slope need not be 0."""
+    return any(variable in subterms(each.term) for each in case.inquiry.knowledge.premises)
 
 
 def _outcome(case: Failure, change: Callable[[Term], Term]) -> Outcome:

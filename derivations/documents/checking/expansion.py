@@ -97,7 +97,18 @@ class Expander:
             found = self.knowledge.rules.get(place, [])
         if found and bound and label(node) in bound:
             return []
-        return [rule for rule in found if rule.origin is not self.without and _matches(rule, node, bound)]
+        found = [rule for rule in found if rule.origin is not self.without and _matches(rule, node, bound)]
+        return [rule for rule in found if not self._averages_an_argument(rule, node)]
+
+    def _averages_an_argument(self, rule: Rule, node: Term) -> bool:
+        """With g(a) = E[aX], g(X) is not E[XX]."""
+        moments = [part for part in subterms(rule.value) if is_moment(part)] if rule.parameters else []
+        averaged = rule.parameters & frozenset().union(*(part.free for part in moments))
+        if not averaged or node.op != "apply":
+            return False
+        pairs = zip(rule.key.args, node.args, strict=True)
+        constants = set(map(var, averaged)) - random_atoms([rule.value], self.knowledge.random)
+        return any(old in constants and random_atoms([new], self.knowledge.random) for old, new in pairs)
 
     def _rewritten(self, term: Term, rule: Rule, bound: Bound = ()) -> Term:
         node = term

@@ -15,7 +15,7 @@ from .knowledge import Knowledge, Origin, Standing, Statement
 from .linearity import doubtful_constants
 from .proving import Goal, Proof, Prover, Question
 from .sides import Link
-from .tacit import tacit_steps
+from .tacit import merged_letters, tacit_steps
 from .trials import Outcome, Trial
 
 _STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_AN_EQUATION = 20, 5, 8
@@ -58,6 +58,7 @@ class Inquiry:
     knowledge: Knowledge
     prover: Prover
     given: Statement | None = None
+    is_two_way: bool = False  # the link is also said to give `given`
     attempts: list[Attempt] = field(default_factory=list)
     seems_true: bool = False
     _blind_tries: int = 0
@@ -171,7 +172,7 @@ class Inquiry:
         premises = [each for each in question.premises if not each.origin.is_directive]
         grounds = [(rule.origin, Term("=", (rule.key, rule.value))) for rule in state.rules]
         grounds += [(each.origin, each.term) for each in (self.given,) if each]
-        lapsed = [each for each in premises if knowledge.has_lapsed(each.origin)]
+        lapsed = [each for each in premises if knowledge.is_left_behind(each.origin)]
         firm = tuple(each for each in question.premises if each not in lapsed)
         if lapsed and not self._also_holds(replace(question, premises=firm), proof):
             grounds += [(each.origin, each.term) for each in lapsed]
@@ -185,10 +186,13 @@ class Inquiry:
                 assumed.append(f"line {origin.line}, which is blamed")
             elif origin.is_unproved:
                 assumed.append(f"line {origin.line}, which is undecided")
-            elif knowledge.has_lapsed(origin):
+            elif knowledge.has_lapsed(origin) or any(each.origin is origin for each in lapsed):
                 assumed.append(f"{plain_text(term)}, as supposed on line {origin.line}")
         assumed += tacit_steps(formula, state, self.expander)
         assumed += self._constants(question, proof)
+        assumed += merged_letters(self.link.left.source + " " + self.link.right.source)
+        if self.given and self.is_two_way and not self._also_holds(_converse(question), proof):
+            assumed.append("only the forward direction of the equivalence is meant")
         message = f"it follows from line {self.given.origin.line}" if self.given else ""
         uses = lines_of([origin for origin, _ in grounds])
         return Finding(
@@ -228,6 +232,12 @@ class Inquiry:
         if best and best.trial.outcome != Outcome.UNKNOWN:
             return "it does not hold for all values, so it may rest on a premise that was not found"
         return self.prover.reason or "no proof and no counterexample was found"
+
+
+def _converse(question: Question) -> Question:
+    terms = question.state.terms
+    state = question.state._replace(terms=(*terms[2:], *terms[:2]))
+    return replace(question, state=state, op=question.given_op, given_op=question.op)
 
 
 def _names(term: Term) -> set[Term]:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from ...kernel.terms import TWO, Term, call, subterms
+from ...kernel.terms import TWO, Term, call, subterms, var
 from ..formulas.atoms import is_indexed, is_moment, label
 
 _VALUES_KEPT, _PREMISES_KEPT, _EQUATIONS_KEPT = 4, 60, 12
@@ -188,6 +188,15 @@ class Knowledge:
         is_over = self.display - origin.display > 1 or (origin.is_local and origin.sentence != self.sentence)
         return origin.standing == Standing.SUPPOSED and is_over
 
+    def is_left_behind(self, origin: Origin) -> bool:
+        """Whether a premise may no longer be meant."""
+        return self.has_lapsed(origin) or origin.section != self.section
+
+    def fixes(self, names: frozenset[str]) -> bool:
+        """Whether the present sentence has supposed a value for one of the names, as in "at x = 1"."""
+        rules = (rule for name in names for rule in self.rules.get(var(name), [])[:1])
+        return any(each.origin.is_local and each.origin.sentence == self.sentence for each in rules)
+
     def bounds_on(self, names: frozenset[str]) -> tuple[Term, ...]:
         """Those that the present sentence has given."""
         here = (each.term for each in self.premises if each.origin.sentence == self.sentence)
@@ -210,6 +219,13 @@ class Knowledge:
                 each if each.value.free else replace(each, origin=ended(each.origin))
                 for each in self.rules[name]
             ]
+
+    def overwrite(self, name: Term) -> None:
+        """After an update such as `w <- w + 1`, nothing that was said of the name still holds."""
+        self.forget(name, generally=True)
+        self.release(name)
+        kept = [each for each in self.equations if name not in subterms(each.term)]
+        self.equations = deque(kept, maxlen=_EQUATIONS_KEPT)
 
     def is_stale(self, rule: Rule) -> bool:
         """Whether it is from another section, and has a name that is often reused."""

@@ -88,10 +88,12 @@ class Examiner:
     def inquiry(self, link: Link, given: Statement | None = None) -> Inquiry:
         return Inquiry(link, self.knowledge, self.prover, given)
 
-    def _follows(self, link: Link, equations: list[Statement]) -> tuple[Finding | None, list[Inquiry]]:
+    def _follows(
+        self, link: Link, equations: list[Statement], *, is_two_way: bool = False
+    ) -> tuple[Finding | None, list[Inquiry]]:
         inquiries = []
         for equation in equations:
-            inquiries.append(self.inquiry(link, equation))
+            inquiries.append(Inquiry(link, self.knowledge, self.prover, equation, is_two_way))
             if finding := inquiries[-1].prove():
                 return finding, inquiries
         return None, inquiries
@@ -149,7 +151,9 @@ class Examiner:
             each for each in reversed(knowledge.equations) if not (each in sources or each.is_definition)
         ]
         finding, others = self._follows(
-            link, [] if setting.is_supposed else sources + recent[:_EQUATIONS_TRIED]
+            link,
+            [] if setting.is_supposed else sources + recent[:_EQUATIONS_TRIED],
+            is_two_way=setting.chain.after_equivalence,
         )
         if finding:
             return finding

@@ -1,4 +1,4 @@
-"""What the prose says of a name: that it is random, complex, arbitrary, or a function of another."""
+"""What the prose says of a name: that it is random, complex, arbitrary, updated, or a function of another."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from .passages import Passage
 from .sides import Side
 
 _LONGEST_LIST = 60  # tokens
+_ASSIGNMENTS = (r"\leftarrow", r"\gets", "←")
 _OTHERS = r"(?:[\s,]|and|§)*"
 _RANDOM_BEFORE = re.compile(
     rf"(?<!non-)\brandom (?:variables?|quantity|number|sample){_OTHERS}$", re.IGNORECASE
@@ -38,6 +39,11 @@ def note_mention(passage: Passage, vocabulary: Vocabulary, knowledge: Knowledge)
             knowledge.random.update(map(_family, _names(subjects, vocabulary)))
         elif sign.kind == "in" and _PLANE.fullmatch(spell(chain.members[1].tokens)):
             knowledge.complex.update(map(label, _names(subjects, vocabulary)))
+    tokens = passage.subject.tokens
+    updated = list(takewhile(lambda token: token.text not in _ASSIGNMENTS, tokens))
+    if len(updated) < len(tokens):
+        for name in _names([Member([each for each in updated if each.text != "&"])], vocabulary):
+            knowledge.overwrite(name)
     if not passage.displayed:
         _note_words(passage, vocabulary, knowledge)
 

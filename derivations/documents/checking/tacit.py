@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Set
 
 from ...kernel.definedness import literal
@@ -32,6 +33,13 @@ def tacit_steps(written: Term, state: State, expander: Expander) -> Iterator[str
         for node, ends in uses if rule.domain and not rule.assumes else ():
             if _leaves_domain(node, ends, rule):
                 yield f"line {rule.origin.line} gives {label(node)} outside its range too"
+
+
+def merged_letters(source: str) -> Iterator[str]:
+    r"""The reader takes \varphi for \phi, which is doubtful where both are used."""
+    for name in sorted(set(re.findall(r"\\var([a-z]+)", source))):
+        if re.search(rf"\\{name}(?![a-zA-Z])", source):
+            yield rf"\{name} and \var{name} are one letter"
 
 
 def _kinds_of_number(op: str, state: State, knowledge: Knowledge) -> Iterator[str]:

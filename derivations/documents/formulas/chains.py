@@ -21,10 +21,8 @@ _SIGNS = {
     }.items()
     for synonym in synonyms.split()
 }  # fmt: skip
-_ARROWS = frozenset((
-    r"\Rightarrow", r"\Longrightarrow", r"\implies", r"\therefore", r"\Leftrightarrow", r"\iff",
-    r"\Longleftrightarrow", "⇒", "⇔", "⟹", "⟺", "∴",
-))  # fmt: skip
+_EQUIVALENCES = frozenset((r"\Leftrightarrow", r"\iff", r"\Longleftrightarrow", "⇔", "⟺"))
+_ARROWS = _EQUIVALENCES | {r"\Rightarrow", r"\Longrightarrow", r"\implies", r"\therefore", "⇒", "⟹", "∴"}
 # These part two statements, but claim nothing that can be checked.
 _DIVIDERS = {
     r"\forall": "for all", "∀": "for all", r"\exists": "such that", r"\Leftarrow": "if", r"\because": "since",
@@ -73,6 +71,7 @@ class Chain:
     signs: list[Sign] = field(default_factory=list)
     lead: str = ""  # the words before it, in the formula
     after_arrow: bool = False
+    after_equivalence: bool = False  # the arrow points both ways
     starts_row: bool = True
     siblings: list[Member] = field(default_factory=list)  # the a of "a, b > 0"
     conditions: list[Chain] = field(default_factory=list)  # "if x > 0", after it
@@ -251,6 +250,7 @@ class _Splitter:
         previous, words = self.chain, self._words()
         self._close()
         self.chain = chain = Chain(lead=words, after_arrow=self._seen("arrow"), starts_row=self._seen("row"))
+        chain.after_equivalence = any(each.text in _EQUIVALENCES for each in self.separators)
         in_row = not (chain.starts_row or chain.after_arrow)
         if in_row and not previous.signs and self._seen("comma") and not words:
             chain.siblings = [*previous.siblings, previous.members[0]][-20:]

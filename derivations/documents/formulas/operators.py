@@ -205,9 +205,9 @@ def _moment(reader: MemberReader, op: str) -> Term:
     args[0] = reader.as_expression(args[0], reader.at)
     tag = symbols.spelt(subscript)
     stems = {name.partition("_")[0] for name in args[0].free}
-    is_only_one = (
-        len(reader.vocabulary.roles.averages) < 2 and {*filter(None, map(base_name, subscript))} <= stems
-    )
+    averaged = {*filter(None, map(base_name, subscript))}
+    leaves_none_out = all(stem in averaged for stem in stems if stem.isupper())  # unlike E_X[XY]
+    is_only_one = len(reader.vocabulary.roles.averages) < 2 and averaged <= stems and leaves_none_out
     is_plain = not suffix and (not tag or (is_only_one and "|" not in subscript))
     if outcome and op == "expect" and not suffix:
         chances = (

@@ -1,0 +1,50 @@
+"""What the text has said reaches only as far as the text means it to."""
+
+import pytest
+
+
+def outcome(step):
+    return "assumed" if step.status == "proved" and step.assumed else str(step.status)
+
+
+@pytest.mark.parametrize(
+    ("doubtful", "sound"),
+    [
+        (
+            "Let $y \\in \\{0, 1\\}$.\n\n# Regression\n\n$$2y^2 + 1 = 2y + 1$$",
+            "Let $y \\in \\{0, 1\\}$.\n\n$$2y^2 + 1 = 2y + 1$$",
+        ),
+        (
+            r"Let $w = 2a$. Update $w \leftarrow w + 1$. Then $$3w + 1 = 6a + 1$$",
+            r"Let $w = 2a$. Update $v \leftarrow v + 1$. Then $$3w + 1 = 6a + 1$$",
+        ),
+        (
+            r"At $x = 1$ we have $y = x$. The slope is $$\frac{d}{dx}(y^2) = 2x$$",
+            r"We have $y = x$. The slope is $$\frac{d}{dx}(y^2) = 2x$$",
+        ),
+        (
+            r"Let $g(a) = E[aX]$. Then $$2g(X) + 1 = 2E[X^2] + 1$$",
+            r"Let $g(a) = E[aX]$. Then $$2g(b) + 1 = 2bE[X] + 1$$",
+        ),
+        (r"Solve $$x + 1 = 3 \iff x^2 + 1 = 5$$", r"Solve $$x + 1 = 3 \iff 2x + 2 = 6$$"),
+        (r"$$\phi + \varphi = 2\phi$$", r"$$\varphi + \varphi = 2\varphi$$"),
+        (r"$$E_X[XY] + 1 = E[XY] + 1$$", r"$$E_X[2X] + 1 = 2E[X] + 1$$"),
+    ],
+    ids=[
+        "a new section",
+        "an update",
+        "at a point",
+        "a random argument",
+        "iff",
+        "two phis",
+        "a partial mean",
+    ],
+)
+def test_a_step_that_needs_more_than_was_said_is_not_plainly_proved(steps, doubtful, sound):
+    assert outcome(steps(doubtful)[-1]) in ("assumed", "undecided")
+    assert outcome(steps(sound)[-1]) == "proved"
+
+
+def test_an_optimum_at_a_bound_is_not_blamed(blamed):
+    assert blamed(r"Let $p \in [0, 1]$. Then $$\arg\max_p (2p - p^2/4) = 1$$") == []
+    assert blamed(r"Then $$\arg\max_p (2p - p^2/4) = 1$$") == [1]
