@@ -109,6 +109,7 @@ class Theorem:
         assumptions = tuple(map(self._definitions.expand, self._assumptions))
         steps = derive(session, self._statement, assumptions) if self._statement else []
         steps += (self._check(session, *each) for each in self._lines)
+        session.solver = None  # the steps keep the session, and z3's context is large
         return Derivation(self.title, tuple(steps), self._assumptions, self._definitions.equations)
 
     def _check(self, session: Session, line: Line, formula: Term, own: tuple[Term, ...]) -> Step:

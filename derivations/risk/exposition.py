@@ -153,7 +153,8 @@ def minimum_steps(
         reason = _CONCLUSIONS[branch.kind] if regions else "The minimisers of the weighted risk follow"
         steps.append(_from_solution(session, task, solution, reason, _given(branch.condition, argmin), notes))
     if len(branches) > 1:
-        steps.append(checked(session, task, "No case is left out", any_of(*(b.condition for b in branches))))
+        covered = any_of(*(branch.condition for branch in branches))
+        steps.append(Step("No case is left out", covered, judge(session, Claim(covered, task.assumptions))))
     return steps
 
 

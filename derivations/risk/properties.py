@@ -18,7 +18,7 @@ from ..kernel.facts import Fact, Tactic, need
 from ..kernel.points import Point
 from ..kernel.rulings import Problem, Status
 from ..kernel.session import NotShown, Session
-from ..kernel.solutions import has_minimizer, instance, minimizers_lie, other_signs_do_worse
+from ..kernel.solutions import Solution, has_minimizer, instance, minimizers_lie, other_signs_do_worse
 from ..kernel.spans import Span
 from ..kernel.terms import HALF, TRUE, Term, all_of, implies, num, relation, substitute, var
 from ..search.comparisons import DEPTH
@@ -35,7 +35,11 @@ _SIGNS = ((1, ">"), (0, "="), (-1, "<"))
 
 
 def _by_parts(
-    session: Session, failures: dict[Term, str], assumptions: tuple[Term, ...], tactic: Tactic | None = None
+    session: Session,
+    solution: Solution,
+    failures: dict[Term, str],
+    assumptions: tuple[Term, ...],
+    tactic: Tactic | None = None,
 ) -> Verdict:
     """The parts in turn, so that the first to fail is named; and then all of them as one claim."""
     parts = [part for part in failures if part != TRUE]
@@ -48,7 +52,11 @@ def _by_parts(
     if not judgement.reason:
         judgement = judge(session, judgement.claim, tactic)
     ruling = judgement.ruling
-    if ruling and (ruling.provided or (ruling.status == Status.REFUTED and not ruling.failed)):
+    # The kernel has shown a solution's ends to be defined, but not a valley's level at 0.
+    may_be_undefined = any(each.level for part in solution.parts for each in part.best)
+    if ruling and (
+        (ruling.provided and may_be_undefined) or (ruling.status == Status.REFUTED and not ruling.failed)
+    ):
         judgement = Judgement(judgement.claim, reason="the sign of a minimiser was not settled everywhere")
     return PartVerdict(judgement, failures)
 
@@ -74,7 +82,7 @@ def calibrated(analysis: Analysis) -> Verdict:
         )
         for sign, op in _SIGNS[::2]
     }
-    return _by_parts(analysis.session, failures, analysis.plain.assumptions)
+    return _by_parts(analysis.session, solution, failures, analysis.plain.assumptions)
 
 
 def confirmation_measure(analysis: Analysis) -> Verdict:
@@ -88,7 +96,9 @@ def confirmation_measure(analysis: Analysis) -> Verdict:
         failures[part] = f"for eta {op} prior, not every minimiser is {wanted}"
     known = (*analysis.task.assumptions, *is_a_probability(PRIOR), *analysis.setting.assumptions)
     tactic = partial(_without_the_weight, analysis) if analysis.is_by_reweighting else None
-    return _by_parts(analysis.session, failures, about(known, {*solution.objective.free, "prior"}), tactic)
+    return _by_parts(
+        analysis.session, solution, failures, about(known, {*solution.objective.free, "prior"}), tactic
+    )
 
 
 def _without_the_weight(analysis: Analysis, context: Context, goal: Term) -> Fact | None:

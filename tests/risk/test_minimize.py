@@ -63,6 +63,8 @@ def test_a_closed_form_is_the_known_minimiser(name):
 def test_a_local_minimum_does_not_pass_for_the_global_one():
     result = minimize("truncated_squared")
     assert (result.at(eta=0.7), result.at(eta=0.85)) == (pytest.approx(0.4), 1)
+    general = dv.minimize("min(t, (1 - y*F)**2)", "balanced", "2 < t < 4")
+    assert (general.status, general.at(eta=0.85, prior=0.5, t=3)) == ("proved", 1)
 
 
 @pytest.mark.parametrize(
@@ -257,3 +259,8 @@ def test_bad_input_names_its_cause(arguments, message):
 def test_bad_values_name_their_cause(values, message):
     with pytest.raises(dv.InputError, match=message):
         minimize("exponential", "balanced").at(**values)
+
+
+def test_a_minimiser_with_a_long_root_is_still_shown_to_confirm():
+    linex = minimize("exp(1 - y*F) - (1 - y*F) - 1", "balanced")
+    assert linex.properties["confirmation_measure"].status == "proved"
