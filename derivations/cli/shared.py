@@ -76,8 +76,12 @@ def finish(statuses: Iterable[str]) -> NoReturn:
     raise typer.Exit(REFUTED if "refuted" in found else UNDECIDED if "undecided" in found else WELL)
 
 
-def run(app: typer.Typer) -> None:
+def collect_rarely() -> None:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+
+
+def run(app: typer.Typer) -> None:
+    collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a terminal's encoding may lack a user's letters
             stream.reconfigure(errors="backslashreplace")

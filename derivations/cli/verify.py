@@ -1,16 +1,30 @@
 """`derivations verify`."""
 
+import os
 import re
-from collections.abc import Iterator
+import signal
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from .shared import AnyFormat, finish, show, show_json
+from .shared import AnyFormat, collect_rarely, finish, show, show_json
 
 if TYPE_CHECKING:
     from ..steps import Derivation, Step
+
+
+class _Outcome(NamedTuple):
+    """What is printed of one theorem, in a form that can pass between processes."""
+
+    name: str
+    title: str
+    status: str
+    shown: Any
+    counts: Counter[tuple[str, bool]]  # of steps, by their status and whether they are misprints
 
 
 def verify(
@@ -21,38 +35,77 @@ def verify(
     output: Annotated[AnyFormat, typer.Option("--format")] = AnyFormat.text,
 ) -> None:
     """Prove the library's theorems, and refute the known misprints."""
-    from ..search import worker
+    from ..names import find, unknown
+    from ..theorems import NAMES
 
-    worker.start()
-    from ..names import find
-    from ..report.latex import document
-    from ..theorems import NAMES, load
-
-    theorems = {find(name, NAMES) or name: load(name) for name in names or NAMES}
-    derivations = {name: theorem.verify() for name, theorem in theorems.items()}
-    if output == AnyFormat.json:
-        show_json({"theorems": [{"name": name} | each.to_dict() for name, each in derivations.items()]})
-    elif output == AnyFormat.latex:
-        print(document(each.to_latex() for each in derivations.values()))
-    elif steps:
-        show("\n\n".join((*map(str, derivations.values()), _totals(list(derivations.values())))))
+    if names:
+        if strangers := [name for name in names if find(name, NAMES) is None]:
+            raise unknown(strangers[0], NAMES, "theorem")
+        outcomes = _outcomes(list(dict.fromkeys(find(name, NAMES) or name for name in names)), output, steps)
     else:
-        show("\n".join(_summary(derivations)))
-    finish(each.status for each in derivations.values())
-
-
-def _summary(derivations: dict[str, "Derivation"]) -> Iterator[str]:
+        outcomes = _in_two_processes(NAMES, output, steps)
+    from ..report.latex import document
     from ..report.terminal import table
+
+    shown = [each.shown for each in outcomes if each.shown]
+    if output == AnyFormat.json:
+        show_json({"theorems": shown})
+    elif output == AnyFormat.latex:
+        print(document(shown))
+    elif steps:
+        show("\n\n".join((*shown, _totals(outcomes))))
+    else:
+        listed = table([(each.status, each.name, each.title) for each in outcomes])
+        show("\n".join((listed, "", *shown, _totals(outcomes))))
+    finish(each.status for each in outcomes)
+
+
+def _in_two_processes(names: Sequence[str], output: AnyFormat, steps: bool) -> list[_Outcome]:
+    """The later theorems go to a second process, if there is a core for it and it can be started."""
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    middle, ignore_ctrl_c = len(names) // 2 + 1, (signal.SIGINT, signal.SIG_IGN)
+    if (os.cpu_count() or 1) > 1:
+        with (
+            suppress(OSError, NotImplementedError, BrokenExecutor),
+            ProcessPoolExecutor(1, get_context("spawn"), signal.signal, ignore_ctrl_c) as pool,
+        ):
+            later = pool.submit(_outcomes, names[middle:], output, steps)
+            from ..search import worker
+
+            worker.start()
+            return _outcomes(names[:middle], output, steps) + later.result()
+    return _outcomes(names, output, steps)
+
+
+def _outcomes(names: Sequence[str], output: AnyFormat, steps: bool) -> list[_Outcome]:
+    from ..theorems import load
+
+    collect_rarely()
+    return [_outcome(name, load(name).verify(), output, steps) for name in names]
+
+
+def _outcome(name: str, derivation: "Derivation", output: AnyFormat, steps: bool) -> _Outcome:
+    shown: Any
+    if output == AnyFormat.json:
+        shown = {"name": name} | derivation.to_dict()
+    elif output == AnyFormat.latex:
+        shown = derivation.to_latex()
+    else:
+        shown = str(derivation) if steps else "\n".join(_remarks(derivation))
+    counts = Counter((str(step.status), step.misprint) for step in derivation.steps)
+    return _Outcome(name, derivation.title, str(derivation.status), shown, counts)
+
+
+def _remarks(derivation: "Derivation") -> Iterator[str]:
     from ..steps import is_established
 
-    yield table([(each.status, name, each.title) for name, each in derivations.items()])
-    yield ""
-    for step in (step for each in derivations.values() for step in each.steps):
+    for step in derivation.steps:
         if step.misprint and step.status == "refuted":
             yield _misprint(step)
         elif step.misprint or not is_established(step):
             yield str(step)
-    yield _totals(list(derivations.values()))
 
 
 def _misprint(step: "Step") -> str:
@@ -63,11 +116,11 @@ def _misprint(step: "Step") -> str:
     return f"caught  {step.reason}\n" + indent("\n".join(lines), " " * 8)
 
 
-def _totals(derivations: list["Derivation"]) -> str:
-    steps = [step for each in derivations for step in each.steps]
-    misprints = [step for step in steps if step.misprint]
+def _totals(outcomes: list[_Outcome]) -> str:
+    counts = sum((each.counts for each in outcomes), Counter[tuple[str, bool]]())
+    misprints = sum(count for (_, is_misprint), count in counts.items() if is_misprint)
     return (
-        f"theorems proved: {sum(each.status == 'proved' for each in derivations)} of {len(derivations)}; "
-        f"steps proved: {sum(step.status == 'proved' and not step.misprint for step in steps)}; "
-        f"misprinted lines caught: {sum(step.status == 'refuted' for step in misprints)} of {len(misprints)}"
+        f"theorems proved: {sum(each.status == 'proved' for each in outcomes)} of {len(outcomes)}; "
+        f"steps proved: {counts['proved', False]}; "
+        f"misprinted lines caught: {counts['refuted', True]} of {misprints}"
     )
