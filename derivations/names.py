@@ -16,6 +16,14 @@ def find(name: str, known: Collection[str]) -> str | None:
     return next((each for each in known if is_a_name and _plain(each) == _plain(name)), None)
 
 
+def resolve(name: str, known: Collection[str], what: str) -> str:
+    """As `find`, but a name that is not known is an error."""
+    found = find(name, known)
+    if found is None:
+        raise unknown(name, known, what)
+    return found
+
+
 def unknown(name: str, known: Collection[str], what: str) -> InputError:
     containing = [each for each in known if len(name) > 2 and _plain(name) in _plain(each)]
     near = list(dict.fromkeys((*containing, *get_close_matches(name.lower(), known, n=4))))

@@ -38,10 +38,6 @@ def _try(session: Session, claim: Claim) -> Judgement:
         return Judgement(claim)
 
 
-def _status(judgement: Judgement) -> Status:
-    return judgement.ruling.status if judgement.ruling else Status.UNDECIDED
-
-
 def _first_proved(
     claims: Iterable[Claim], allowed: Callable[[Judgement], bool], refuted: Judgement | None = None
 ) -> tuple[int, Judgement] | None:
@@ -52,9 +48,10 @@ def _first_proved(
         session.renew()
         if not any(fails_there(session, claim.statement, failure) for failure in reversed(failures[-4:])):
             judgement = _try(session, claim)
-            if _status(judgement) == Status.REFUTED and judgement.ruling and judgement.ruling.failed:
+            ruling = judgement.ruling
+            if ruling and ruling.failed:
                 failures.append(judgement)
-            elif _status(judgement) == Status.PROVED and allowed(judgement):
+            elif ruling and ruling.status == Status.PROVED and allowed(judgement):
                 return place, judgement
         spent += session.spent + 200
         if spent > _TOTAL_BUDGET:

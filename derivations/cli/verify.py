@@ -35,13 +35,12 @@ def verify(
     output: Annotated[AnyFormat, typer.Option("--format")] = AnyFormat.text,
 ) -> None:
     """Prove the library's theorems, and refute the known misprints."""
-    from ..names import find, unknown
+    from ..names import resolve
     from ..theorems import NAMES
 
     if names:
-        if strangers := [name for name in names if find(name, NAMES) is None]:
-            raise unknown(strangers[0], NAMES, "theorem")
-        outcomes = _outcomes(list(dict.fromkeys(find(name, NAMES) or name for name in names)), output, steps)
+        chosen = dict.fromkeys(resolve(name, NAMES, "theorem") for name in names)
+        outcomes = _outcomes(list(chosen), output, steps)
     else:
         outcomes = _in_two_processes(NAMES, output, steps)
     from ..report.latex import document

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from ..errors import InputError
 
 # Okabe and Ito's colours. Each line also has dashes of its own, so that colour is never needed.
-BLUE, RED, GREEN, ORANGE, PURPLE, GREY = "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#555555"
+BLUE, RED, GREEN, ORANGE, PURPLE = "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7"
 _DASHES = (
     "-",
     (0, (5, 2)),

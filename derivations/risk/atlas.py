@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..names import find, unknown
+from ..names import resolve
 from .catalog import LOSSES
 from .minimizer import Minimizer, minimize, short_answer
 
@@ -51,11 +51,7 @@ class Entry:
 
 
 def entries(names: Iterable[str] = ()) -> Iterator[Entry]:
-    chosen = {name: find(name, LOSSES) for name in list(names) or LOSSES}
-    for name, found in chosen.items():
-        if found is None:
-            raise unknown(name, LOSSES, "loss")
-    return (Entry(found) for found in chosen.values() if found)
+    return map(Entry, [resolve(name, LOSSES, "loss") for name in dict.fromkeys(names) or LOSSES])
 
 
 def markdown(rows: Iterable[Entry]) -> str:

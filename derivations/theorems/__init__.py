@@ -10,7 +10,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ..names import find, unknown
+from ..names import resolve
 
 if TYPE_CHECKING:
     from ..theorem import Theorem
@@ -43,8 +43,6 @@ NAMES = (
 
 def load(name: str) -> Theorem:
     """The theorem of that name in `NAMES`."""
-    found = find(str(name), NAMES)
-    if found is None:
-        raise unknown(str(name), NAMES, "theorem")
+    found = resolve(str(name), NAMES, "theorem")
     theorem: Theorem = import_module(f".{found.replace('-', '_')}", __name__).theorem
     return theorem

@@ -1,22 +1,14 @@
 """`derivations prove`."""
 
 import json
-import sys
+from functools import partial
 
 import pytest
 
-from derivations.cli import main
-
 
 @pytest.fixture
-def prove(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["derivations", "prove", *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def prove(cli):
+    return partial(cli, "prove")
 
 
 def test_a_proved_claim_exits_0_and_lists_what_it_needs(prove):
