@@ -21,9 +21,9 @@ from typing import Any
 import sympy
 
 import derivations as dv
-from derivations import numeric
 from derivations.notation import read
 from derivations.notation.sympy_bridge import to_sympy
+from derivations.risk import numeric_minimum
 
 CAP = 20.0
 POSTERIORS = (Fraction(3, 20), Fraction(2, 5), Fraction(17, 20))
@@ -62,11 +62,12 @@ def by_sympy(row: Row) -> Scores | None:
 def is_right(row: Row, scores: Scores) -> bool:
     for posterior in POSTERIORS:
         values = {"eta": posterior} | {name: Fraction(value) for name, value in row["params"].items()}
-        numbers = {name: numeric.number(value) for name, value in values.items()}
-        height = numeric.along(numeric.compiled(risk_of(row)), "F", numbers)
-        least, far = numeric.lowest(height).value, numeric.FARTHEST * 10
+        numbers = {name: numeric_minimum.number(value) for name, value in values.items()}
+        height = numeric_minimum.along(numeric_minimum.compiled(risk_of(row)), "F", numbers)
+        least, far = numeric_minimum.lowest(height).value, numeric_minimum.FARTHEST * 10
         if not any(
-            height(numeric.mp.mpf(max(-far, min(far, each)))) <= least + 1e-7 for each in scores(values)
+            height(numeric_minimum.mp.mpf(max(-far, min(far, each)))) <= least + 1e-7
+            for each in scores(values)
         ):
             return False
     return True

@@ -7,34 +7,34 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     from .documents import check
-    from .kernel.rulings import Status
+    from .kernel import Status
     from .learning import objective
-    from .risk.design import loss_for
+    from .proving.steps import Derivation, Step
+    from .proving.verdict import Verdict, prove
+    from .risk.loss_for import loss_for
     from .risk.measures import Measure, measure
     from .risk.minimizer import Minimizer, minimize
     from .risk.multiclass import BayesRule, bayes_rule
-    from .steps import Derivation, Step
-    from .theorem import Line, Misprint, Theorem
-    from .verdict import Verdict, prove
+    from .stating.theorem import Line, Misprint, Theorem
 
 _HOMES = {
     "BayesRule": "risk.multiclass",
-    "Derivation": "steps",
-    "Line": "theorem",
+    "Derivation": "proving.steps",
+    "Line": "stating.theorem",
     "Measure": "risk.measures",
     "Minimizer": "risk.minimizer",
-    "Misprint": "theorem",
-    "Status": "kernel.rulings",
-    "Step": "steps",
-    "Theorem": "theorem",
-    "Verdict": "verdict",
+    "Misprint": "stating.theorem",
+    "Status": "kernel",
+    "Step": "proving.steps",
+    "Theorem": "stating.theorem",
+    "Verdict": "proving.verdict",
     "bayes_rule": "risk.multiclass",
     "check": "documents",
-    "loss_for": "risk.design",
+    "loss_for": "risk.loss_for",
     "measure": "risk.measures",
     "minimize": "risk.minimizer",
     "objective": "learning",
-    "prove": "verdict",
+    "prove": "proving.verdict",
 }
 
 __all__ = [

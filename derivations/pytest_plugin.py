@@ -22,7 +22,7 @@ def _test_of(theorem: Any) -> Callable[[], None]:
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> pytest.Item | None:
-    module = sys.modules.get("derivations.theorem")
+    module = sys.modules.get("derivations.stating.theorem")
     if module and isinstance(obj, module.Theorem):
         return pytest.Function.from_parent(collector, name=name, callobj=_test_of(obj))
     return None

@@ -88,8 +88,8 @@ def _progress_bar(total: int) -> Iterator[Callable[[float], None]]:
 
 
 def _report(batch: "Batch", output: CheckFormat, *, show: bool, strict: bool) -> None:
-    from ..report import document_text as text
-    from ..report.document_page import web_page
+    from ..documents import text_report as text
+    from ..documents.page_report import web_page
 
     messages = [
         *(f"warning: {each}" for each in batch.warnings),

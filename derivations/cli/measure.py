@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..errors import InputError
+from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .shared import AnyFormat, Assume, Budget, Timeout, finish, show, show_json, show_result
 
 
@@ -52,7 +52,7 @@ def measure(
 
 def _design(formula: str, assume: list[str] | None, output: AnyFormat, limits: dict[str, Any]) -> None:
     from ..report.latex import document, escape
-    from ..risk.design import NoLoss, NoLossFound, loss_for
+    from ..risk.loss_for import NoLoss, NoLossFound, loss_for
 
     try:
         result = loss_for(formula, assume, **limits)

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..errors import InputError
+from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .shared import AnyFormat, Assume, Budget, Timeout, finish, show_result
 
 
@@ -41,7 +41,7 @@ def minimize(
     timeout: Timeout = DEFAULT_SECONDS,
 ) -> None:
     """Derive the global minimum of a loss's risk."""
-    from ..names import find
+    from ..support.name_lookup import find
 
     limits: dict[str, Any] = {"budget": budget, "timeout": timeout}
     if plot is not None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .shared import Assume, Budget, TextOrJson, Timeout, finish, show, show_json
 
 
@@ -18,7 +18,7 @@ def prove(
     timeout: Timeout = DEFAULT_SECONDS,
 ) -> None:
     """Prove or refute one claim."""
-    from ..verdict import prove as decide
+    from ..proving.verdict import prove as decide
 
     verdict = decide(claim, assume, budget=budget, timeout=timeout)
     if output == TextOrJson.json:

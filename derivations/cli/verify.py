@@ -14,7 +14,7 @@ import typer
 from .shared import AnyFormat, collect_rarely, finish, show, show_json
 
 if TYPE_CHECKING:
-    from ..steps import Derivation, Step
+    from ..proving.steps import Derivation, Step
 
 
 class _Outcome(NamedTuple):
@@ -35,7 +35,7 @@ def verify(
     output: Annotated[AnyFormat, typer.Option("--format")] = AnyFormat.text,
 ) -> None:
     """Prove the library's theorems, and refute the known misprints."""
-    from ..names import resolve
+    from ..support.name_lookup import resolve
     from ..theorems import NAMES
 
     if names:
@@ -98,7 +98,7 @@ def _outcome(name: str, derivation: "Derivation", output: AnyFormat, steps: bool
 
 
 def _remarks(derivation: "Derivation") -> Iterator[str]:
-    from ..steps import is_established
+    from ..proving.steps import is_established
 
     for step in derivation.steps:
         if step.misprint and step.status == "refuted":

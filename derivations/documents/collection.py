@@ -13,7 +13,7 @@ from typing import Any
 import pytest
 
 from ..errors import InputError
-from ..report import document_text
+from . import text_report
 from .project import SUFFIXES, Settings, find_documents, without_inputs
 from .steps import DocumentStep
 
@@ -66,8 +66,8 @@ class DocumentPlugin:
         notes = sorted(self.notes)
         shown = notes if self.config.get_verbosity() > 0 else notes[:_OPEN_STEPS_LISTED]
         more = [f"and {len(notes) - len(shown)} more, which -v lists"] * (shown != notes)
-        for line in (*shown, *more, document_text.summary(self.counts)):
-            terminalreporter.write_line(document_text.printable(line))
+        for line in (*shown, *more, text_report.summary(self.counts)):
+            terminalreporter.write_line(text_report.printable(line))
 
 
 def _states_theorem(path: Path) -> bool:
@@ -142,7 +142,7 @@ class Unreadable(pytest.Item):
         self.problem = problem
 
     def runtest(self) -> None:
-        pytest.fail(document_text.printable(self.problem), pytrace=False)
+        pytest.fail(text_report.printable(self.problem), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.path.name
@@ -157,11 +157,11 @@ class Derivation(pytest.Item):
         file = self.parent
         assert isinstance(file, DocumentFile)
         steps = [step for number in self.formulas for step in file.steps.get(number, [])]
-        notes = [document_text.headline(step) for step in steps if step._is_open]
+        notes = [text_report.headline(step) for step in steps if step._is_open]
         notes += (f"warning: {each}" for each in file.warnings if 0 in self.formulas or not self.formulas)
-        self.user_properties.append((_PROPERTY, {"counts": document_text.counts_of(steps), "notes": notes}))
+        self.user_properties.append((_PROPERTY, {"counts": text_report.counts_of(steps), "notes": notes}))
         if failing := [step for step in steps if step._is_alarm or (file.strict and step._is_open)]:
-            pytest.fail("\n\n".join(map(document_text.diagnostic, failing)), pytrace=False)
+            pytest.fail("\n\n".join(map(text_report.diagnostic, failing)), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.line, f"{self.path.name} {self.name}"

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..report import document_text
 from ..report.display import Displayable
-from ..report.document_page import page_of
 from ..report.page import Page
+from . import text_report
 from .checking.checker import Checker
 from .files import read_document
+from .page_report import page_of
 from .steps import DocumentStep
 
 
@@ -29,7 +29,7 @@ class DocumentReport(Displayable):
     @property
     def counts(self) -> dict[str, int]:
         """The number of steps with each status, and as `assumed` of the proved ones with an assumption."""
-        return document_text.counts_of(self.steps)
+        return text_report.counts_of(self.steps)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -43,10 +43,10 @@ class DocumentReport(Displayable):
         return page_of(self.path, self.steps, self.warnings)
 
     def __repr__(self) -> str:
-        shown = [document_text.diagnostic(step) for step in self.steps if step._is_alarm]
+        shown = [text_report.diagnostic(step) for step in self.steps if step._is_alarm]
         warnings = (f"warning: {each}" for each in self.warnings)
-        return document_text.printable(
-            "\n\n".join((*warnings, *shown, f"{self.path}: {document_text.totals(self.steps)}"))
+        return text_report.printable(
+            "\n\n".join((*warnings, *shown, f"{self.path}: {text_report.totals(self.steps)}"))
         )
 
 

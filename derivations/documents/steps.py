@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ..kernel.terms import Term
+    from ..kernel import Term
 
 
 class StepStatus(StrEnum):

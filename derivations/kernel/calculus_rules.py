@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .calculus_values import Resolver
 from .context import Context
 from .definedness import index_range, is_infinite
 from .evaluation import Undefined
@@ -9,7 +10,6 @@ from .expansions import Undetermined
 from .facts import Fact, Tactic, need, need_defined, need_true
 from .functions import absolute
 from .limits import one_sided_limit
-from .resolution import Resolver
 from .session import NotShown
 from .terms import INFINITY, RELATIONS, Term, relation
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from flint import fmpq
 
-from . import folds, smt
+from . import smt, sums_products
 from .definedness import conditions, is_finite
 from .evaluation import ANY_SIGN, NEGATIVE, NIL, POSITIVE
 from .normal_form import Choices, Normalizer
@@ -112,7 +112,7 @@ class Context:
         raise TooLarge
 
     def _load(self, ring: Ring) -> Normalizer:
-        form = Normalizer(ring, self._choices, self.free, lambda term: folds.split(self, term))
+        form = Normalizer(ring, self._choices, self.free, lambda term: sums_products.split(self, term))
         # Simple premises first, since their signs help to normalise the others.
         for premise in sorted(
             self.premises, key=lambda p: (p.op != "integer", len(p.ops & _COMPLEX), p.size)

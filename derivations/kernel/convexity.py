@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from .context import Context
 from .definedness import is_infinite, smoothness
-from .derivative import derivative
+from .differentiation import derivative
 from .facts import Fact, Tactic, need_all, need_true
+from .intervals import Span, end_value, smooth_on, split
 from .session import NotShown
-from .spans import Span, end_value, smooth_on, split
 from .terms import Term, all_of, conjuncts, fresh_name, implies, relation, substitute, var
 
 

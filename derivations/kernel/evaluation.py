@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import flint
@@ -16,7 +16,7 @@ from flint import arb, fmpq
 from .definedness import is_finite_fold, own_conditions
 from .functions import FUNCTIONS, unfold
 from .session import Finding, Session
-from .terms import RELATIONS, Term, branches
+from .terms import RELATIONS, Term, branches, range_of
 
 Value = Any  # fmpq or arb
 PRECISIONS = (64, 320, 4096)
@@ -234,7 +234,28 @@ class Evaluator:
             return op == "true"
         if op == "exists":
             return self.is_defined(args[0])
+        if bounds := range_of(formula):
+            with suppress(Undefined):
+                return self._throughout(formula, *map(self.value, bounds))
         raise Unknown
+
+    def _throughout(self, formula: Term, lower: Value, upper: Value) -> bool:
+        """A universal formula is false as soon as its body is false or undefined at one index."""
+        if not (isinstance(lower, fmpq) and isinstance(upper, fmpq)) or upper - lower >= MOST_TERMS_ADDED:
+            raise Unknown
+        body, is_clear = formula.args[0].args[1], True
+        for index in range(int(lower.ceil()), int(upper.floor()) + 1):
+            self.session.spend(1 + body.size // 4)
+            try:
+                if not type(self)({**self.values, formula.data: fmpq(index)}, self.session).truth(body):
+                    return False
+            except Undefined:
+                return False
+            except Unknown:
+                is_clear = False
+        if not is_clear:
+            raise Unknown
+        return True
 
     def _junction(self, formulas: tuple[Term, ...], decisive: bool) -> bool:
         trouble: type[Exception] | None = None

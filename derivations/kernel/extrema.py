@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from .context import Context
 from .definedness import is_infinite
-from .derivative import derivative
+from .differentiation import derivative
 from .facts import Fact, Tactic, need_defined, need_true
+from .intervals import Span, end_value, smooth_on, split
 from .session import NotShown
-from .spans import Span, end_value, smooth_on, split
 from .terms import (
     FALSE,
     INFINITY,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .context import Context
 from .definedness import is_finite, is_infinite, smoothness
-from .derivative import derivative
+from .differentiation import derivative
 from .evaluation import Undefined
 from .expansions import Undetermined
 from .facts import Fact, Tactic, holds, need, need_all, need_defined, need_true

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from .context import Context
 from .definedness import conditions, is_infinite, smoothness
-from .derivative import derivative
+from .differentiation import derivative
 from .evaluation import Undefined
 from .expansions import decide, sign_of
 from .facts import advice, holds

@@ -6,7 +6,7 @@ from math import factorial
 
 from .context import Context
 from .definedness import conditions, is_infinite, literal, own_conditions, smoothness
-from .derivative import derivative
+from .differentiation import derivative
 from .evaluation import ALLOWED, NEGATIVE, NIL, POSITIVE, Undefined
 from .expansions import UNIT, Algebra, Expansion, TooFewTerms, X, as_scale, decide, sign_of
 from .functions import FUNCTIONS, U, exp, log, sqrt, unfold

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from flint import fmpq
 
-from . import exponentials, folds, sign_lemmas, trigonometry
+from . import exponentials, sign_lemmas, sums_products, trigonometry
 from .definedness import is_finite_fold
 from .evaluation import ALLOWED, NEGATIVE, POSITIVE, constant_value
 from .functions import FUNCTIONS, exp, log, unfold
@@ -21,9 +21,9 @@ from .signs import Signs, flipped
 from .terms import (
     ONE,
     PI,
-    PROBABILITY_OPS,
     RELATIONS,
     SCOPES,
+    SYNTAX_OPS,
     TRUE,
     ZERO,
     Term,
@@ -73,7 +73,7 @@ class Normalizer:
         ring: Ring,
         choices: Choices,
         constrained: frozenset[str],
-        summands: Callable[[Term], folds.Parts],
+        summands: Callable[[Term], sums_products.Parts],
     ) -> None:
         self.ring, self.choices, self.constrained, self.summands = ring, choices, constrained, summands
         self.signs = Signs(ring, lambda polynomial: sign_lemmas.same_sign(self, polynomial))
@@ -115,8 +115,8 @@ class Normalizer:
         if op == "cases":
             return self._cases(branches(term))
         if is_finite_fold(term):
-            return folds.fold(self, term)
-        if op == "oo" or op in PROBABILITY_OPS or term.is_formula:
+            return sums_products.fold(self, term)
+        if op == "oo" or op in SYNTAX_OPS or term.is_formula:
             raise NotShown
         return self.opaque(term)
 

@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from .calculus_values import Resolver
 from .context import context_of
 from .definedness import conditions, smoothness
-from .derivative import derivative
+from .differentiation import derivative
 from .evaluation import PRECISIONS, Evaluator, Undefined, Unknown, Value, precision
 from .facts import holds
 from .quadrature import IntegratingEvaluator
-from .resolution import Resolver
 from .session import NotShown, Session
 from .terms import CALCULUS_OPS, RELATIONS, Term, add, all_of, cases, relation, rewrite, substitute
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from .calculus_values import Resolver
 from .context import context_of
-from .definedness import conditions, smoothness
+from .definedness import conditions
 from .facts import Fact, Tactic, need
 from .points import Inspector, Point
-from .resolution import Resolver, up_to_a_constant
 from .session import NotShown, Session
-from .terms import CALCULUS_OPS, FALSE, Term, all_of, any_of, conjuncts, negate, subterms
+from .terms import CALCULUS_OPS, FALSE, SYNTAX_OPS, Term, all_of, any_of, conjuncts, negate, subterms
 
 
 class Status(StrEnum):
@@ -26,7 +26,7 @@ class Ruling:
     """Proved: `fact` is the proof, and `point` meets the assumptions with the claim defined.
 
     Refuted: the link `failed` is false at `point`; or, if there is none, `fact` shows that the claim is
-    defined nowhere, although `point` meets the assumptions.
+    defined nowhere, although `point` meets the assumptions. `resolved` has the values found for calculus.
     """
 
     status: Status
@@ -34,16 +34,29 @@ class Ruling:
     fact: Fact | None = None
     provided: tuple[Term, ...] = ()
     failed: Term | None = None
+    links: tuple[Term, ...] = ()
+    resolved: tuple[Term, ...] = ()
 
 
 class Problem:
-    """`concrete` lists further conditions for a point to count as real. Proofs may not use them."""
+    """`concrete` lists further conditions for a point to count as real. Proofs may not use them.
+
+    A claim is about the points at which it is defined. A `total` one also says that those are all.
+    """
 
     def __init__(
-        self, session: Session, claim: Term, assumptions: Sequence[Term], concrete: Sequence[Term] = ()
+        self,
+        session: Session,
+        claim: Term,
+        assumptions: Sequence[Term],
+        concrete: Sequence[Term] = (),
+        *,
+        total: bool = False,
     ) -> None:
-        self.session = session
-        self.claim = up_to_a_constant(claim) if "antiderivative" in claim.ops else claim
+        self.session, self.claim, self.concrete = session, claim, tuple(concrete)
+        self._stated = (claim, *assumptions, *concrete)
+        if any(term.ops & SYNTAX_OPS for term in self._stated):
+            raise NotShown
         resolver = Resolver()
         parts = [part for assumption in assumptions for part in conjuncts(assumption)]
         plain = context_of(session, (part for part in parts if part.ops.isdisjoint((*CALCULUS_OPS, "oo"))))
@@ -53,13 +66,10 @@ class Problem:
         self.resolved = tuple(resolver.found)
         self.links = tuple(conjuncts(self.goal))
         self.needs = tuple(dict.fromkeys(part for link in self.links for part in conditions(link)))
-        # Equal derivatives say something about antiderivatives only on an interval, not at isolated points.
-        moving = frozenset().union(*(p.args[1].free for p in subterms(claim) if p.op == "antiderivative"))
-        nearby = (
-            part for each in self.assumptions if moving & each.free for part in smoothness(each, moving)
-        )
-        self.concrete = (*concrete, *nearby)
-        self._stated = (self.claim, *assumptions, *concrete)
+        if total:  # each condition is defined where those before it hold, so none may be taken for granted
+            self.links = tuple(dict.fromkeys((*self.needs, *self.links)))
+            self.goal, self.needs = all_of(*self.links), ()
+        self.total = total
 
     @property
     def variables(self) -> frozenset[str]:
@@ -89,7 +99,7 @@ class Problem:
     def is_witness(self, inspector: Inspector) -> bool | None:
         """Whether the assumptions are true and the claim is defined at the point."""
         outcome = self.admits(inspector)
-        for link in self.links:
+        for link in () if self.total else self.links:
             outcome = outcome and inspector.is_defined(link)
         return outcome
 
@@ -98,21 +108,31 @@ class Problem:
         if self.is_witness(inspector):
             for link in self.links:
                 if inspector.is_true(negate(link)):
-                    return Ruling(Status.REFUTED, point, failed=link)
+                    return self._ruling(Status.REFUTED, point, failed=link)
         return None
 
     def refuted_as_undefined(self, point: Point, tactic: Tactic) -> Ruling:
         """The assumptions can be met, but the claim is then never defined."""
         if not self.admits(Inspector(self.session, point, careful=True)):
             raise NotShown
-        return Ruling(Status.REFUTED, point, need(self.context.assuming(*self.needs), FALSE, tactic))
+        return self._ruling(Status.REFUTED, point, need(self.context.assuming(*self.needs), FALSE, tactic))
 
     def proved(self, fact: Fact, witness: Point) -> Ruling:
         """The fact shows the claim true wherever it is defined, and the witness is such a place."""
         need(self.context.assuming(*self.needs), self.goal, lambda _context, _goal: fact)
         if not any(self.is_witness(Inspector(self.session, witness, careful=care)) for care in (False, True)):
             raise NotShown
-        return Ruling(Status.PROVED, witness, fact, self.provided())
+        return self._ruling(Status.PROVED, witness, fact, self.provided())
+
+    def _ruling(
+        self,
+        status: Status,
+        point: Point,
+        fact: Fact | None = None,
+        provided: tuple[Term, ...] = (),
+        failed: Term | None = None,
+    ) -> Ruling:
+        return Ruling(status, point, fact, provided, failed, self.links, self.resolved)
 
     def provided(self) -> tuple[Term, ...]:
         """The conditions of definedness that neither the assumptions nor the other such conditions give."""

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol
 
-from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .terms import Term
 
 if TYPE_CHECKING:

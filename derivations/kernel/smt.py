@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flint import fmpq, fmpz
 
-from ..defaults import DEFAULT_BUDGET
+from ..support.defaults import DEFAULT_BUDGET
 from .evaluation import NEGATIVE, NIL, POSITIVE
 from .functions import FUNCTIONS, U
 from .propositions import RELATION_OF, Atom, Proposition, Sign

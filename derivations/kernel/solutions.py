@@ -10,8 +10,8 @@ from .context import Context
 from .definedness import is_infinite
 from .extrema import Contender, Minimum
 from .facts import Fact, Tactic, need, need_defined, need_true
+from .intervals import Span
 from .session import NotShown
-from .spans import Span
 from .terms import FALSE, ONE, TRUE, Term, all_of, any_of, iff, implies, relation, substitute
 
 

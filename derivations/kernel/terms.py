@@ -14,17 +14,20 @@
 | integral, sum, product | bound name | body, lower, upper |
 | limit | bound name | body, point, side (-1, 0 for both, or 1) |
 | prob | | event, given; an event is a formula in which a bare variable may stand as an atom |
-| expect, variance, covariance | | operands |
+| expect, variance, covariance | | operands, and then what is given, if anything; see `moment_parts` |
+| partial | | body, the entry of an indexed variable by which it is differentiated |
 | = != < <= > >= | | left, right |
 | and, or, not, implies, iff | | formulas |
 | integer | | a term whose value is an integer |
 | exists | | a derivative, integral, sum, product or limit that has a finite value |
 | differentiable | (function name, order) | the point |
-| forall | bound name | formula |
+| forall | bound name | formula; see `for_all` for one with a range |
+| declare | the word, such as "random" | the names as variables; for "array" one name and then its sizes |
 | argmin | bound name | objective, domain, the formula that describes its minimisers |
 | infimum | bound name | objective, domain, value, whether it is attained (true or false) |
 
-`prob`, `expect`, `variance` and `covariance` are translated away before the kernel judges a claim.
+The ops of `SYNTAX_OPS` get their meaning in `elaboration/` and `probability/`. The kernel judges no claim
+that still has one.
 """
 
 from __future__ import annotations
@@ -38,10 +41,11 @@ RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 CONNECTIVES = ("and", "or", "not", "implies", "iff")
 FORMULA_OPS = frozenset(
     (*RELATIONS, *CONNECTIVES, "true", "false", "integer", "exists", "differentiable", "forall")
-) | {"argmin", "infimum"}
+) | {"argmin", "infimum", "declare"}
 OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 CALCULUS_OPS = frozenset(("diff", "antiderivative", "integral", "sum", "product", "limit"))
 PROBABILITY_OPS = frozenset(("prob", "expect", "variance", "covariance"))
+SYNTAX_OPS = PROBABILITY_OPS | {"partial", "declare", "antiderivative"}
 # For each binder, how many leading arguments lie in the scope of its variable.
 SCOPES = {**dict.fromkeys(CALCULUS_OPS, 1), "forall": 1, "argmin": 3, "infimum": 2}
 
@@ -218,6 +222,31 @@ def implies(premise: Term, conclusion: Term) -> Term:
 
 def iff(left: Term, right: Term) -> Term:
     return Term("iff", (left, right))
+
+
+def for_all(name: str, lower: Term, upper: Term, formula: Term) -> Term:
+    """That the formula is true at each integer of a range. The name must not be free in the bounds."""
+    index = var(name)
+    within = all_of(is_integer(index), relation(lower, "<=", index), relation(index, "<=", upper))
+    return bind("forall", name, implies(within, formula))
+
+
+def range_of(formula: Term) -> tuple[Term, Term] | None:
+    """The bounds of a formula that `for_all` built."""
+    if formula.op != "forall" or formula.args[0].op != "implies":
+        return None
+    within, conclusion = formula.args[0].args
+    if [part.op for part in within.args] != ["integer", "<=", "<="]:
+        return None
+    lower, upper = within.args[1].args[0], within.args[2].args[1]
+    is_fixed = formula.data not in lower.free | upper.free
+    return (lower, upper) if is_fixed and formula == for_all(formula.data, lower, upper, conclusion) else None
+
+
+def moment_parts(node: Term) -> tuple[tuple[Term, ...], Term]:
+    """The operands of a probability or a moment, and what it is given: TRUE if nothing."""
+    count = 2 if node.op == "covariance" else 1
+    return node.args[:count], node.args[count] if len(node.args) > count else TRUE
 
 
 def negate(formula: Term) -> Term:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..extras import require
+from ..support.extras import require
 
 if TYPE_CHECKING:
     from .classifier import BoostedClassifier
-    from .objectives import Objective
+    from .objectives import Objective, restore
 
 __all__ = ["BoostedClassifier", "Objective", "objective", "restore"]
 
@@ -43,21 +42,12 @@ def objective(
     return made
 
 
-def restore(description: Mapping[str, Any]) -> Objective:
-    """The objective that `Objective.to_dict` described. Pickles call this, so it keeps its name and place."""
-    require("learn", "numpy", "scipy")
-    from .description import Description
-    from .objectives import built
-
-    return built(Description.from_dict(description))
-
-
 def __getattr__(name: str) -> Any:
-    if name == "Objective":
+    if name in ("Objective", "restore"):
         require("learn", "numpy", "scipy")
-        from .objectives import Objective
+        from . import objectives
 
-        return Objective
+        return getattr(objectives, name)
     if name == "BoostedClassifier":
         require("learn", "numpy", "scipy", "sklearn")
         from .classifier import BoostedClassifier

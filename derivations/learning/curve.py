@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..kernel.session import NotShown
+from ..kernel import NotShown
 from .pieces import Piece
 from .tails import tail_form
 from .tape import Floats, Tape, constant, exactly

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from ..claims import as_list
 from ..errors import InputError
-from ..kernel.terms import TRUE, Term, conjuncts, num
+from ..kernel import TRUE, Term, conjuncts, num
 from ..notation import read_formula, to_text
+from ..proving.claims import as_list
 from ..risk.minimizer import Minimizer
 from ..risk.setting import Setting, read_setting
 from ..risk.values import exact

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..kernel.definedness import is_infinite
-from ..kernel.terms import Term
+from ..kernel import Term, is_infinite
 from ..notation import to_text
 from ..risk.setting import Setting
 from ..search.decision import new_session

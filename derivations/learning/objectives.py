@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from ..kernel.terms import Term
+from ..kernel import Term
 from ..risk.analysis import Analysis
 from ..risk.setting import ETA
-from . import restore, samples
+from . import samples
 from .description import Description, check_assumptions, checked_prior, names_in
 from .gradients import Gradients, check_scores, number
 from .readout import LogOdds, Quantity, in_log_odds, in_posterior, linked_analysis
@@ -161,7 +161,13 @@ class Objective:
         return self._quantity(formula, prior)(log_odds).reshape(scores.shape)
 
 
-Objective.__module__ = "derivations.learning"
+def restore(description: Mapping[str, Any]) -> Objective:
+    """The objective that `Objective.to_dict` described."""
+    return built(Description.from_dict(description))
+
+
+# The names under which they are pickled.
+Objective.__module__ = restore.__module__ = "derivations.learning"
 
 
 @lru_cache(maxsize=64)

@@ -9,16 +9,24 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from ..errors import InputError
-from ..kernel.context import Context, context_of
-from ..kernel.derivative import derivative
-from ..kernel.expansions import Undetermined
-from ..kernel.functions import absolute
-from ..kernel.session import Exhausted, NotShown
-from ..kernel.spans import Span, end_value, smooth_on, split
-from ..kernel.terms import ZERO, Term, add, num, relation, substitute, var
+from ..kernel import (
+    ZERO,
+    Exhausted,
+    NotShown,
+    Span,
+    Term,
+    absolute,
+    add,
+    derivative,
+    num,
+    relation,
+    substitute,
+    var,
+)
+from ..kernel.rules import Context, Undetermined, context_of, end_value, smooth_on, split
 from ..notation import to_text
 from ..search.decision import new_session
-from ..search.landscape import Landscape
+from ..search.minimum_search import Landscape
 from ..search.tidy import tidy
 from .description import Values, as_terms
 

@@ -15,19 +15,14 @@ from functools import cached_property
 import numpy as np
 
 from ..errors import InputError
-from ..kernel.context import context_of
-from ..kernel.derivative import derivative
-from ..kernel.expansions import Undetermined
-from ..kernel.functions import absolute, exp, log
-from ..kernel.session import Exhausted, NotShown
-from ..kernel.spans import Span, end_value
-from ..kernel.terms import ZERO, Term, substitute
+from ..kernel import ZERO, Exhausted, NotShown, Span, Term, absolute, derivative, exp, log, substitute
+from ..kernel.rules import Undetermined, context_of, end_value
 from ..notation import to_text
 from ..risk.analysis import Analysis
-from ..risk.design import NoLoss, in_posterior_and_prior
 from ..risk.links import inverse_link
+from ..risk.loss_for import NoLoss, in_posterior_and_prior
+from ..risk.measure_properties import Tabulated
 from ..risk.setting import PRIOR, F, Setting, is_a_probability
-from ..risk.tabulated import Tabulated
 from ..risk.values import value_at
 from ..search.decision import new_session
 from .curve import Curve

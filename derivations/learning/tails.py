@@ -11,12 +11,12 @@ from typing import Any
 
 import sympy
 
-from .. import numeric
-from ..kernel.terms import Term, substitute, var
+from ..kernel import Term, substitute, var
 from ..notation.sympy_bridge import from_sympy, to_sympy
+from ..risk import numeric_minimum
 
 _SIZE = sympy.Symbol("F", positive=True)
-_FAR = {"F": numeric.number(10**4)}
+_FAR = {"F": numeric_minimum.number(10**4)}
 _MOST_OPERATIONS = 600
 
 
@@ -30,8 +30,8 @@ def tail_form(term: Term, side: int) -> Term:
 
 
 def _far_value(expression: Any) -> Any:
-    value = numeric.along(numeric.compiled(expression), "F", {})(_FAR["F"])
-    return value if numeric.mp.isfinite(value) else 0
+    value = numeric_minimum.along(numeric_minimum.compiled(expression), "F", {})(_FAR["F"])
+    return value if numeric_minimum.mp.isfinite(value) else 0
 
 
 def _split(product: Any) -> tuple[Any, Any]:

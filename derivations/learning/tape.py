@@ -12,11 +12,22 @@ import numpy as np
 from flint import arb
 from numpy.typing import NDArray
 
-from ..kernel.definedness import is_infinite, literal
-from ..kernel.evaluation import precision
-from ..kernel.functions import FUNCTIONS, unfold
-from ..kernel.session import NotShown
-from ..kernel.terms import HALF, INFINITY, MINUS_ONE, ONE, ZERO, Term, add, num
+from ..kernel import (
+    FUNCTIONS,
+    HALF,
+    INFINITY,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    NotShown,
+    Term,
+    add,
+    is_infinite,
+    literal,
+    num,
+    unfold,
+)
+from ..kernel.rules import precision
 
 Floats = NDArray[np.float64]
 

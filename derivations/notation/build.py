@@ -5,12 +5,12 @@ from difflib import get_close_matches
 from itertools import pairwise
 
 from ..errors import InputError
-from ..kernel.functions import Function
-from ..kernel.terms import (
+from ..kernel import (
     INFINITY,
     MINUS_INFINITY,
     PROBABILITY_OPS,
     TRUE,
+    Function,
     Head,
     Term,
     all_of,

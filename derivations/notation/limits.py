@@ -1,7 +1,7 @@
 """How large an input may be. docs/notation.md states the same figures."""
 
 from ..errors import InputError
-from ..kernel.terms import Term
+from ..kernel import Term
 
 MAX_LENGTH = 100_000  # characters of text
 MAX_DEPTH = 100  # levels of a term

@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from ..errors import InputError
-from ..kernel.functions import FUNCTIONS, INTERNAL, Function
-from ..kernel.terms import FALSE, INFINITY, PI, TRUE, UNDEFINED, Term
+from ..kernel import FALSE, FUNCTIONS, INFINITY, INTERNAL, PI, TRUE, UNDEFINED, Function, Term
 
 
 def _unicode_name(name: str) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from flint import fmpq, fmpz
 
 from ..errors import InputError
-from ..kernel.terms import Term, num
+from ..kernel import Term, num
 from .limits import MAX_DIGITS, MAX_FLOAT_DIGITS, TOO_MANY_DIGITS
 
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"

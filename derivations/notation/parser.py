@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import ClassVar
 
 from ..errors import InputError
-from ..kernel.terms import RELATIONS, TRUE, Term, all_of, is_integer
+from ..kernel import RELATIONS, TRUE, Term, all_of, is_integer
 from . import build
 from .limits import MAX_DEPTH, MAX_LENGTH, MAX_SIZE, TOO_DEEP, within_limits
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from ..kernel.terms import RELATIONS, Term
+from ..kernel import RELATIONS, Term
 from .shapes import variable_names
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..kernel.terms import Term
+from ..kernel import Term
 
 
 class Reading(NamedTuple):

@@ -2,19 +2,7 @@
 
 from itertools import pairwise
 
-from ..kernel.terms import (
-    ONE,
-    SCOPES,
-    TRUE,
-    ZERO,
-    Head,
-    Term,
-    apply,
-    bind,
-    diff,
-    fresh_name,
-    var,
-)
+from ..kernel import ONE, SCOPES, TRUE, ZERO, Head, Term, apply, bind, diff, fresh_name, var
 
 _CHAINS = ({"=", "<", "<="}, {"=", ">", ">="})
 

@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from ..errors import InputError
-from ..kernel.terms import Term, is_integer, negate, relation
+from ..kernel import Term, is_integer, negate, relation
 
 _EXPRESSIBLE = ("positive", "negative", "zero", "integer", "even", "odd")
 

@@ -7,10 +7,9 @@ import sympy
 from mpmath import libmp
 from sympy.core.function import AppliedUndef
 
+from .. import kernel
 from ..errors import InputError
-from ..kernel import terms
-from ..kernel.functions import exp, sqrt
-from ..kernel.terms import PROBABILITY_OPS, TRUE, Head, Term, bind, cases, relation, var
+from ..kernel import PROBABILITY_OPS, TRUE, Head, Term, bind, cases, exp, relation, sqrt, var
 from . import build, numerals
 from .latex import looks_like_latex, read_latex
 from .limits import (
@@ -29,14 +28,14 @@ from .sympy_premises import premises, real_facts
 from .text_reader import read_text
 
 _CONSTANTS = {
-    type(sympy.pi): terms.PI,
-    type(sympy.E): exp(terms.ONE),
-    type(sympy.oo): terms.INFINITY,
-    type(-sympy.oo): terms.MINUS_INFINITY,
+    type(sympy.pi): kernel.PI,
+    type(sympy.E): exp(kernel.ONE),
+    type(sympy.oo): kernel.INFINITY,
+    type(-sympy.oo): kernel.MINUS_INFINITY,
     type(sympy.true): TRUE,
-    type(sympy.false): terms.FALSE,
-    type(sympy.EulerGamma): -terms.call("digamma", terms.ONE),
-    type(sympy.GoldenRatio): (1 + sqrt(terms.num(5))) / 2,
+    type(sympy.false): kernel.FALSE,
+    type(sympy.EulerGamma): -kernel.call("digamma", kernel.ONE),
+    type(sympy.GoldenRatio): (1 + sqrt(kernel.num(5))) / 2,
 }
 _RELATIONS = {sympy.Eq: "=", sympy.Ne: "!=", sympy.Lt: "<", sympy.Le: "<=", sympy.Gt: ">", sympy.Ge: ">="}
 _CONNECTIVES = {sympy.And: "and", sympy.Or: "or", sympy.Not: "not", sympy.Implies: "implies"}
@@ -177,7 +176,7 @@ class _SympyReader:
 
     def read_Dummy(self, node: Any) -> Term:
         if node not in self.dummies:
-            self.dummies[node] = terms.fresh_name(_symbol_name(node.name), self.taken)
+            self.dummies[node] = kernel.fresh_name(_symbol_name(node.name), self.taken)
             self.taken.add(self.dummies[node])
         return self.register(var(self.dummies[node]), node)
 
@@ -212,9 +211,9 @@ class _SympyReader:
     def read_Add(self, node: Any) -> Term:
         operands = list(map(self.expression, node.args))
         operands = [
-            -terms.num(-term.data) if term.op == "num" and term.data < 0 else term for term in operands
+            -kernel.num(-term.data) if term.op == "num" and term.data < 0 else term for term in operands
         ]
-        return terms.add(*sorted(operands, key=lambda term: term.op == "neg"))
+        return kernel.add(*sorted(operands, key=lambda term: term.op == "neg"))
 
     def read_Mul(self, node: Any) -> Term:
         """As sympy prints it: a sign, a numerator and a denominator."""
@@ -222,14 +221,16 @@ class _SympyReader:
         for factor in map(self.expression, node.args):
             if factor.op == "num":
                 negative ^= factor.data < 0
-                above.append(terms.num(abs(factor.data.p)))
-                below.append(terms.num(factor.data.q))
-            elif factor.op == "div" and factor.args[0] == terms.ONE:
+                above.append(kernel.num(abs(factor.data.p)))
+                below.append(kernel.num(factor.data.q))
+            elif factor.op == "div" and factor.args[0] == kernel.ONE:
                 below.append(factor.args[1])
             else:
                 above.append(factor)
-        numerator, denominator = (terms.mul(*(f for f in part if f != terms.ONE)) for part in (above, below))
-        quotient = numerator if denominator == terms.ONE else numerator / denominator
+        numerator, denominator = (
+            kernel.mul(*(f for f in part if f != kernel.ONE)) for part in (above, below)
+        )
+        quotient = numerator if denominator == kernel.ONE else numerator / denominator
         return -quotient if negative else quotient
 
     def read_Pow(self, node: Any) -> Term:
@@ -238,8 +239,8 @@ class _SympyReader:
             return exp(exponent)
         inverted = exponent.op == "num" and exponent.data < 0
         if inverted:
-            exponent = terms.num(-exponent.data)
-        power = base if exponent == terms.ONE else sqrt(base) if exponent == terms.HALF else base**exponent
+            exponent = kernel.num(-exponent.data)
+        power = base if exponent == kernel.ONE else sqrt(base) if exponent == kernel.HALF else base**exponent
         return 1 / power if inverted else power
 
     def read_polygamma(self, node: Any) -> Term:
@@ -250,7 +251,7 @@ class _SympyReader:
 
     def read_Heaviside(self, node: Any) -> Term:
         argument = self.expression(node.args[0])
-        pieces = [(terms.ONE, relation(argument, ">", 0)), (terms.ZERO, relation(argument, "<", 0))]
+        pieces = [(kernel.ONE, relation(argument, ">", 0)), (kernel.ZERO, relation(argument, "<", 0))]
         if node.args[1] is not sympy.nan:
             pieces.append((self.expression(node.args[1]), TRUE))
         return cases(*pieces)
@@ -258,22 +259,24 @@ class _SympyReader:
     def read_KroneckerDelta(self, node: Any) -> Term:
         if len(node.args) != 2:
             raise InputError("a KroneckerDelta with a range is not supported; leave the range out")
-        return terms.indicator(Term("=", tuple(map(self.expression, node.args))))
+        return kernel.indicator(Term("=", tuple(map(self.expression, node.args))))
 
     def read_Equivalent(self, node: Any) -> Term:
         return build.equivalence(list(map(self.formula, node.args)))
 
     def read_ITE(self, node: Any) -> Term:
         condition, then, otherwise = map(self.formula, node.args)
-        return terms.any_of(terms.all_of(condition, then), terms.all_of(terms.negate(condition), otherwise))
+        return kernel.any_of(
+            kernel.all_of(condition, then), kernel.all_of(kernel.negate(condition), otherwise)
+        )
 
     def read_Contains(self, node: Any) -> Term:
         element, container = self.expression(node.args[0]), node.args[1]
         if container is sympy.Integers:
-            return terms.is_integer(element)
+            return kernel.is_integer(element)
         if container is sympy.Naturals or container is sympy.Naturals0:
             least = int(container is sympy.Naturals)
-            return terms.all_of(terms.is_integer(element), relation(element, ">=", least))
+            return kernel.all_of(kernel.is_integer(element), relation(element, ">=", least))
         if isinstance(container, sympy.FiniteSet):
             return build.in_set(element, map(self.expression, container.args))
         if isinstance(container, sympy.Interval):

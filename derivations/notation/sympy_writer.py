@@ -7,8 +7,7 @@ from typing import Any
 import sympy
 
 from ..errors import InputError
-from ..kernel.functions import FUNCTIONS, unfold
-from ..kernel.terms import PROBABILITY_OPS, SCOPES, Term, var
+from ..kernel import FUNCTIONS, PROBABILITY_OPS, SCOPES, Term, unfold, var
 from .limits import MAX_DIGITS
 from .shapes import as_derivatives
 from .text_printer import to_text

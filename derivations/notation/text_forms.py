@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..kernel.terms import Term, bind, cases, indicator, var
+from ..kernel import Term, bind, cases, indicator, var
 from . import build
 from .limits import within_limits
 from .parser import RELATION

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 
-from ..kernel.functions import FUNCTIONS
-from ..kernel.terms import TRUE, Term, branches, var
+from ..kernel import FUNCTIONS, TRUE, Term, branches, var
 from .names import GREEK, is_probability_name, is_spellable, is_unknown_function
 from .printer import Level, Printed, Printer, product
 from .shapes import as_derivatives, as_membership, is_chain, repeated_derivative, times

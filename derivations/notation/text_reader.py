@@ -1,7 +1,7 @@
 """The reader of plain text: Python's arithmetic and sympy's function names, parsed and never evaluated."""
 
 from ..errors import InputError
-from ..kernel.terms import TRUE, Head, Term, call, mul, var
+from ..kernel import TRUE, Head, Term, call, mul, var
 from . import build
 from .limits import MAX_NAMES, TOO_MANY_NAMES, within_limits
 from .names import CONSTANTS, GREEK, KEYWORDS, KNOWN_FUNCTIONS, is_unknown_function

@@ -3,7 +3,7 @@
 A figure shows by itself in a notebook; elsewhere, call its `savefig`.
 """
 
-from ..extras import require
+from ..support.extras import require
 
 require("plot", "matplotlib")
 

@@ -9,13 +9,13 @@ from statistics import NormalDist
 import numpy as np
 from matplotlib.figure import Figure
 
-from .. import numeric, theorems
+from .. import theorems
 from ..errors import InputError
-from ..kernel.functions import log
-from ..kernel.terms import Term
+from ..kernel import Term, log
 from ..notation import read_formula
+from ..proving.steps import Step
+from ..risk import numeric_minimum
 from ..risk.values import exact
-from ..steps import Step
 from ..theorems.theorem_2 import risk
 from .canvas import ORANGE, RED, guide, label, line_style, panels
 from .scene import function_of
@@ -42,8 +42,10 @@ def theorem_2(prior: object = 0.2) -> Figure:
         return {"P(y=1)": share, "P(y=-1)": 1 - share, "P(y=1|x)": eta, "P(y=-1|x)": 1 - eta}
 
     def least(eta: Fraction) -> float:
-        numbers = {name: numeric.number(value) for name, value in distribution(eta).items()}
-        return float(numeric.lowest(numeric.along(numeric.compiled(risk), "F", numbers)).place)
+        numbers = {name: numeric_minimum.number(value) for name, value in distribution(eta).items()}
+        return float(
+            numeric_minimum.lowest(numeric_minimum.along(numeric_minimum.compiled(risk), "F", numbers)).place
+        )
 
     printed = next(step for step in theorems.load("theorem-2").verify().steps if step.misprint)
     figure, (axes,) = panels()

@@ -13,8 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..errors import InputError
-from ..kernel.spans import Span
-from ..kernel.terms import Term, all_of
+from ..kernel import Span, Term, all_of
 from ..notation import to_text
 from ..risk.analysis import Analysis
 from ..risk.branches import Kind

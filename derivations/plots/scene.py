@@ -10,13 +10,12 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .. import numeric
 from ..errors import InputError
-from ..kernel.context import context_of
-from ..kernel.definedness import is_infinite
-from ..kernel.terms import INFINITY, ONE, Term, add, num, relation, var
+from ..kernel import INFINITY, ONE, Term, add, is_infinite, num, relation, var
+from ..kernel.rules import context_of
 from ..notation import to_text
 from ..notation.sympy_bridge import to_sympy
+from ..risk import numeric_minimum
 from ..risk.analysis import Analysis
 from ..risk.minimizer import Minimizer, minimize
 from ..risk.setting import ETA, PRIOR, Setting, is_a_probability
@@ -30,18 +29,20 @@ _PREFERRED = {"prior": Fraction(1, 10), "eta": Fraction(3, 10)}
 
 
 @lru_cache(maxsize=256)
-def _compiled(term: Term) -> numeric.Compiled:
-    return numeric.compiled(to_sympy(term))
+def _compiled(term: Term) -> numeric_minimum.Compiled:
+    return numeric_minimum.compiled(to_sympy(term))
 
 
 def _numbers(values: Values) -> dict[str, Any]:
-    return {name: numeric.number(value) for name, value in values.items()}
+    return {name: numeric_minimum.number(value) for name, value in values.items()}
 
 
 def function_of(term: Term, name: str, values: Values) -> Callable[[float | Fraction], float]:
     """With nan wherever it has no finite value, which matplotlib leaves blank."""
-    height = numeric.along(_compiled(term), name, _numbers(values))
-    return lambda place: found if math.isfinite(found := float(height(numeric.number(place)))) else math.nan
+    height = numeric_minimum.along(_compiled(term), name, _numbers(values))
+    return lambda place: (
+        found if math.isfinite(found := float(height(numeric_minimum.number(place)))) else math.nan
+    )
 
 
 def value_of(term: Term, values: Values) -> float:

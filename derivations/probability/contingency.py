@@ -6,10 +6,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..kernel.definedness import literal
-from ..kernel.growth import order_preserved
-from ..kernel.spans import Span
-from ..kernel.terms import ZERO, Term, add, all_of, iff, implies, relation, rewrite, substitute, var
+from ..kernel import (
+    ZERO,
+    Span,
+    Term,
+    add,
+    all_of,
+    iff,
+    implies,
+    literal,
+    order_preserved,
+    relation,
+    rewrite,
+    substitute,
+    var,
+)
 from ..notation import to_text
 
 CELLS = {"H&E": (True, True), "~H&E": (False, True), "H&~E": (True, False), "~H&~E": (False, False)}

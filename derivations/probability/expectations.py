@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..kernel.points import Point
-from ..kernel.terms import (
+from ..kernel import (
     ONE,
     PROBABILITY_OPS,
     RELATIONS,
     SCOPES,
     TRUE,
     Head,
+    Point,
     Term,
     all_of,
     apply,

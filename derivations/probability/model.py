@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..errors import InputError
-from ..kernel.points import Point
-from ..kernel.terms import PROBABILITY_OPS, RELATIONS, Term, subterms
+from ..kernel import PROBABILITY_OPS, RELATIONS, Point, Term, subterms
 
 _NAMES_OF_DATA = ("x", "y", "z", "eps", "epsilon", "varepsilon")
 

@@ -13,20 +13,22 @@ from math import prod
 
 from flint import fmpq
 
-from ..kernel.definedness import conditions, literal
-from ..kernel.evaluation import ALLOWED, possible_signs
-from ..kernel.points import Point
-from ..kernel.terms import (
+from ..kernel import (
+    ALLOWED,
     FALSE,
     TRUE,
+    Point,
     Term,
     add,
     all_of,
     any_of,
+    conditions,
     conjuncts,
+    literal,
     mul,
     negate,
     num,
+    possible_signs,
     relation,
     rewrite,
     substitute,

@@ -5,9 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..errors import InputError
-from ..kernel.definedness import is_finite_fold, literal
-from ..kernel.folds import LONGEST_WRITTEN_OUT
-from ..kernel.terms import PROBABILITY_OPS, SCOPES, Term, add, map_args, mul, num, substitute, subterms, var
+from ..kernel import (
+    LONGEST_WRITTEN_OUT,
+    PROBABILITY_OPS,
+    SCOPES,
+    Term,
+    add,
+    is_finite_fold,
+    literal,
+    map_args,
+    mul,
+    num,
+    substitute,
+    subterms,
+    var,
+)
 from .expectations import mix
 from .model import Model, Unsupported, event_atoms
 from .tables import tabulate

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from ..kernel.terms import RELATIONS, TRUE, Term, add, var
+from ..kernel import RELATIONS, TRUE, Term, add, var
 from ..notation import to_latex, to_text
 from .page import Entry, Page, Phrase, Row
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernel.terms import Term
+from ..kernel import Term
 from ..notation import to_text
 
 Phrase = Sequence[str | Term]  # words and formulas, in reading order

@@ -5,18 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from ..claims import Claim, judge
-from ..kernel.rulings import Status
-from ..kernel.session import Exhausted, NotShown, Session
-from ..kernel.solutions import Solution, substituted
-from ..kernel.terms import Term, all_of, apply, conjuncts, negate, relation, substitute, var
+from ..kernel import (
+    Exhausted,
+    NotShown,
+    Session,
+    Status,
+    Term,
+    all_of,
+    apply,
+    conjuncts,
+    negate,
+    relation,
+    substitute,
+    var,
+)
+from ..kernel.rules import Solution, substituted
+from ..proving.claims import Claim, judge
+from ..proving.steps import Step, is_established
+from ..proving.verdict import Verdict
 from ..report.page import Row
 from ..search.decision import prover_of
 from ..search.tidy import tidy, union
-from ..steps import Step, is_established
-from ..verdict import Verdict
 from .branches import Branch, Kind, branches_of, piecewise
-from .exposition import derivative_steps, minimum_steps, stationary_steps
+from .explanation import derivative_steps, minimum_steps, stationary_steps
 from .setting import ETA, Setting
 from .task import Outcome, cause_of, solve
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..names import resolve
+from ..support.name_lookup import resolve
 from .catalog import LOSSES
 from .minimizer import Minimizer, minimize, short_answer
 

@@ -8,13 +8,24 @@ from enum import StrEnum
 
 from flint import fmpq
 
-from ..kernel.context import Context
-from ..kernel.definedness import is_infinite
-from ..kernel.extrema import Contender
-from ..kernel.session import NotShown
-from ..kernel.solutions import Part, Solution
-from ..kernel.spans import Span
-from ..kernel.terms import FALSE, TRUE, ZERO, Term, all_of, any_of, cases, conjuncts, iff, num, relation, var
+from ..kernel import (
+    FALSE,
+    TRUE,
+    ZERO,
+    NotShown,
+    Span,
+    Term,
+    all_of,
+    any_of,
+    cases,
+    conjuncts,
+    iff,
+    is_infinite,
+    num,
+    relation,
+    var,
+)
+from ..kernel.rules import Contender, Context, Part, Solution
 from ..search.decision import prover_of
 from ..search.roots import roots
 from ..search.sampling import approximate, as_rational

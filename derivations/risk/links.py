@@ -7,18 +7,28 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from ..kernel.derivative import derivative
-from ..kernel.expansions import Undetermined
-from ..kernel.session import Exhausted, NotShown
-from ..kernel.spans import Span
-from ..kernel.terms import ONE, ZERO, Term, all_of, conjuncts, implies, relation, substitute
+from ..kernel import (
+    ONE,
+    ZERO,
+    Exhausted,
+    NotShown,
+    Span,
+    Term,
+    all_of,
+    conjuncts,
+    derivative,
+    implies,
+    relation,
+    substitute,
+)
+from ..kernel.rules import Undetermined
+from ..proving.steps import Step, is_established
 from ..search.decision import prover_of
 from ..search.sampling import truth
 from ..search.tidy import tidy
-from ..steps import Step, is_established
 from .analysis import Analysis
 from .branches import piecewise
-from .exposition import checked, infimum_step
+from .explanation import checked, infimum_step
 from .setting import ETA, F, is_a_probability
 
 

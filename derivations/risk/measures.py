@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from ..claims import as_list
-from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
-from ..kernel.session import Session
+from ..kernel import Session
 from ..notation import to_text
+from ..proving.claims import as_list
+from ..proving.verdict import Verdict, limited_session
 from ..report.display import Displayable
 from ..report.page import Page, Row, listed
-from ..verdict import Verdict, limited_session
-from .tabulated import Tabulated, read_measure
+from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from .measure_properties import Tabulated, read_measure
 from .verdicts import property_row
 
 

@@ -9,24 +9,22 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..claims import Claim, Judgement
-from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..errors import InputError
-from ..kernel.rulings import Status
-from ..kernel.session import Exhausted, NotShown
-from ..kernel.terms import TRUE, Head, Term, apply, bind, num, relation
+from ..kernel import TRUE, Exhausted, Head, NotShown, Status, Term, apply, bind, num, relation
 from ..notation import to_text
 from ..notation.sympy_bridge import from_sympy, symbols_by_name, to_sympy
+from ..proving.claims import Claim, Judgement
+from ..proving.steps import Step, entry_of
+from ..proving.verdict import Verdict, limited_session
 from ..report.display import Displayable
 from ..report.page import Page, Phrase, Row, listed, plain
 from ..search.decision import new_session, prover_of
 from ..search.sampling import approximate, as_rational
-from ..steps import Step, entry_of
-from ..verdict import Verdict, limited_session
+from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .analysis import Analysis
 from .branches import Branch, Kind, branches_of, whole_set
 from .links import Derived, bayes_risk, inverse_link
-from .naming import Naming, naming_of, ratio_of
+from .measure_matching import Naming, naming_of, ratio_of
 from .properties import properties_of
 from .setting import ETA, F, read_setting
 from .values import value_at

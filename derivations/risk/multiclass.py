@@ -8,26 +8,25 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
-from ..claims import Claim, as_list, check_sense, judge, read_assumptions
-from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..errors import InputError
-from ..kernel.context import context_of
-from ..kernel.definedness import conditions
-from ..kernel.points import Inspector, Point
-from ..kernel.rulings import Status
-from ..kernel.session import Exhausted, Session
-from ..kernel.terms import (
+from ..kernel import (
     CALCULUS_OPS,
     ONE,
     PROBABILITY_OPS,
     TRUE,
     ZERO,
+    Exhausted,
     Head,
+    Inspector,
+    Point,
+    Session,
+    Status,
     Term,
     add,
     all_of,
     any_of,
     apply,
+    conditions,
     fresh_name,
     iff,
     num,
@@ -36,14 +35,17 @@ from ..kernel.terms import (
     substitute,
     var,
 )
-from ..names import find
+from ..kernel.rules import context_of
 from ..notation import read_expression, to_text
+from ..proving.claims import Claim, as_list, check_sense, judge, read_assumptions
+from ..proving.steps import Step, entry_of, is_established
+from ..proving.verdict import limited_session
 from ..report.display import Displayable
 from ..report.page import Page, Row, listed
 from ..search.decision import new_session
 from ..search.tidy import tidy
-from ..steps import Step, entry_of, is_established
-from ..verdict import limited_session
+from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from ..support.name_lookup import find
 from .setting import Y, require
 from .values import exact
 

@@ -9,23 +9,45 @@ from itertools import islice
 
 from flint import fmpq
 
-from ..claims import Claim, Judgement, judge
-from ..kernel import rules
-from ..kernel.context import Context
-from ..kernel.convexity import chord_inequality, chord_variables, convex
-from ..kernel.expansions import Undetermined
-from ..kernel.facts import Fact, Tactic, need
-from ..kernel.points import Point
-from ..kernel.rulings import Problem, Status
-from ..kernel.session import NotShown, Session
-from ..kernel.solutions import Solution, has_minimizer, instance, minimizers_lie, other_signs_do_worse
-from ..kernel.spans import Span
-from ..kernel.terms import HALF, TRUE, Term, all_of, implies, num, relation, substitute, var
+from ..kernel import (
+    HALF,
+    TRUE,
+    Fact,
+    NotShown,
+    Point,
+    Problem,
+    Session,
+    Span,
+    Status,
+    Term,
+    all_of,
+    implies,
+    num,
+    relation,
+    rules,
+    substitute,
+    var,
+)
+from ..kernel.rules import (
+    Context,
+    Solution,
+    Tactic,
+    Undetermined,
+    chord_inequality,
+    chord_variables,
+    convex,
+    has_minimizer,
+    instance,
+    minimizers_lie,
+    need,
+    other_signs_do_worse,
+)
+from ..proving.claims import Claim, Judgement, judge
+from ..proving.verdict import Verdict
 from ..search.comparisons import DEPTH
 from ..search.decision import prover_of
-from ..search.landscape import Landscape
+from ..search.minimum_search import Landscape
 from ..search.sampling import approximate, as_rational
-from ..verdict import Verdict
 from .analysis import Analysis
 from .setting import ETA, PRIOR, is_a_probability
 from .task import about

@@ -6,33 +6,37 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..claims import Claim, as_list, check_sense, judge, read_assumptions
-from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..errors import InputError
-from ..kernel.definedness import conditions, literal
-from ..kernel.evaluation import NIL, possible_signs
-from ..kernel.rulings import Status
-from ..kernel.session import Exhausted, NotShown, Session
-from ..kernel.spans import Span
-from ..kernel.terms import (
+from ..kernel import (
     CALCULUS_OPS,
     ONE,
     PROBABILITY_OPS,
     TRUE,
+    Exhausted,
+    NotShown,
+    Session,
+    Span,
+    Status,
     Term,
+    conditions,
     conjuncts,
+    literal,
     num,
+    possible_signs,
     relation,
     rewrite,
     substitute,
     subterms,
     var,
 )
-from ..names import find, unknown
+from ..kernel.rules import NIL
 from ..notation import Context, read_expression, to_text
+from ..proving.claims import Claim, as_list, check_sense, judge, read_assumptions
+from ..proving.verdict import Verdict
 from ..search.decision import new_session
 from ..search.sampling import approximate, truth
-from ..verdict import Verdict
+from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from ..support.name_lookup import find, unknown
 from .catalog import LOSSES
 from .task import Task, about, split_domain
 from .verdicts import listed_values

@@ -8,15 +8,11 @@ from functools import partial
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..kernel.context import Context, context_of
-from ..kernel.facts import Tactic
-from ..kernel.session import Exhausted, NotShown, Session
-from ..kernel.solutions import Solution, assembled
-from ..kernel.spans import Span
-from ..kernel.terms import Head, Term, all_of, apply, conjuncts, iff, var
+from ..kernel import Exhausted, Head, NotShown, Session, Span, Term, all_of, apply, conjuncts, iff, var
+from ..kernel.rules import Context, Solution, Tactic, assembled, context_of
 from ..notation import to_text
 from ..search.decision import prover_of
-from ..search.landscape import Landscape, Region
+from ..search.minimum_search import Landscape, Region
 from ..search.piece_tactics import tactic_for
 from ..search.tidy import solved_for
 

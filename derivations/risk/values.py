@@ -11,17 +11,14 @@ from numbers import Rational, Real
 
 from flint import arb, fmpq
 
-from .. import numeric
 from ..errors import InputError
-from ..kernel.definedness import is_infinite
-from ..kernel.extrema import Contender
-from ..kernel.points import Inspector, Point
-from ..kernel.session import Exhausted
-from ..kernel.terms import INFINITY, Term, all_of, num, relation
+from ..kernel import INFINITY, Exhausted, Inspector, Point, Term, all_of, is_infinite, num, relation
+from ..kernel.rules import Contender
 from ..notation import to_text
 from ..notation.limits import MAX_FLOAT_DIGITS
 from ..notation.sympy_bridge import to_sympy
 from ..search.decision import new_session
+from . import numeric_minimum
 from .analysis import Analysis
 from .setting import ETA, PRIOR, F, is_a_probability
 
@@ -164,12 +161,14 @@ def _crossing(is_short: Callable[[float], bool]) -> float:
 
 
 def _estimate(analysis: Analysis, values: Mapping[str, Fraction]) -> Estimate:
-    numbers = {name: numeric.number(value) for name, value in values.items()}
+    numbers = {name: numeric_minimum.number(value) for name, value in values.items()}
     lower, upper = (
-        None if is_infinite(end) else numeric.compiled(to_sympy(end))(numbers)
+        None if is_infinite(end) else numeric_minimum.compiled(to_sympy(end))(numbers)
         for end in analysis.task.domain[:2]
     )
-    found = numeric.lowest(
-        numeric.along(numeric.compiled(to_sympy(analysis.task.objective)), "F", numbers), lower, upper
+    found = numeric_minimum.lowest(
+        numeric_minimum.along(numeric_minimum.compiled(to_sympy(analysis.task.objective)), "F", numbers),
+        lower,
+        upper,
     )
     return Estimate(math.copysign(math.inf, found.place) if found.is_far_out else found.place)

@@ -6,15 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 
-from ..claims import Claim, Judgement
-from ..kernel.points import Point
-from ..kernel.rulings import Problem
-from ..kernel.session import Exhausted, NotShown, Session
-from ..kernel.terms import Term, conjuncts
+from ..kernel import Exhausted, NotShown, Point, Problem, Session, Term, conjuncts
 from ..probability import Model
+from ..proving.claims import Claim, Judgement
+from ..proving.verdict import Verdict
 from ..report import html
 from ..report.page import Page, Row
-from ..verdict import Verdict
 
 
 class Properties(Mapping[str, Verdict]):

@@ -11,36 +11,33 @@ from typing import TYPE_CHECKING
 
 from flint import arb
 
-from ..kernel import rules
-from ..kernel.context import Context
-from ..kernel.definedness import conditions, literal
-from ..kernel.evaluation import NEGATIVE, POSITIVE
-from ..kernel.facts import Fact, Tactic
-from ..kernel.functions import unfold
-from ..kernel.identities import by_identity
-from ..kernel.monotonicity import gap_of
-from ..kernel.ring import HIGHEST_DEGREE
-from ..kernel.session import NotShown
-from ..kernel.terms import (
+from ..kernel import (
     CALCULUS_OPS,
     HALF,
     ONE,
     PI,
     RELATIONS,
     ZERO,
+    Fact,
+    NotShown,
     Term,
     add,
+    conditions,
     is_integer,
+    literal,
     negate,
     num,
     relation,
     replace,
+    rules,
     subterms,
+    unfold,
     var,
 )
+from ..kernel.rules import HIGHEST_DEGREE, NEGATIVE, POSITIVE, Context, Tactic, by_identity, gap_of
+from .factor_queries import Part, factored, parts_of
 from .roots import roots
 from .sampling import approximate
-from .shapes import Part, factored, parts_of
 from .squares import square_parts
 
 if TYPE_CHECKING:

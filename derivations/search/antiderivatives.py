@@ -8,12 +8,25 @@ from itertools import product
 from math import comb
 from typing import NamedTuple
 
-from ..kernel.context import Context
-from ..kernel.derivative import derivative
-from ..kernel.functions import exp, log, sqrt
-from ..kernel.normal_form import Normalizer
-from ..kernel.terms import ONE, PI, ZERO, Term, add, call, mul, num, substitute, subterms, var
-from .shapes import polynomial_coefficients
+from ..kernel import (
+    ONE,
+    PI,
+    ZERO,
+    Term,
+    add,
+    call,
+    derivative,
+    exp,
+    log,
+    mul,
+    num,
+    sqrt,
+    substitute,
+    subterms,
+    var,
+)
+from ..kernel.rules import Context, Normalizer
+from .factor_queries import polynomial_coefficients
 
 _HIGHEST_POWER = 12
 

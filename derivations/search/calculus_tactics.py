@@ -6,11 +6,19 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..kernel import calculus_rules, rules
-from ..kernel.context import Context
-from ..kernel.definedness import conditions
-from ..kernel.functions import absolute
-from ..kernel.terms import CALCULUS_OPS, INFINITY, Term, relation, rewrite, subterms, var
+from ..kernel import (
+    CALCULUS_OPS,
+    INFINITY,
+    Term,
+    absolute,
+    conditions,
+    relation,
+    rewrite,
+    rules,
+    subterms,
+    var,
+)
+from ..kernel.rules import Context
 from .algebra_tactics import within_share
 
 if TYPE_CHECKING:
@@ -25,7 +33,7 @@ def calculus_attempts(prover: Prover, context: Context, goal: Term, depth: int) 
     nodes = [node for node in nodes if "apply" not in node.ops and node.op != "product"]
     if not any(0 < len(node.free) <= _MOST_PARAMETERS for node in nodes):
         return
-    yield partial(calculus_rules.by_resolving, context, goal, prover.at(depth - 1))
+    yield partial(rules.by_resolving, context, goal, prover.at(depth - 1))
     for quantity in _telling(inside.fresh_binder(nodes[0])):
         if all(map(inside.shows, conditions(quantity))) and inside.signs(quantity).bit_count() > 1:
             signs = [relation(quantity, op, 0) for op in ("<", "=", ">")]
@@ -41,7 +49,7 @@ def divergences(context: Context, goal: Term) -> Iterator[Attempt]:
         if node.op == "sum" and node.args[2] == INFINITY and "apply" not in node.ops:
             series = inside.fresh_binder(node)
             size = absolute(rewrite(series.args[0], partial(_unsigned, series.data)))
-            yield partial(calculus_rules.by_divergence, context, goal, series, size)
+            yield partial(rules.by_divergence, context, goal, series, size)
 
 
 def _unsigned(name: str, term: Term) -> Term:

@@ -5,13 +5,23 @@ from __future__ import annotations
 from functools import cmp_to_key
 from itertools import pairwise
 
-from ..kernel.context import Context
-from ..kernel.definedness import conditions, is_infinite
-from ..kernel.evaluation import ALLOWED, NEGATIVE, NIL, POSITIVE
-from ..kernel.expansions import Undetermined
-from ..kernel.session import NotShown
-from ..kernel.spans import Span
-from ..kernel.terms import INFINITY, RELATIONS, ZERO, Term, negate, num, relation, substitute, var
+from ..kernel import (
+    ALLOWED,
+    INFINITY,
+    RELATIONS,
+    ZERO,
+    NotShown,
+    Span,
+    Term,
+    conditions,
+    is_infinite,
+    negate,
+    num,
+    relation,
+    substitute,
+    var,
+)
+from ..kernel.rules import NEGATIVE, NIL, POSITIVE, Context, Undetermined
 from .prover import Prover
 from .roots import roots
 

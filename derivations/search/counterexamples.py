@@ -8,12 +8,22 @@ from itertools import islice
 
 from flint import fmpq
 
-from ..kernel.derivative import derivative
-from ..kernel.monotonicity import gap_of
-from ..kernel.points import Inspector, Point
-from ..kernel.rulings import Problem, Ruling
-from ..kernel.session import NotShown
-from ..kernel.terms import CALCULUS_OPS, Term, conjuncts, negate, num, relation, subterms
+from ..kernel import (
+    CALCULUS_OPS,
+    Inspector,
+    NotShown,
+    Point,
+    Problem,
+    Ruling,
+    Term,
+    conjuncts,
+    derivative,
+    negate,
+    num,
+    relation,
+    subterms,
+)
+from ..kernel.rules import gap_of
 from .instances import with_functions
 from .sampling import (
     EXTREME,
@@ -60,7 +70,7 @@ class Hunt:
         outcome = self.problem.admits(inspector)
         if outcome:
             self.admitted = self.admitted or point
-            for link in self.problem.links:
+            for link in () if self.problem.total else self.problem.links:
                 outcome = outcome and inspector.is_defined(link)
         if outcome:
             self.witness = self.witness or point

@@ -6,12 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
-from ..kernel import rules
-from ..kernel.facts import Fact, Tactic
-from ..kernel.rulings import Problem, Ruling
-from ..kernel.session import Exhausted, NotShown, Session
-from ..kernel.terms import CALCULUS_OPS, FALSE
+from ..kernel import CALCULUS_OPS, FALSE, Exhausted, Fact, NotShown, Problem, Ruling, Session, rules
+from ..kernel.rules import Tactic
+from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .counterexamples import Hunt
 from .prover import DEEPEST, Prover
 

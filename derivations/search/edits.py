@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..kernel.definedness import literal
-from ..kernel.terms import (
+from ..kernel import (
     PROBABILITY_OPS,
     RELATIONS,
     TRUE,
@@ -14,6 +13,7 @@ from ..kernel.terms import (
     add,
     all_of,
     conjuncts,
+    literal,
     mul,
     negate,
     num,

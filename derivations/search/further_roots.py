@@ -6,14 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from flint import arb, fmpq
 
-from ..kernel.context import Context
-from ..kernel.definedness import literal
-from ..kernel.evaluation import NIL, Evaluator, Undefined, Unknown, possible_signs, precision
-from ..kernel.functions import sqrt
-from ..kernel.session import NotShown
-from ..kernel.terms import PI, ZERO, Term, call, num, subterms
+from ..kernel import PI, ZERO, NotShown, Term, call, literal, num, possible_signs, sqrt, subterms
+from ..kernel.rules import NIL, Context, Evaluator, Undefined, Unknown, precision
+from .factor_queries import factored, polynomial_coefficients
 from .roots import roots
-from .shapes import factored, polynomial_coefficients
 
 _PERIODIC = ("sin", "cos", "tan", "cot", "sec", "csc")
 _STEPS_PER_HALF_TURN = 12

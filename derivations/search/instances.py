@@ -7,31 +7,34 @@ from itertools import chain, islice
 
 from flint import fmpq
 
-from ..kernel.context import context_of
-from ..kernel.definedness import is_finite_fold
-from ..kernel.functions import exp, sqrt
-from ..kernel.points import Lambda, Point
-from ..kernel.rulings import Problem
-from ..kernel.session import NotShown, Session
-from ..kernel.terms import (
+from ..kernel import (
     ONE,
     PI,
     TRUE,
+    Lambda,
+    NotShown,
+    Point,
+    Problem,
+    Session,
     Term,
     add,
     all_of,
     cases,
     conjuncts,
+    exp,
+    is_finite_fold,
     map_args,
     mul,
     negate,
     num,
     relation,
     rewrite,
+    sqrt,
     substitute,
     subterms,
     var,
 )
+from ..kernel.rules import context_of
 from .sampling import Sampler, Values, approximate, interleaved, truth
 
 _LONGEST_TABLE = 4

@@ -7,15 +7,7 @@ from functools import partial
 from itertools import islice, permutations
 from typing import TYPE_CHECKING
 
-from ..kernel import integral_rules, rules
-from ..kernel.context import Context
-from ..kernel.definedness import is_infinite, literal
-from ..kernel.derivative import derivative
-from ..kernel.evaluation import NEGATIVE, POSITIVE
-from ..kernel.facts import Fact
-from ..kernel.functions import exp, log, sqrt
-from ..kernel.integral_rules import Change
-from ..kernel.terms import (
+from ..kernel import (
     CALCULUS_OPS,
     INFINITY,
     MINUS_INFINITY,
@@ -23,15 +15,24 @@ from ..kernel.terms import (
     PI,
     RELATIONS,
     ZERO,
+    Fact,
     Term,
     call,
+    derivative,
+    exp,
+    is_infinite,
+    literal,
+    log,
     relation,
+    rules,
+    sqrt,
     substitute,
     subterms,
     var,
 )
+from ..kernel.rules import NEGATIVE, POSITIVE, Change, Context
+from .factor_queries import combinations_for, linear_parts, summands_in
 from .roots import roots
-from .shapes import combinations_for, linear_parts, summands_in
 
 if TYPE_CHECKING:
     from .prover import Attempt, Prover
@@ -51,18 +52,18 @@ def integral_attempts(prover: Prover, context: Context, goal: Term, depth: int) 
         for multiples in _dependences(inside, goal):
             order = relation(multiples[0][1].args[1], "<=", multiples[0][1].args[2])
             if "oo" in order.ops or goal.op == "=" or inside.entails(order):
-                yield partial(integral_rules.by_linearity, context, goal, multiples, prover.at(depth))
+                yield partial(rules.by_linearity, context, goal, multiples, prover.at(depth))
         for first, second in permutations(nodes, 2):
             whole = first.with_args((*first.args[:2], second.args[2]))
             new = relation(whole, "=", first + second) not in inside.premises
             if new and whole in nodes and whole not in (first, second):
-                yield partial(integral_rules.by_additivity, context, goal, first, second, prover.at(depth))
+                yield partial(rules.by_additivity, context, goal, first, second, prover.at(depth))
     plain = (node for node in nodes if node.args[0].ops.isdisjoint(("apply", *CALCULUS_OPS)))
     for node in islice(plain, 1):
         for changes in islice(_changes(inside, node), _MOST_CHANGES):
             yield partial(_substituted, prover, context, goal, node, changes, depth)
         if changes := _quarter_turns(inside, node):
-            yield partial(integral_rules.by_substitution, context, goal, node, changes, prover.at(depth))
+            yield partial(rules.by_substitution, context, goal, node, changes, prover.at(depth))
 
 
 def _quarter_turns(context: Context, node: Term) -> list[Change]:
@@ -80,7 +81,7 @@ def _substituted(
     prover: Prover, context: Context, goal: Term, node: Term, changes: list[Change], depth: int
 ) -> Fact:
     with prover.without_sympy():  # a good change leaves one of the forms that need no search
-        return integral_rules.by_substitution(context, goal, node, changes, prover.at(depth))
+        return rules.by_substitution(context, goal, node, changes, prover.at(depth))
 
 
 def _dependences(context: Context, goal: Term) -> Iterator[list[tuple[Term, Term]]]:

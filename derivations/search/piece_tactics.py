@@ -6,16 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from ..kernel import rules
-from ..kernel.context import Context
-from ..kernel.evaluation import NEGATIVE, POSITIVE
-from ..kernel.facts import Fact
-from ..kernel.monotonicity import by_monotonicity
-from ..kernel.session import NotShown
-from ..kernel.terms import ONE, ZERO, Term, mul, relation, substitute, subterms, var
+from ..kernel import ONE, ZERO, Fact, NotShown, Term, mul, relation, rules, substitute, subterms, var
+from ..kernel.rules import NEGATIVE, POSITIVE, Context, by_monotonicity
 from .comparisons import DEPTH
 from .decision import prover_of
-from .shapes import factored
+from .factor_queries import factored
 
 
 def tactic_for(name: str, pivot: str | None, context: Context, goal: Term) -> Fact | None:

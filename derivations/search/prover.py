@@ -7,12 +7,20 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 
-from ..kernel import rules
-from ..kernel.context import Context
-from ..kernel.evaluation import NEGATIVE, NIL, POSITIVE, constant_value, possible_signs
-from ..kernel.facts import Fact, Tactic
-from ..kernel.session import NotShown, Session
-from ..kernel.terms import CALCULUS_OPS, RELATIONS, Term, negate, relation, var
+from ..kernel import (
+    CALCULUS_OPS,
+    RELATIONS,
+    Fact,
+    NotShown,
+    Session,
+    Term,
+    negate,
+    possible_signs,
+    relation,
+    rules,
+    var,
+)
+from ..kernel.rules import NEGATIVE, NIL, POSITIVE, Context, Tactic, constant_value
 from .algebra_tactics import (
     case_split,
     compares_logs,
@@ -28,11 +36,11 @@ from .algebra_tactics import (
 )
 from .antiderivatives import antiderivatives, antidifferences
 from .calculus_tactics import calculus_attempts, divergences
-from .fold_tactics import fold_attempts, range_splits
 from .further_roots import all_roots
 from .integral_tactics import integral_attempts
 from .sampling import Sampler, Values, approximate, interleaved, truth
 from .slope_tactics import interval_attempts, slope_attempts
+from .sum_tactics import fold_attempts, range_splits
 from .worker import ask_sympy
 
 Attempt = Callable[[], Fact]

@@ -6,14 +6,28 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from math import gcd
 
-from ..kernel.context import Context
-from ..kernel.definedness import literal, own_conditions
-from ..kernel.functions import exp, log, sqrt, unfold
-from ..kernel.normal_form import Normalizer
-from ..kernel.ring import Polynomial
-from ..kernel.session import NotShown
-from ..kernel.terms import PI, RELATIONS, ZERO, Term, add, branches, call, mul, num, replace, subterms, var
-from .shapes import coefficients_in, parts_of
+from ..kernel import (
+    PI,
+    RELATIONS,
+    ZERO,
+    NotShown,
+    Term,
+    add,
+    branches,
+    call,
+    exp,
+    literal,
+    log,
+    mul,
+    num,
+    replace,
+    sqrt,
+    subterms,
+    unfold,
+    var,
+)
+from ..kernel.rules import Context, Normalizer, Polynomial, own_conditions
+from .factor_queries import coefficients_in, parts_of
 
 _DEEPEST = 5
 _INVERSES: dict[str, Callable[[Term], Term]] = {

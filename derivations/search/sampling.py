@@ -8,20 +8,8 @@ from itertools import islice, pairwise, zip_longest
 
 from flint import arb, fmpq, fmpz_mat
 
-from ..kernel.context import Context
-from ..kernel.evaluation import (
-    ALLOWED,
-    Evaluator,
-    Undefined,
-    Unknown,
-    Value,
-    possible_signs,
-    precision,
-    to_rational,
-)
-from ..kernel.functions import exp, sqrt
-from ..kernel.session import NotShown, Session
-from ..kernel.terms import RELATIONS, Term, num, substitute
+from ..kernel import ALLOWED, RELATIONS, NotShown, Session, Term, exp, num, possible_signs, sqrt, substitute
+from ..kernel.rules import Context, Evaluator, Undefined, Unknown, Value, precision, to_rational
 from .further_roots import all_roots, is_periodic
 from .roots import boundaries, roots
 

@@ -10,15 +10,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from ..kernel import rules
-from ..kernel.context import Context
-from ..kernel.definedness import conditions, is_infinite
-from ..kernel.derivative import derivative
-from ..kernel.evaluation import NEGATIVE, POSITIVE, possible_signs
-from ..kernel.facts import Fact
-from ..kernel.monotonicity import by_intervals, by_monotonicity, gap_of
-from ..kernel.session import NotShown
-from ..kernel.terms import (
+from ..kernel import (
     CALCULUS_OPS,
     HALF,
     INFINITY,
@@ -26,18 +18,26 @@ from ..kernel.terms import (
     MINUS_ONE,
     ONE,
     ZERO,
+    Fact,
+    NotShown,
     Term,
     all_of,
+    conditions,
+    derivative,
+    is_infinite,
     negate,
     num,
+    possible_signs,
     relation,
+    rules,
     substitute,
     var,
 )
+from ..kernel.rules import NEGATIVE, POSITIVE, Context, by_intervals, by_monotonicity, gap_of
 from .algebra_tactics import within_share
+from .factor_queries import factored, parts_of
 from .roots import roots
 from .sampling import approximate, as_rational
-from .shapes import factored, parts_of
 
 if TYPE_CHECKING:
     from .prover import Attempt, Prover

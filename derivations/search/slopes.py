@@ -7,19 +7,29 @@ from itertools import pairwise
 
 from flint import fmpq
 
-from ..kernel.context import Context
-from ..kernel.definedness import is_infinite, literal
-from ..kernel.derivative import derivative
-from ..kernel.evaluation import NEGATIVE, NIL, POSITIVE, possible_signs
-from ..kernel.extrema import Shape
-from ..kernel.session import NotShown
-from ..kernel.spans import Span, end_value
-from ..kernel.terms import ONE, ZERO, Term, add, mul, num, relation, substitute, subterms
+from ..kernel import (
+    ONE,
+    ZERO,
+    NotShown,
+    Span,
+    Term,
+    add,
+    derivative,
+    is_infinite,
+    literal,
+    mul,
+    num,
+    possible_signs,
+    relation,
+    substitute,
+    subterms,
+)
+from ..kernel.rules import NEGATIVE, NIL, POSITIVE, Context, Shape, end_value
 from .comparisons import OPS, Comparer
+from .factor_queries import factored, parts_of
 from .piece_tactics import tactic_for
 from .roots import roots
 from .sampling import Values, approximate, as_rational
-from .shapes import factored, parts_of
 
 _PLACES = [fmpq(n, 1000) for n in (500, 1, 20, 150, 330, 670, 850, 980, 999)]
 _BOTH = NEGATIVE | POSITIVE

@@ -8,10 +8,8 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import combinations, islice, product
 
-from ..kernel.context import Context
-from ..kernel.evaluation import NEGATIVE
-from ..kernel.normal_form import Normalizer
-from ..kernel.terms import Term, mul, num
+from ..kernel import Term, mul, num
+from ..kernel.rules import NEGATIVE, Context, Normalizer
 
 Exponents = tuple[int, ...]
 _MOST_MONOMIALS, _MOST_PARTS, _MOST_CANDIDATES = 220, 2500, 20_000

@@ -14,7 +14,7 @@ from sympy.concrete.gosper import gosper_term
 from sympy.integrals.manualintegrate import manualintegrate
 
 from ..errors import InputError
-from ..kernel.terms import Term
+from ..kernel import Term
 from ..notation.sympy_bridge import from_sympy, to_sympy
 from .sympy_integrals import by_rule
 

@@ -9,31 +9,30 @@ from itertools import combinations
 
 from flint import fmpq
 
-from ..kernel.context import Context
-from ..kernel.definedness import is_infinite
-from ..kernel.evaluation import ALLOWED, NEGATIVE, NIL
-from ..kernel.functions import exp, log, sqrt
-from ..kernel.normal_form import Normalizer
-from ..kernel.propositions import RELATION_OF
-from ..kernel.ring import Polynomial, Ratio
-from ..kernel.session import NotShown
-from ..kernel.terms import (
+from ..kernel import (
+    ALLOWED,
     ONE,
     RELATIONS,
     ZERO,
+    NotShown,
     Term,
     add,
     all_of,
     any_of,
     call,
+    exp,
     iff,
+    is_infinite,
+    log,
     mul,
     num,
     relation,
+    sqrt,
     var,
 )
+from ..kernel.rules import NEGATIVE, NIL, RELATION_OF, Context, Normalizer, Polynomial, Ratio
+from .factor_queries import coefficients_in
 from .roots import roots
-from .shapes import coefficients_in
 
 _HIGHEST_ROOT = 8
 _WEAKER = {"<": ("<", "<="), ">": (">", ">="), "=": ("=", "<=", ">=")}

@@ -13,8 +13,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import IO, Any
 
-from ..kernel.session import Session
-from ..kernel.terms import Term
+from ..kernel import Session, Term
 
 _WORK_PER_JOB = 5000
 _SHARE_OF_TIME, _SHORTEST_WAIT = 0.2, 4.0  # the seconds include loading sympy

@@ -7,11 +7,11 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from .. import numeric
 from ..errors import InputError
-from ..kernel.terms import RELATIONS, Term, all_of, conjuncts, subterms, var
-from ..risk.pipeline import Statement
-from ..theorem import Theorem
+from ..kernel import RELATIONS, Term, all_of, conjuncts, subterms, var
+from ..risk import numeric_minimum
+from ..stating.theorem import Theorem
+from ..stating.theorem_minimum import Statement
 from .strategies import compiled, parameters_of
 from .trials import Trial, expect, run_trials, short
 
@@ -42,11 +42,11 @@ class _Risk:
     def __init__(self, statement: Statement, bounds: Term, trial: Trial) -> None:
         self._height, self._allowed = (trial.along(term, statement.name) for term in (statement.risk, bounds))
         edges = _edges(bounds, statement.name, trial)
-        self.lowest = numeric.lowest(self, marks=edges)
-        self.probes = [*numeric.grid(), *edges]
+        self.lowest = numeric_minimum.lowest(self, marks=edges)
+        self.probes = [*numeric_minimum.grid(), *edges]
 
     def __call__(self, place: Any) -> Any:
-        return self._height(place) if self._allowed(place) is True else numeric.mp.inf
+        return self._height(place) if self._allowed(place) is True else numeric_minimum.mp.inf
 
     def excess(self, place: Any) -> Any:
         return (self(place) - self.lowest.value) / max(abs(self.lowest.value), _AS_GOOD)
@@ -60,12 +60,12 @@ def _edges(formula: Term, name: str, trial: Trial) -> list[Any]:
     """The values with which the formula compares the variable."""
     compared = (part for part in subterms(formula) if part.op in RELATIONS and var(name) in part.args)
     sides = (side for part in compared for side in part.args if name not in parameters_of(side))
-    return [value for side in sides if numeric.mp.isfinite(value := trial.along(side, "")(0))]
+    return [value for side in sides if numeric_minimum.mp.isfinite(value := trial.along(side, "")(0))]
 
 
 def _check_point(statement: Statement, bounds: Term, trial: Trial) -> None:
     risk, stated = _Risk(statement, bounds, trial), trial.along(statement.stated, "")(0)
-    expect(numeric.mp.isfinite(stated), lambda: "the stated minimiser has no real value")
+    expect(numeric_minimum.mp.isfinite(stated), lambda: "the stated minimiser has no real value")
     expect(risk.excess(stated) <= _NO_WORSE, partial(risk.beaten, stated))
     for rival in (risk.lowest.place, *risk.probes):
         is_elsewhere = abs(rival - stated) > 1e-3 * max(1, abs(stated))
@@ -77,7 +77,7 @@ def _check_set(statement: Statement, bounds: Term, trial: Trial) -> None:
     _, name, stated = statement
     risk, numbers = _Risk(statement, bounds, trial), trial.numbers(stated)
     edges = _edges(stated, name, trial)
-    probes = [each for each in (*risk.probes, *edges) if numeric.mp.isfinite(risk(each))]
+    probes = [each for each in (*risk.probes, *edges) if numeric_minimum.mp.isfinite(risk(each))]
     members = [each for each in probes if compiled(stated)({**numbers, name: each})]
     for place in members:
         expect(risk.excess(place) <= _NO_WORSE, partial(risk.beaten, place))

@@ -11,14 +11,13 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from .. import numeric
 from ..errors import InputError
-from ..kernel.definedness import is_infinite
-from ..kernel.terms import Term
+from ..kernel import Term, is_infinite
+from ..proving.steps import is_established
+from ..risk import numeric_minimum
 from ..risk.measures import Measure, measure
 from ..risk.minimizer import Minimizer, minimize
 from ..risk.setting import ETA, PRIOR
-from ..steps import is_established
 from .strategies import Distribution
 from .trials import Trial, expect, run_trials, short
 
@@ -89,21 +88,24 @@ def _beside_jumps(result: Minimizer, trial: Trial) -> list[Any]:
     limits = (each for branch in result._analysis.branches for each in branch.best if each.side)
     finite = (each for each in limits if not is_infinite(each.span.lower))
     places = (trial.along(each.span.lower, "F")(0) + each.side * _EXACT for each in finite)
-    return [place for place in places if numeric.mp.isfinite(place)]
+    return [place for place in places if numeric_minimum.mp.isfinite(place)]
 
 
 def _check_minimum(result: Minimizer, trial: Trial) -> None:
     height = trial.along(_risk(result), "F")
     lower, upper = trial.ends(result._analysis.setting.domain)
-    found, place = numeric.lowest(height, lower, upper, _beside_jumps(result, trial)), _at(result, trial)
+    found, place = (
+        numeric_minimum.lowest(height, lower, upper, _beside_jumps(result, trial)),
+        _at(result, trial),
+    )
     is_attained = place is not None and math.isfinite(place)
     if place is None or not is_attained:
-        far = [height(side * numeric.FARTHEST) for side in (-1, 1) if not place or side * place > 0]
+        far = [height(side * numeric_minimum.FARTHEST) for side in (-1, 1) if not place or side * place > 0]
         runs_off = found.is_far_out and place is not None and place * found.place > 0
         is_least = place is None or runs_off or min(far) <= found.value + _NEARBY * max(1, abs(found.value))
         expect(is_least, lambda: f"no minimiser was derived, but {short(found.place)} does best")
     else:
-        value = height(numeric.number(place))
+        value = height(numeric_minimum.number(place))
         is_least = (
             value <= found.value
             or _close(value, found.value, _ROUNDING)
@@ -120,8 +122,11 @@ def _check_minimum(result: Minimizer, trial: Trial) -> None:
         expect(_close(stated, found.value, 1e-5), lambda: complaint)
     if result._link and place is not None and is_attained:
         link = trial.along(result._link.term, "F")
-        around = [link(numeric.number(place) + side * _ROUNDING * max(abs(place), 1e-20)) for side in (-1, 1)]
-        posterior = numeric.number(trial.distribution.posterior)
+        around = [
+            link(numeric_minimum.number(place) + side * _ROUNDING * max(abs(place), 1e-20))
+            for side in (-1, 1)
+        ]
+        posterior = numeric_minimum.number(trial.distribution.posterior)
         is_between = min(around) - _EXACT <= posterior <= max(around) + _EXACT
         expect(
             is_between or math.inf in around, lambda: f"the inverse link does not give eta back at {place}"
@@ -155,7 +160,7 @@ def _check_properties(plain: Minimizer, balanced: Minimizer, trial: Trial) -> No
         expect(
             _sign(best) == _sign(2 * posterior - 1), lambda: f"it is proved calibrated, but {best} is best"
         )
-    places = [each for each in numeric.grid(*trial.ends(setting.domain)) if abs(each) < 10][1:-1:3]
+    places = [each for each in numeric_minimum.grid(*trial.ends(setting.domain)) if abs(each) < 10][1:-1:3]
     for loss in setting.losses if "convex" in holds else ():
         height = trial.along(loss, "F")
         for low, high in pairwise(places):

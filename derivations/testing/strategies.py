@@ -10,12 +10,11 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from .. import numeric
 from ..errors import InputError
-from ..kernel.definedness import literal
-from ..kernel.terms import Term, all_of, subterms, var
+from ..kernel import Term, all_of, literal, subterms, var
 from ..notation import read, to_text
 from ..notation.sympy_bridge import to_sympy
+from ..risk import numeric_minimum
 
 _FINEST, _MOST_ZEROS = 100, 9
 
@@ -50,7 +49,9 @@ class Distribution:
         0.6
         """
         term = read(formula).term
-        values = numbers_for(term, self) | {name: numeric.number(each) for name, each in parameters.items()}
+        values = numbers_for(term, self) | {
+            name: numeric_minimum.number(each) for name, each in parameters.items()
+        }
         if missing := sorted(parameters_of(term) - values.keys()):
             raise InputError(f"give a value for {' and '.join(missing)}, as in {missing[0]}=0.3")
         try:
@@ -63,8 +64,8 @@ class Distribution:
 
 
 @lru_cache(maxsize=256)
-def compiled(term: Term) -> numeric.Compiled:
-    return numeric.compiled(to_sympy(term))
+def compiled(term: Term) -> numeric_minimum.Compiled:
+    return numeric_minimum.compiled(to_sympy(term))
 
 
 def parameters_of(term: Term) -> set[str]:
@@ -83,7 +84,7 @@ def numbers_for(term: Term, distribution: Distribution) -> dict[str, Any]:
     nodes = (part for part in subterms(term) if part.op == "prob")
     exact = {to_text(node): mass(all_of(*node.args)) / mass(node.args[1]) for node in nodes}
     exact |= {"eta": distribution.posterior, "prior": distribution.prior}
-    return {name: numeric.number(value) for name, value in exact.items()}
+    return {name: numeric_minimum.number(value) for name, value in exact.items()}
 
 
 def _occurs(event: Term, is_positive: bool, is_observed: bool) -> bool:

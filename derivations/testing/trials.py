@@ -10,11 +10,9 @@ from hypothesis import HealthCheck, Phase, given, note, reject, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 
-from .. import numeric
 from ..errors import InputError
-from ..kernel.definedness import is_infinite
-from ..kernel.spans import Span
-from ..kernel.terms import Term, all_of
+from ..kernel import Span, Term, all_of, is_infinite
+from ..risk import numeric_minimum
 from .strategies import Distribution, compiled, distributions, numbers_for, parameters_of
 
 _DRAWS = 25
@@ -30,14 +28,14 @@ class Trial(NamedTuple):
     parameters: dict[str, Fraction]
 
     def numbers(self, term: Term) -> dict[str, Any]:
-        own = {name: numeric.number(value) for name, value in self.parameters.items()}
+        own = {name: numeric_minimum.number(value) for name, value in self.parameters.items()}
         return numbers_for(term, self.distribution) | own
 
     def value(self, term: Term, **more: Any) -> Any:
         return compiled(term)(self.numbers(term) | more)
 
     def along(self, term: Term, name: str) -> Callable[[Any], Any]:
-        return numeric.along(compiled(term), name, self.numbers(term))
+        return numeric_minimum.along(compiled(term), name, self.numbers(term))
 
     def ends(self, domain: Span) -> list[Any]:
         return [None if is_infinite(end) else self.value(end) for end in domain[:2]]
@@ -50,7 +48,7 @@ def expect(holds: object, complaint: Callable[[], str]) -> None:
 
 
 def short(value: Any) -> str:
-    return str(numeric.mp.nstr(numeric.mp.mpf(value), 10))
+    return str(numeric_minimum.mp.nstr(numeric_minimum.mp.mpf(value), 10))
 
 
 def run_trials(

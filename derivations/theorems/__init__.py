@@ -10,10 +10,10 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ..names import resolve
+from ..support.name_lookup import resolve
 
 if TYPE_CHECKING:
-    from ..theorem import Theorem
+    from ..stating.theorem import Theorem
 
 __all__ = ["NAMES", "load"]
 

@@ -1,6 +1,6 @@
 """What the paper claims of a measure m(a, b, c, d), in the counts of H&E, ~H&E, H&~E and ~H&~E."""
 
-from ..theorem import Line
+from ..stating.theorem import Line
 
 _TABLE = "P(H & E), P(~H & E), P(H & ~E), P(~H & ~E)"
 _NEGATED = "P(~H & E), P(H & E), P(~H & ~E), P(H & ~E)"

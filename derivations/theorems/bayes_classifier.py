@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..theorem import Line, Theorem
+from ..stating.theorem import Line, Theorem
 
 
 def chain(count: int) -> Iterator[Line]:

@@ -1,6 +1,6 @@
 """The slides' argmin chain for g classes. p[k] is a posterior, and R(l) the risk of predicting l."""
 
-from ..theorem import Line, Theorem
+from ..stating.theorem import Line, Theorem
 
 A_RIVAL = ["m in Integers", "1 <= m <= g"]
 

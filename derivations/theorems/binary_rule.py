@@ -1,6 +1,6 @@
 """The slides' binary case. R(h) is the risk of predicting the label h, 0 or 1, at the posterior eta."""
 
-from ..theorem import Line, Theorem
+from ..stating.theorem import Line, Theorem
 
 theorem = Theorem(
     "The binary Bayes rule and its risk",

@@ -1,6 +1,6 @@
 """The optimal constant model, which the slides list as a goal. N(c) counts the labels y[i] that equal c."""
 
-from ..theorem import Line, Theorem
+from ..stating.theorem import Line, Theorem
 
 theorem = Theorem(
     "The best constant model is the most frequent class",

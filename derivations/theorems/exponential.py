@@ -2,8 +2,8 @@
 
 from sympy import exp, log
 
+from ..stating.theorem import Line, Theorem
 from ..symbols import F, P, x
-from ..theorem import Line, Theorem
 
 theorem = Theorem(
     "Exponential loss gives half the log odds",

@@ -1,6 +1,6 @@
 """The slides' example: equal priors, and normals of one variance about mu_1 (y = 0) and mu_2 (y = 1)."""
 
-from ..theorem import Line, Theorem
+from ..stating.theorem import Line, Theorem
 
 DENSITY = {"phi(mu, x)": "exp(-(x - mu)**2/(2*sigma**2))/(sigma*sqrt(2*pi))"}
 

@@ -1,6 +1,6 @@
 """The Bayes error of the slides' example: the area under the lower of the two joint densities."""
 
-from ..theorem import Line, Theorem
+from ..stating.theorem import Line, Theorem
 from .gaussian_boundary import DENSITY
 
 theorem = Theorem(

@@ -1,6 +1,6 @@
 """The slides write the 0-1 loss of a score f as 1{yf < 0}, which charges nothing for f = 0."""
 
-from ..theorem import Line, Misprint, Theorem
+from ..stating.theorem import Line, Misprint, Theorem
 
 theorem = Theorem(
     "The slides' margin form is minimised by f = 0 alone",

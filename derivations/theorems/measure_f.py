@@ -1,6 +1,6 @@
 """The measure f, equation (11) of the paper, and how it is tied to l."""
 
-from ..theorem import Line, Theorem
+from ..stating.theorem import Line, Theorem
 from ._measures import POSITIVE_TABLE, claims_about
 
 DEFINITION = "(P(E|H) - P(E|~H))/(P(E|H) + P(E|~H))"

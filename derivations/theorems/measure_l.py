@@ -1,6 +1,6 @@
 """The measure l, equation (10) of the paper."""
 
-from ..theorem import Theorem
+from ..stating.theorem import Theorem
 from ._measures import claims_about
 
 theorem = Theorem(

@@ -1,6 +1,6 @@
 """Why one derivation serves every weight. L is any loss, and R(e, F) its plain risk at the posterior e."""
 
-from ..theorem import Line, Theorem
+from ..stating.theorem import Line, Theorem
 
 BALANCED = "P(y=1|x)/P(y=1)*L(1, F) + P(y=-1|x)/P(y=-1)*L(-1, F)"
 FACTOR = "(P(x|y=1) + P(x|y=-1))/P(x)"

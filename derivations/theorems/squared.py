@@ -1,7 +1,7 @@
 """An unweighted minimiser from Section 2 of the paper, and the way back to the posterior."""
 
+from ..stating.theorem import Line, Theorem
 from ..symbols import F, P, x
-from ..theorem import Line, Theorem
 
 theorem = Theorem(
     "Squared loss gives the difference of the posteriors",

@@ -1,6 +1,6 @@
 """Equation (9) of the paper, and the remark after it."""
 
-from ..theorem import Line, Theorem
+from ..stating.theorem import Line, Theorem
 
 theorem = Theorem(
     "Squared loss depends on the margin, but not monotonically (9)",

@@ -2,8 +2,8 @@
 
 from sympy import Piecewise
 
+from ..stating.theorem import Line, Theorem
 from ..symbols import F, P, x
-from ..theorem import Line, Theorem
 
 
 def condition_6(value: str, label: int) -> list[str]:

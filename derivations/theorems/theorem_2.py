@@ -2,8 +2,8 @@
 
 from sympy import exp
 
+from ..stating.theorem import Line, Misprint, Theorem
 from ..symbols import F, P, l, x
-from ..theorem import Line, Misprint, Theorem
 
 risk = P(y=1, given=x) / P(y=1) * exp(-F) + P(y=-1, given=x) / P(y=-1) * exp(F)
 

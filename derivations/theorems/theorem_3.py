@@ -2,8 +2,8 @@
 
 from sympy import exp, log
 
+from ..stating.theorem import Line, Theorem
 from ..symbols import F, P, l, x
-from ..theorem import Line, Theorem
 
 risk = P(y=1, given=x) / P(y=1) * log(1 + exp(-2 * F)) + P(y=-1, given=x) / P(y=-1) * log(1 + exp(2 * F))
 ODDS_RATIO = "P(y=1|x)*P(y=-1)/(P(y=-1|x)*P(y=1))"

@@ -1,7 +1,7 @@
 """Theorem 4 of the paper. Its proof labels the derivative with the loss of Theorem 3."""
 
+from ..stating.theorem import Line, Misprint, Theorem
 from ..symbols import F, P, f, x
-from ..theorem import Line, Misprint, Theorem
 from . import theorem_3
 
 risk = P(y=1, given=x) / P(y=1) * (1 - F) ** 2 + P(y=-1, given=x) / P(y=-1) * (-1 - F) ** 2

@@ -3,7 +3,7 @@
 Input i has the probability q[i] and the prediction f[i]; p[i, k] is its joint probability with class k.
 """
 
-from ..theorem import Line, Theorem
+from ..stating.theorem import Line, Theorem
 
 theorem = Theorem(
     "The risk by total expectation, for n inputs and g classes",

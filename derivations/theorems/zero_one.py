@@ -2,8 +2,8 @@
 
 from sympy import Piecewise
 
+from ..stating.theorem import Line, Theorem
 from ..symbols import F, P, x
-from ..theorem import Line, Theorem
 
 BEST = "(F > 0 and P(y=1|x) >= 1/2) or (F < 0 and P(y=-1|x) >= 1/2)"
 

@@ -7,13 +7,13 @@ import pytest
 from flint import fmpq
 
 import derivations as dv
+from derivations.kernel.calculus_values import Resolver
 from derivations.kernel.context import context_of
 from derivations.kernel.evaluation import Evaluator, Undefined, precision
 from derivations.kernel.extrema import least, survey
+from derivations.kernel.intervals import Span
 from derivations.kernel.points import Point
-from derivations.kernel.resolution import Resolver
 from derivations.kernel.session import NotShown, Session
-from derivations.kernel.spans import Span
 from derivations.kernel.terms import CALCULUS_OPS, all_of
 from derivations.notation import read
 from derivations.search.prover import Prover

@@ -2,7 +2,7 @@ from flint import fmpq
 from kernel.scene import at, each, given, grid, is_close, term
 
 from derivations.kernel.definedness import conditions, continuity, is_finite, smoothness
-from derivations.kernel.derivative import derivative
+from derivations.kernel.differentiation import derivative
 from derivations.kernel.terms import FALSE, UNDEFINED, all_of, bind, cases
 
 X = frozenset("x")

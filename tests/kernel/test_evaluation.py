@@ -2,14 +2,7 @@ import pytest
 from flint import arb, fmpq
 from kernel.scene import at, each, term
 
-from derivations.kernel.evaluation import (
-    ANY_SIGN,
-    NEGATIVE,
-    NIL,
-    POSITIVE,
-    Unknown,
-    possible_signs,
-)
+from derivations.kernel.evaluation import ANY_SIGN, NEGATIVE, NIL, POSITIVE, Unknown, possible_signs
 
 
 @each("""

@@ -1,15 +1,7 @@
 import pytest
 from kernel.scene import given, posed, term
 
-from derivations.kernel.expansions import (
-    UNIT,
-    Algebra,
-    Expansion,
-    TooFewTerms,
-    Undetermined,
-    decide,
-    sign_of,
-)
+from derivations.kernel.expansions import UNIT, Algebra, Expansion, TooFewTerms, Undetermined, decide, sign_of
 from derivations.kernel.terms import ONE, ZERO, num
 
 

@@ -1,20 +1,20 @@
 import pytest
 from kernel.scene import given, posed, refused, search, term
 
-from derivations.kernel import rules
+from derivations.kernel import logic_rules
 from derivations.kernel.evaluation import Undefined
 from derivations.kernel.facts import advice, holds, need, need_defined, need_true
 from derivations.search.prover import Prover
 
 
 def test_fact_under_fewer_premises_is_accepted():
-    fact = rules.directly(*posed("x > 0; x > 1"), 0)
+    fact = logic_rules.directly(*posed("x > 0; x > 1"), 0)
     assert need(*posed("x > 0; x > 1; y > 0"), lambda *_: fact) is fact
 
 
 @pytest.mark.parametrize("case", ["x > 2; x > 1", "x > 0", "x > 0; y > 0"])
 def test_fact_about_another_goal_or_under_other_premises_is_refused(case):
-    fact = rules.directly(*posed("x > 0; x > 1"), 0)
+    fact = logic_rules.directly(*posed("x > 0; x > 1"), 0)
     with refused():
         need(*posed(case), lambda *_: fact)
 

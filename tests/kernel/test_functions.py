@@ -9,7 +9,7 @@ from flint import arb, fmpq
 from kernel.scene import at, given, is_close
 
 from derivations.kernel.definedness import conditions, continuity, smoothness
-from derivations.kernel.derivative import derivative
+from derivations.kernel.differentiation import derivative
 from derivations.kernel.evaluation import Unknown
 from derivations.kernel.functions import FUNCTIONS, U, unfold
 from derivations.kernel.terms import PI, all_of, call, num, relation, substitute, var

@@ -1,7 +1,7 @@
 import pytest
 from kernel.scene import each, new_session, point, refused, search, term, terms, verdict
 
-from derivations.kernel import rules
+from derivations.kernel import logic_rules
 from derivations.kernel.rulings import Problem
 
 
@@ -79,8 +79,8 @@ def test_proof_needs_a_point_where_the_claim_is_defined():
 def test_proof_of_something_else_is_refused():
     posed = problem("x > 0")
     for fact in (
-        rules.directly(posed.context, term("x = x"), 0),
-        rules.directly(posed.context.assuming(term("x > 1")), posed.goal, 0),
+        logic_rules.directly(posed.context, term("x = x"), 0),
+        logic_rules.directly(posed.context.assuming(term("x > 1")), posed.goal, 0),
     ):
         with refused():
             posed.proved(fact, point(x="2"))
@@ -105,11 +105,6 @@ def test_proof_of_something_else_is_refused():
 def test_provided_lists_just_what_the_assumptions_do_not_give(case, provided):
     found = verdict(case)
     assert (found.status, found.provided) == ("proved", provided)
-
-
-@pytest.mark.parametrize("assumption", ["x = 0", "x in Integers", "x**2 <= 0"])
-def test_antiderivatives_are_not_compared_at_isolated_points(assumption):
-    assert problem(f"Integral(1, x) = 0; {assumption}").refuted_at(point(x="0")) is None
 
 
 def test_assumption_is_not_resolved_with_its_own_help():

@@ -5,10 +5,10 @@ import random
 from fractions import Fraction
 
 import derivations as dv
-from derivations import numeric
+from derivations.risk import numeric_minimum
 
 POSTERIORS = [Fraction(n, 60) for n in (3, 15, 20, 30, 40, 45, 57)]
-SCORES = [numeric.number(Fraction(n, 12)) for n in range(-60, 61)]
+SCORES = [numeric_minimum.number(Fraction(n, 12)) for n in range(-60, 61)]
 BESIDE_JUMPS = [score + side * 1e-35 for score in SCORES[::6] for side in (1, -1)]
 SHAPES = [
     "{m}",
@@ -47,28 +47,33 @@ def is_decided_rightly(seed):
     result = dv.minimize(loss, assume=bounds, budget=150_000)
     if result.status != "proved":
         return False
-    losses = [numeric.along(numeric.compiled(result.loss), "F", {"y": numeric.number(y)}) for y in (1, -1)]
-    allowed = numeric.compiled(dv.minimize("0*F", assume=bounds).cases[0].minimizers)
+    losses = [
+        numeric_minimum.along(numeric_minimum.compiled(result.loss), "F", {"y": numeric_minimum.number(y)})
+        for y in (1, -1)
+    ]
+    allowed = numeric_minimum.compiled(dv.minimize("0*F", assume=bounds).cases[0].minimizers)
     margins = []
     for posterior in POSTERIORS:
-        eta = numeric.number(posterior)
+        eta = numeric_minimum.number(posterior)
 
         def risk(score, eta=eta):
             return (
                 eta * losses[0](score) + (1 - eta) * losses[1](score) if allowed({"F": score}) else math.inf
             )
 
-        least = numeric.lowest(risk, marks=[*SCORES, *BESIDE_JUMPS]).value
+        least = numeric_minimum.lowest(risk, marks=[*SCORES, *BESIDE_JUMPS]).value
         (case,) = (each for each in result.cases if each.condition.subs("eta", posterior))
-        stated = [score for score in SCORES if numeric.compiled(case.minimizers)({"eta": eta, "F": score})]
+        stated = [
+            score for score in SCORES if numeric_minimum.compiled(case.minimizers)({"eta": eta, "F": score})
+        ]
         best = [score for score in SCORES if risk(score) <= least + 1e-50]
         assert all(risk(score) <= least + 1e-40 for score in stated), (loss, bounds, posterior)
         if case.kind == "set" or len(best) > 1 or case.kind == "unattained":
             assert set(best) <= set(stated), (loss, bounds, posterior)
         if case.kind != "unattained":
-            place = numeric.number(result.at(eta=posterior))
+            place = numeric_minimum.number(result.at(eta=posterior))
             assert risk(place) <= least + 1e-12, (loss, bounds, posterior)
-        wrong = numeric.lowest(
+        wrong = numeric_minimum.lowest(
             lambda s, eta=eta: risk(s) if s * (2 * eta - 1) <= 0 else math.inf, marks=SCORES
         )
         margins += [wrong.value - least] if 2 * posterior != 1 and least > -1e6 else []

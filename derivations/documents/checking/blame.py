@@ -7,20 +7,9 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from ...kernel.rulings import Status
-from ...kernel.terms import (
-    RELATIONS,
-    Term,
-    conjuncts,
-    is_integer,
-    num,
-    relation,
-    substitute,
-    subterms,
-    var,
-)
+from ...kernel import RELATIONS, Status, Term, conjuncts, is_integer, num, relation, substitute, subterms, var
 from ...notation import to_text
-from ...verdict import Verdict
+from ...proving.verdict import Verdict
 from ..formulas.atoms import is_extremum, is_moment, plain
 from ..steps import StepStatus
 from .excuses import USUALLY_INTEGERS, is_excused

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...kernel.terms import ONE, PROBABILITY_OPS, RELATIONS, ZERO, Head, Term, apply, subterms, var
+from ...kernel import ONE, PROBABILITY_OPS, RELATIONS, ZERO, Head, Term, apply, subterms, var
 from ..files.sources import spell
 from ..formulas.atoms import is_extremum, is_moment, is_name, label
 from ..formulas.markup import CITES, DEFINES, DEMANDS, NAMES

@@ -8,8 +8,7 @@ from dataclasses import replace
 from flint import fmpq
 
 from ...errors import InputError
-from ...kernel.session import Exhausted, NotShown
-from ...kernel.terms import Term, subterms
+from ...kernel import Exhausted, NotShown, Term, subterms
 from ..files.blocks import Directive, Document
 from ..files.sources import Token, spell
 from ..formulas.atoms import as_written, plain_text

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...kernel.terms import SCOPES, Term, subterms
+from ...kernel import SCOPES, Term, subterms
 from ..formulas.atoms import is_extremum, is_indexed, is_moment, is_name, label
 from ..formulas.calculus import UNSTATED
 from .expansion import Expander

@@ -9,7 +9,7 @@ from functools import partial
 
 from flint import fmpq
 
-from ...kernel.terms import (
+from ...kernel import (
     ONE,
     PI,
     Term,

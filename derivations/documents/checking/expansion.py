@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ...kernel.definedness import literal
-from ...kernel.terms import SCOPES, Term, diff, fresh_name, num, rewrite, substitute, subterms, var
+from ...kernel import SCOPES, Term, diff, fresh_name, literal, num, rewrite, substitute, subterms, var
 from ..formulas.atoms import EITHER_SIGN, instantiate, is_extremum, is_indexed, is_moment, label
 from .knowledge import Knowledge, Origin, Rule, anchor
 from .linearity import random_atoms, spread_moments

@@ -5,11 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from enum import IntEnum
 
-from ...kernel.terms import (
-    CALCULUS_OPS,
-    Term,
-    subterms,
-)
+from ...kernel import CALCULUS_OPS, Term, subterms
 from ..formulas.atoms import is_moment
 from .expansion import UNKNOWN, symbols
 from .inquiry import Attempt, Inquiry

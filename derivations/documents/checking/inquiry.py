@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ...kernel.terms import Term, call, num, rewrite, subterms, var
+from ...kernel import Term, call, num, rewrite, subterms, var
 from ..formulas.atoms import is_moment, is_name, label, plain_text
 from ..steps import StepStatus
 from .expansion import Expander, State, symbols

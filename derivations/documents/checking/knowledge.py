@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from ...kernel.terms import TWO, Term, call, subterms, var
+from ...kernel import TWO, Term, call, subterms, var
 from ..formulas.atoms import is_indexed, is_moment, label
 
 _VALUES_KEPT, _PREMISES_KEPT, _EQUATIONS_KEPT = 4, 60, 12

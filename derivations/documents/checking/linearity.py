@@ -7,8 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import product
 
-from ...kernel.definedness import literal
-from ...kernel.terms import ONE, ZERO, Term, add, bind, map_args, mul, rewrite, substitute, subterms, var
+from ...kernel import ONE, ZERO, Term, add, bind, literal, map_args, mul, rewrite, substitute, subterms, var
 from ..formulas.atoms import is_indexed, is_moment, label
 
 _MOST_MONOMIALS, _HIGHEST_POWER = 200, 4

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from flint import fmpq
 
-from ...kernel.terms import CALCULUS_OPS, ZERO, Term, subterms
+from ...kernel import CALCULUS_OPS, ZERO, Term, subterms
 from ..formulas.atoms import is_extremum, is_moment, is_name
 from ..formulas.chains import Chain
 from ..formulas.markup import CITES

@@ -11,8 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ...errors import InputError
-from ...kernel.definedness import literal
-from ...kernel.terms import (
+from ...kernel import (
     CALCULUS_OPS,
     SCOPES,
     TRUE,
@@ -25,6 +24,7 @@ from ...kernel.terms import (
     conjuncts,
     indicator,
     is_integer,
+    literal,
     map_args,
     relation,
     rename_bound,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, product, takewhile
 
-from ...kernel.terms import Term
+from ...kernel import Term
 from ..files.sources import spell
 from ..formulas.atoms import is_indexed, label
 from ..formulas.chains import Member

@@ -11,10 +11,7 @@ from typing import Any
 
 import mpmath
 
-from ...kernel.definedness import is_infinite
-from ...kernel.derivative import derivative
-from ...kernel.functions import unfold
-from ...kernel.terms import Term, branches, substitute
+from ...kernel import Term, branches, derivative, is_infinite, substitute, unfold
 
 Point = Mapping[str, Any]
 Function = Callable[[Point], Any]

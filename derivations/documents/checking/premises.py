@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 
 from ...errors import InputError
-from ...kernel.terms import Head, Term, apply, conjuncts, is_integer, num, relation, rewrite, var
+from ...kernel import Head, Term, apply, conjuncts, is_integer, num, relation, rewrite, var
 from ...notation import read_formula
 from ...notation.latex import looks_like_latex
 from ..files.blocks import Directive

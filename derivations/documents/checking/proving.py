@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...claims import Claim, Judgement, judge
 from ...errors import InputError
-from ...kernel.rulings import Status
-from ...kernel.terms import (
+from ...kernel import (
     CALCULUS_OPS,
     PROBABILITY_OPS,
+    Status,
     Term,
     all_of,
     any_of,
@@ -22,8 +21,9 @@ from ...kernel.terms import (
     var,
 )
 from ...notation import to_text
+from ...proving.claims import Claim, Judgement, judge
+from ...proving.verdict import Verdict
 from ...search.decision import new_session
-from ...verdict import Verdict
 from ..formulas.atoms import EITHER_SIGN, is_extremum, plain
 from ..formulas.calculus import UNSTATED
 from .dependence import random_names

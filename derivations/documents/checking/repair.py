@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Set
 
-from ...kernel.terms import Head, Term, call, replace, rewrite, subterms
+from ...kernel import Head, Term, call, replace, rewrite, subterms
 from ...search.edits import FACTOR, Edit, edits
 from ..formulas.atoms import as_written, is_name, plain_text
 from .expansion import State, symbols

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ...errors import InputError
-from ...kernel.terms import Term
+from ...kernel import Term
 from ..files.sources import spell
 from ..formulas.chains import Member
 from ..formulas.reader import Reading, read_member

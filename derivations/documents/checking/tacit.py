@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Set
 
-from ...kernel.definedness import literal
-from ...kernel.terms import SCOPES, Term, all_of, num, substitute, subterms, var
+from ...kernel import SCOPES, Term, all_of, literal, num, substitute, subterms, var
 from ..formulas.atoms import is_indexed, label
 from ..formulas.calculus import UNSTATED
 from .dependence import hidden_dependence

@@ -8,11 +8,9 @@ from enum import Enum, auto
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from ...elaboration.antiderivatives import up_to_a_constant
 from ...errors import InputError
-from ...kernel.definedness import literal
-from ...kernel.resolution import up_to_a_constant
-from ...kernel.session import NotShown
-from ...kernel.terms import PROBABILITY_OPS, Term, conjuncts, subterms
+from ...kernel import PROBABILITY_OPS, NotShown, Term, conjuncts, literal, subterms
 from ...probability import Unsupported, translate
 from ..formulas.atoms import EITHER_SIGN
 from ..formulas.calculus import UNSTATED

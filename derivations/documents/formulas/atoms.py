@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from flint import fmpq
 
-from ...kernel.terms import Head, Term, all_of, apply, bind, map_args, relation, rewrite, substitute, var
+from ...kernel import Head, Term, all_of, apply, bind, map_args, relation, rewrite, substitute, var
 from ...notation import to_text
 
 _QUOTED = re.compile(r"""(?:Symbol|Function|IndexedBase)\((['"])(.*?)\1\)""")

@@ -5,8 +5,20 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ...kernel.definedness import is_infinite
-from ...kernel.terms import INFINITY, MINUS_INFINITY, ONE, Head, Term, add, apply, bind, diff, substitute, var
+from ...kernel import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    Head,
+    Term,
+    add,
+    apply,
+    bind,
+    diff,
+    is_infinite,
+    substitute,
+    var,
+)
 from ...notation import build
 from ...notation.latex.calculus import DIFFERENTIALS
 from ...notation.latex.symbols import base_name

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ...kernel.terms import TRUE, Head, Term, add, all_of, apply, call, mul, num, relation, var
+from ...kernel import TRUE, Head, Term, add, all_of, apply, call, mul, num, relation, var
 from ...notation import build
 from ...notation.latex.functions import is_operator_name, is_simple, operator_name
 from ...notation.latex.symbols import base_name, is_letter

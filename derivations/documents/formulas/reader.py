@@ -13,7 +13,7 @@ from typing import Any, ClassVar, NamedTuple
 from flint import fmpq
 
 from ...errors import InputError
-from ...kernel.terms import INFINITY, Term, call, mul, num, var
+from ...kernel import INFINITY, Term, call, mul, num, var
 from ...notation.latex import NO_CONTEXT, LatexReader
 from ...notation.latex.constructs import CONSTRUCTS
 from ...notation.latex.reader import Factor

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from ...kernel.functions import exp
-from ...kernel.terms import ONE, PI, Head, Term, apply, call, var
+from ...kernel import ONE, PI, Head, Term, apply, call, exp, var
 from ...notation.latex.symbols import LETTERS, VECTOR_MARKS, base_name, is_digit, is_letter
 from ...notation.latex.tokens import BRACKETS, word_of
 from ...notation.numerals import decimal

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...errors import InputError
-from ...kernel.terms import Term
+from ...kernel import Term
 from ...notation.latex.symbols import ACCENTS, VECTOR_MARKS, base_name, is_digit
 from ...notation.latex.tokens import Tokens, tokenize
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...kernel.terms import ONE, Term, bind, var
+from ...kernel import ONE, Term, bind, var
 from .. import build
 from ..parser import RELATION
 from .names import read_variable

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...kernel.terms import FALSE, INFINITY, RELATIONS, TRUE, UNDEFINED, Term, call, cases, indicator, num
+from ...kernel import FALSE, INFINITY, RELATIONS, TRUE, UNDEFINED, Term, call, cases, indicator, num
 from . import calculus
 from .names import read_declared_function
 from .symbols import is_digit, starts_symbol

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ...kernel.terms import Term, subterms
+from ...kernel import Term, subterms
 
 
 @dataclass(frozen=True)

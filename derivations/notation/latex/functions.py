@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...kernel.functions import Function
-from ...kernel.terms import Head, Term, call
+from ...kernel import Function, Head, Term, call
 from .. import build
 from ..names import GREEK, KNOWN_FUNCTIONS, is_unknown_function
 from .symbols import starts_symbol

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...kernel.functions import exp
-from ...kernel.terms import ONE, PI, Head, Term, apply, var
+from ...kernel import ONE, PI, Head, Term, apply, exp, var
 from .. import build
 from ..limits import MAX_NAMES, TOO_MANY_NAMES
 from ..names import KNOWN_FUNCTIONS, LETTER_NAMES

@@ -3,8 +3,7 @@
 import re
 
 from ...errors import InputError
-from ...kernel.functions import FUNCTIONS
-from ...kernel.terms import CALCULUS_OPS, TRUE, Term, branches, var
+from ...kernel import CALCULUS_OPS, FUNCTIONS, TRUE, Term, branches, var
 from ..names import is_probability_name
 from ..printer import Level, Printed, Printer
 from ..shapes import (

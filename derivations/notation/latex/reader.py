@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import ClassVar, NamedTuple
 
-from ...kernel.terms import Head, Term, call, mul, var
+from ...kernel import Head, Term, call, mul, var
 from ..limits import MAX_DEPTH, TOO_DEEP, within_limits
 from ..numerals import decimal
 from ..parser import Parser

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ...kernel.terms import Term
+from ...kernel import Term
 from ..names import LETTER_NAMES
 from .tokens import word_of
 

@@ -1,0 +1,1 @@
+"""A claim put to the kernel, and what users see of the ruling."""

@@ -1,0 +1,183 @@
+"""A ruling's evidence in words and numbers: the counterexample, both sides' values, and the proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+
+from flint import arb, fmpq
+
+from ..kernel import (
+    ONE,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Exhausted,
+    Fact,
+    Inspector,
+    Lambda,
+    NotShown,
+    Point,
+    Session,
+    Term,
+    add,
+    branches,
+    conditions,
+    conjuncts,
+    mul,
+    negate,
+    num,
+    rewrite,
+)
+from ..kernel.rules import Value, context_of, precision
+from ..notation import to_text
+from ..search.decision import new_session
+from .claims import Judgement
+
+_DIGITS = (5, 10, 20, 40, 80)
+_LONGEST_EXACT = 60
+_LONGEST_LINE = 160
+
+
+def _exact(session: Session, term: Term) -> str:
+    value = Inspector(session, Point({}), careful=False).value(term, 1)
+    if isinstance(value, fmpq):
+        return to_text(num(value))
+    try:
+        return to_text(context_of(session, ()).simplify(term))
+    except (NotShown, Exhausted):
+        return to_text(term)
+
+
+def _function_entries(name: str, function: Lambda, indexed: bool) -> dict[str, str]:
+    if function.body.op != "cases":
+        parameters = (
+            function.parameters[0] if len(function.parameters) == 1 else f"({', '.join(function.parameters)})"
+        )
+        return {name: f"Lambda({parameters}, {to_text(function.body)})"}
+    entries = {}
+    for value, place in branches(function.body):
+        if place != TRUE:
+            arguments = ", ".join(to_text(equation.args[1]) for equation in conjuncts(place))
+            entries[f"{name}[{arguments}]" if indexed else f"{name}({arguments})"] = to_text(value)
+    return entries
+
+
+def counterexample(judgement: Judgement) -> tuple[dict[str, str], dict[str, str]]:
+    """The values of the claim's own symbols, and the distribution behind its probabilities."""
+    ruling, problem, model = judgement.ruling, judgement.problem, judgement.model
+    assert ruling and problem and model
+    session, point = new_session(), ruling.point
+    found = {n: _exact(session, value) for n, value in sorted(point.values.items()) if n in problem.variables}
+    indexed = {each.data.name for each in problem.unknown_functions if each.data.indexed}
+    for name, function in point.functions.items():
+        if name not in model.random:
+            found |= _function_entries(name, function, name in indexed)
+    found = {name: value for name, value in found.items() if "#" not in name}
+    inspector = Inspector(session, point, careful=False)
+    for label, value in _probabilities(model.claim):
+        if not value.free - point.values.keys() and inspector.value(value, 1) is not None:
+            found[to_text(label)] = _exact(session, point.closed(value))
+    table = {
+        name: f"[{', '.join(_exact(session, v) for v in value)}]"
+        if isinstance(value, list)
+        else _exact(session, value)
+        for name, value in model.distribution(point).items()
+    }
+    return found, table
+
+
+def _probabilities(term: Term) -> Iterator[tuple[Term, Term]]:
+    if term.op == "named":
+        yield term.data, term.args[0]
+    elif "named" in term.ops:
+        for arg in term.args:
+            yield from _probabilities(arg)
+
+
+def _decimal(value: Value | None, digits: int) -> str | None:
+    if value is None:
+        return None
+    if isinstance(value, fmpq) and value.height_bits() < 3 * _LONGEST_EXACT / 2:
+        return str(value)
+    with precision(4 * digits + 20):
+        ball = arb(value)
+        if ball.rel_accuracy_bits() < 4:
+            return "0" if abs(ball) < 1e-300 else None
+        if abs(ball.mid().man_exp()[1]) > 10**30:
+            return None
+        return str(ball.str(digits, radius=False))
+
+
+def side_values(judgement: Judgement) -> tuple[str, str] | None:
+    """Both sides of the relation that fails, with enough digits to tell them apart."""
+    ruling = judgement.ruling
+    assert ruling
+    inspector, failed = Inspector(new_session(), ruling.point, careful=True), ruling.failed
+    try:
+        while failed is not None and failed.op in ("implies", "and"):
+            options = failed.args[1:] if failed.op == "implies" else failed.args
+            failed = next((part for part in options if inspector.is_true(negate(part))), None)
+        if failed is None or failed.op not in RELATIONS or "oo" in judgement.claim.statement.ops:
+            return None
+        for digits in _DIGITS:
+            left, right = (_decimal(inspector.value(side, digits), digits) for side in failed.args)
+            if left is None or right is None:
+                return None
+            if not _look_alike(left, right):
+                return left, right
+        gap = inspector.value(failed.args[0] - failed.args[1], 3)
+    except Exhausted:
+        return None
+    left, right = (_decimal(inspector.value(side, _DIGITS[0]), _DIGITS[0]) or "" for side in failed.args)
+    if gap is not None and (gap > 0 or gap < 0):
+        left = f"{right} {'+' if gap > 0 else '-'} {_decimal(abs(gap), 3)}"
+    return left, right
+
+
+def _look_alike(left: str, right: str) -> bool:
+    """Whether rounding could account for the difference."""
+    decimals = [text for text in (left, right) if "." in text or "e" in text]
+    if not decimals or any(len(text.partition("e")[2]) > 5 for text in decimals):
+        return left == right
+    unit = max(Fraction(10) ** int(Decimal(text).as_tuple().exponent) for text in decimals)
+    return abs(Fraction(left) - Fraction(right)) < 2 * unit
+
+
+def _without_units(term: Term) -> Term:
+    """Drop the factors and exponents 1 and the summands 0 that rules leave behind."""
+    if term.op in ("pow", "div") and term.args[1] == ONE:
+        return term.args[0]
+    if term.op == "mul":
+        return mul(*(arg for arg in term.args if arg != ONE))
+    if term.op == "add":
+        return add(*(arg for arg in term.args if arg not in (ZERO, -ZERO)))
+    return term
+
+
+def _short(term: Term, *, as_written: bool = False) -> str:
+    if term.size >= 2000:
+        return "(a very long formula)"
+    text = to_text(term if as_written else rewrite(term, _without_units)).replace("#", "")
+    return text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 3] + "..."
+
+
+def proof_lines(judgement: Judgement) -> list[str]:
+    """The proof as an outline: each line has its case, a statement, and the rule that gave it."""
+    ruling, problem = judgement.ruling, judgement.problem
+    lines = [f"{_short(equation)}   [calculus]" for equation in problem.resolved] if problem else []
+    if ruling and ruling.fact:
+        lines += _outline(ruling.fact, set(ruling.fact.premises), 0)
+    return lines
+
+
+def _outline(fact: Fact, known: set[Term], depth: int) -> Iterator[str]:
+    implied = {part for premise in (*fact.premises, fact.statement) for part in conditions(premise)}
+    new = [premise for premise in fact.premises if premise not in known and premise not in implied]
+    case = f"if {', '.join(map(_short, new[:4]))}: " if new else ""
+    certificate = f": {', '.join(map(_short, fact.certificate))}" if fact.certificate else ""
+    statement = _short(fact.statement, as_written=not depth)
+    yield f"{'  ' * depth}{case}{statement}   [{fact.rule}{certificate}]"
+    for part in fact.parts:
+        yield from _outline(part, set(fact.premises), depth + 1)

@@ -1,0 +1,192 @@
+"""The public face of a ruling, and `prove`."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from typing import Any, NoReturn
+
+from ..errors import InputError
+from ..kernel import Session, Status, Term, implies, negate
+from ..notation import to_text
+from ..report import html
+from ..report.page import Entry, Page, Row, listed
+from ..search.decision import new_session
+from ..search.edits import edits
+from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from . import evidence
+from .claims import Claim, Judgement, judge, read_claim
+from .repairs import find_assumption, find_repair
+
+
+class Verdict:
+    """What the kernel ruled about a claim. It has three states, so it refuses to act as a boolean."""
+
+    def __init__(self, judgement: Judgement) -> None:
+        self._judgement = judgement
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError('a Verdict is not true or false; test its status, as in verdict.status == "proved"')
+
+    @property
+    def status(self) -> Status:
+        ruling = self._judgement.ruling
+        return ruling.status if ruling else Status.UNDECIDED
+
+    @property
+    def claim(self) -> str:
+        """The claim as it was read."""
+        return to_text(self._judgement.claim.statement)
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        return tuple(map(to_text, self._judgement.claim.assumptions))
+
+    @cached_property
+    def provided(self) -> tuple[str, ...]:
+        """For a proved claim, the conditions of definedness that the assumptions were not shown to give."""
+        ruling, model = self._judgement.ruling, self._judgement.model
+        if not (ruling and model and self.status == Status.PROVED):
+            return ()
+        conditions = (*ruling.provided, *(Term("exists", (moment,)) for moment in model.existing))
+        return tuple(to_text(condition).replace("#", "") for condition in conditions)
+
+    @cached_property
+    def _counterexample(self) -> tuple[dict[str, str], dict[str, str]]:
+        return evidence.counterexample(self._judgement)
+
+    @property
+    def counterexample(self) -> dict[str, str] | None:
+        """For a refuted claim, exact values as text that `sympy.sympify` accepts."""
+        if self.status != Status.REFUTED:
+            return None
+        own, distribution = self._counterexample
+        return own | distribution
+
+    @cached_property
+    def values(self) -> tuple[str, str] | None:
+        """For a refuted relation, its two sides at the counterexample. Decimals are rounded."""
+        return evidence.side_values(self._judgement) if self.status == Status.REFUTED else None
+
+    @cached_property
+    def reason(self) -> str:
+        """Why the claim has this status, in a few words."""
+        ruling, statement = self._judgement.ruling, self._judgement.claim.statement
+        if ruling is None:
+            return self._judgement.reason
+        if ruling.status == Status.PROVED:
+            if statement.op == "implies":
+                return self._about_solutions(statement)
+            return "the sides differ by a constant" if "antiderivative" in statement.ops else ""
+        if ruling.failed is None:
+            return "a side is defined at no point that meets the assumptions"
+        place = ", ".join(f"{name} = {value}" for name, value in self._counterexample[0].items())
+        if statement.op == "implies" and all(part.op == "=" for part in statement.args):
+            return f"it loses the solution {place}" if place else "the conclusion is false"
+        subject = "the sides' derivatives differ" if "antiderivative" in statement.ops else "it fails"
+        return f"{subject} at {place}" if place else subject
+
+    def _about_solutions(self, statement: Term) -> str:
+        session, assumptions = new_session(), self._judgement.claim.assumptions
+        premise, conclusion = statement.args
+        if Verdict(judge(session, Claim(negate(premise), assumptions), quick=True)).status == Status.PROVED:
+            return "the premise is never true"
+        if premise.op != "=" or not conclusion.ops & {"="}:
+            return ""
+        converse = Verdict(judge(session, Claim(implies(conclusion, premise), assumptions), quick=True))
+        if (
+            converse.status == Status.REFUTED
+            and converse._judgement.ruling
+            and converse._judgement.ruling.failed
+        ):
+            return "it gains the solution " + ", ".join(
+                f"{n} = {v}" for n, v in converse._counterexample[0].items()
+            )
+        if converse.status == Status.PROVED:
+            unless = f" where {' and '.join(converse.provided)}" if converse.provided else ""
+            return f"the two have the same solutions{unless}"
+        return ""
+
+    @cached_property
+    def hint(self) -> str | None:
+        """For a refuted claim, an assumption or a small edit that makes it provable. Sought on first use."""
+        if self.status != Status.REFUTED:
+            return None
+        claim = self._judgement.claim
+        if extra := find_assumption(self._judgement):
+            return f"it is proved if you also assume {to_text(extra)}"
+        repair = find_repair(
+            self._judgement, edits(claim.statement), lambda new: claim._replace(statement=new)
+        )
+        return repair and f"{repair.description}; then it is proved: {to_text(repair.edit.result)}"
+
+    def explain(self) -> str:
+        """How the proof went: one line for each use of a kernel rule, with its certificate."""
+        return "\n".join(evidence.proof_lines(self._judgement))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "claim": self.claim,
+            "assumptions": list(self.assumptions),
+            "status": str(self.status),
+            "provided": list(self.provided),
+            "counterexample": self.counterexample,
+            "values": self.values and list(self.values),
+            "reason": self.reason,
+        }
+
+    def __str__(self) -> str:
+        lines = [f"{self.status}: {self.claim}"]
+        if self.provided:
+            lines.append(f"provided {', '.join(self.provided)}")
+        if self.reason:
+            lines.append(self.reason)
+        if self.values:
+            lines.append(f"the left side is {self.values[0]} and the right side is {self.values[1]}")
+        if self.status == Status.REFUTED and self._counterexample[1]:
+            lines.append(
+                "distribution: " + ", ".join(f"{n} = {v}" for n, v in self._counterexample[1].items())
+            )
+        return "\n  ".join(lines)
+
+    def _repr_html_(self) -> str:
+        claim = self._judgement.claim
+        rows = [Row("assume", listed(claim.assumptions))] if claim.assumptions else []
+        rows += findings(self)
+        return html.render(Page((), steps=[Entry("", claim.statement, self.status, rows)]))
+
+    def __repr__(self) -> str:
+        return f"<Verdict {self}>"
+
+
+def findings(verdict: Verdict) -> list[Row]:
+    """What a reader needs to know beyond the status."""
+    if verdict.status == Status.PROVED:
+        return [Row("provided", listed(verdict.provided))] if verdict.provided else []
+    rows = [Row("why", [verdict.reason])]
+    if verdict.values:
+        rows.append(Row("values", [f"{verdict.values[0]} on the left, {verdict.values[1]} on the right"]))
+    return rows
+
+
+def limited_session(budget: int, timeout: float) -> Session:
+    if isinstance(budget, bool) or not isinstance(budget, int) or budget < 1:
+        raise InputError(f"budget must be a positive whole number, not {budget!r}")
+    if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
+        raise InputError(f"timeout must be a positive number of seconds, not {timeout!r}")
+    return new_session(budget, timeout)
+
+
+def prove(
+    claim: object, assume: object = (), *, budget: int = DEFAULT_BUDGET, timeout: float = DEFAULT_SECONDS
+) -> Verdict:
+    """Decide a claim, given as plain text, LaTeX or a sympy object.
+
+    `budget` limits the work, repeatably; `timeout`, in seconds, stands behind it.
+
+    >>> prove("log(a*b) = log(a) + log(b)", assume=["a > 0"]).provided
+    ('b > 0',)
+    >>> prove("sqrt(x**2) = x").counterexample
+    {'x': '-1'}
+    """
+    return Verdict(judge(limited_session(budget, timeout), read_claim(claim, assume)))

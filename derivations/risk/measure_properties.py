@@ -1,0 +1,225 @@
+"""A measure read as a function of four counts, and the kernel's verdicts on its properties."""
+
+from __future__ import annotations
+
+import random
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice, product
+
+from ..errors import InputError
+from ..kernel import (
+    CALCULUS_OPS,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Fact,
+    NotShown,
+    Point,
+    Problem,
+    Session,
+    Span,
+    Status,
+    Term,
+    all_of,
+    conditions,
+    negate,
+    num,
+    relation,
+    rules,
+    substitute,
+    subterms,
+    var,
+)
+from ..kernel.rules import Context, Tactic, Undetermined, context_of, increasing, same_order
+from ..notation import read_expression, to_text
+from ..probability.contingency import CELLS, POSITIVE, SYMMETRIES, Counts
+from ..proving.claims import Claim, Judgement, check_sense, judge, read_assumptions
+from ..proving.verdict import Verdict
+from ..search.decision import prover_of
+from ..search.minimum_search import Landscape
+from ..search.piece_tactics import tactic_for
+from ..search.roots import roots
+from ..search.sampling import truth
+from ..support.name_lookup import find, unknown
+from .catalog import MEASURES
+from .verdicts import PartVerdict, Properties, listed_values, refuted_among
+
+_SYMMETRY_FAILURES = {
+    "hypothesis_symmetry": "c(H,E) is not -c(~H,E)",
+    "evidence_symmetry": "c(H,E) is not -c(H,~E)",
+    "commutativity_symmetry": "c(H,E) is not c(E,H)",
+    "total_symmetry": "c(H,E) is not c(~H,~E)",
+}
+_RANGES = (Span(ZERO, ONE), Span(MINUS_ONE, ONE), POSITIVE, Span(MINUS_ONE), Span(upper=ONE), Span())
+_SMALL_COUNTS, _TRIED_TABLES = (1, 2, 3, 4), 300
+
+
+def read_measure(formula: object) -> tuple[Term, tuple[Term, ...]]:
+    """The formula of a measure, and the premises that came with it."""
+    if isinstance(formula, str) and (name := find(formula, MEASURES)):
+        formula = MEASURES[name]
+    elif isinstance(formula, str) and re.fullmatch(r"(?!eta|prior)[A-Za-z][\w-]*", formula.strip()):
+        raise unknown(formula, MEASURES, "measure")
+    reading = read_expression(formula)
+    check_sense(reading.term)
+    for part in subterms(reading.term):
+        if part.op == "apply":
+            raise InputError(f"{part.data.name} is an unknown function; write the measure out in known ones")
+        if part.op in (*CALCULUS_OPS, "expect", "variance", "covariance", "oo"):
+            raise InputError(f"a measure must be in closed form, but it has {to_text(part)[:60]}")
+    if "prob" not in reading.term.ops and reading.term.free.isdisjoint(("eta", "prior")):
+        raise InputError('a measure is a formula in the probabilities of H and E, such as "P(H|E) - P(H)"')
+    return reading.term, reading.premises
+
+
+@dataclass(frozen=True)
+class Tabulated:
+    """`value` is `formula` in the counts. The assumptions are about its parameters."""
+
+    session: Session
+    formula: Term
+    assumptions: tuple[Term, ...]
+    counts: Counts
+
+    @staticmethod
+    def read(session: Session, formula: object, assume: object) -> Tabulated:
+        term, premises = read_measure(formula)
+        assumptions = (*read_assumptions(assume, term), *premises)
+        for each in assumptions:
+            if "prob" in each.ops or "apply" in each.ops or each.free & {"eta", "prior"}:
+                raise InputError(f"assume about a measure's parameters only, not {to_text(each)}")
+        found = Tabulated(session, term, assumptions, _counts_for(term, *assumptions))
+        found.require_defined()
+        return found
+
+    @property
+    def value(self) -> Term:
+        return self.counts.counted(self.formula)
+
+    def require_defined(self) -> None:
+        if events := self.value.free & {"H", "E"}:
+            raise InputError(f"{min(events)} is an event, so it can only stand inside P(...)")
+        needs = all_of(relation(0, "=", 0), *conditions(self.value))
+        verdict = self.decide(
+            {needs: "the measure must be defined wherever all counts are positive, but is not"}
+        )
+        if verdict.status == Status.REFUTED:
+            raise InputError(verdict.reason)
+
+    def decide(self, failures: Mapping[Term, str], tactic: Tactic | None = None) -> Verdict:
+        """Small whole counts are tried first, since they make the clearest counterexample."""
+        for part in failures:
+            if refuted := refuted_among(self.session, self._claim(part), self._failing_tables):
+                return PartVerdict(refuted, failures, self._place)
+        judgement = judge(self.session, self._claim(all_of(*failures)), tactic)
+        if judgement.ruling and judgement.ruling.provided:
+            judgement = Judgement(judgement.claim, reason="it was not shown to be defined at every table")
+        return PartVerdict(judgement, failures, self._place)
+
+    def _claim(self, statement: Term) -> Claim:
+        names = [name for name in self._all_counts if name in statement.free]
+        return Claim(statement, (*(relation(var(name), ">", 0) for name in names), *self.assumptions))
+
+    @property
+    def _all_counts(self) -> list[str]:
+        return [*self.counts.names, *self.counts.copy(1).names, *self.counts.copy(2).names]
+
+    def _failing_tables(self, problem: Problem) -> Iterator[Point]:
+        names = [name for name in self._all_counts if name in problem.variables]
+        context = context_of(self.session, self.assumptions)
+        others = all_of(*(relation(var(name), "=", 0) for name in sorted(problem.variables - set(names))))
+        generator = random.Random(0)
+        drawn = (
+            product(_SMALL_COUNTS[:3], repeat=len(names))
+            if len(names) <= 5
+            else ([generator.choice(_SMALL_COUNTS) for _ in names] for _ in range(_TRIED_TABLES))
+        )
+        tables = sorted(map(tuple, drawn), key=sum)
+        for parameters in prover_of(self.session).samples(context, others)[:2]:
+            points = ({**parameters, **dict(zip(names, map(num, table), strict=True))} for table in tables)
+            failing = (each for each in points if truth(self.session, negate(problem.goal), each))
+            yield from map(Point, islice(failing, 3))
+
+    def _place(self, values: Mapping[str, str]) -> str:
+        def table(counts: Counts) -> str:
+            pairs = zip(counts.names, self.counts.names, strict=True)
+            return f"({', '.join(values.get(own, values.get(shared, '1')) for own, shared in pairs)})"
+
+        tables = dict.fromkeys(table(self.counts.copy(number)) for number in (1, 2))
+        parameters = listed_values({n: value for n, value in values.items() if n not in self._all_counts})
+        return f"({', '.join(CELLS)}) = {' and '.join(tables)}" + (
+            f" with {parameters}" if parameters else ""
+        )
+
+    def properties(self) -> Properties:
+        counts, value = self.counts, self.value
+        signs = {
+            counts.confirms(value, op): f"where P(H|E) {op} P(H) it is not {word}"
+            for op, word in ((">", "positive"), ("<", "negative"), ("=", "0"))
+        }
+        by_ratio = {counts.determined_by(value, counts.likelihood_ratio): "it varies at one likelihood ratio"}
+        return Properties(
+            {
+                "confirmation_measure": partial(self.decide, signs),
+                **{
+                    name: partial(self.decide, {counts.symmetric(value, name): _SYMMETRY_FAILURES[name]})
+                    for name in SYMMETRIES
+                },
+                "property_M": self._is_monotone,
+                "function_of_likelihood_ratio": partial(self.decide, by_ratio),
+            }
+        )
+
+    def _is_monotone(self) -> Verdict:
+        parts = {claim: (function, name) for claim, function, name in self.counts.monotone(self.value)}
+        failures = {
+            claim: f"it {'falls' if hypothesis == evidence else 'rises'} with the count of {cell}"
+            for claim, (cell, (hypothesis, evidence)) in zip(parts, CELLS.items(), strict=True)
+        }
+        return self.decide(failures, partial(_by_slopes, parts))
+
+    def ranks_like(self, other: Term, premises: Sequence[Term]) -> Verdict:
+        assumptions = (*self.assumptions, *premises)
+        counts = _counts_for(self.formula, other, *assumptions)
+        ours, theirs = (Tabulated(self.session, term, assumptions, counts) for term in (self.formula, other))
+        theirs.require_defined()
+        claim = counts.rank_alike(ours.value, theirs.value)
+        return ours.decide({claim: "they order two tables differently"}, partial(_by_link, counts.copy(1)))
+
+
+def _counts_for(*terms: Term) -> Counts:
+    return Counts.avoiding(name for term in terms for name in term.free)
+
+
+def _by_slopes(parts: Mapping[Term, tuple[Term, str]], context: Context, goal: Term) -> Fact | None:
+    with suppress(NotShown, Undetermined):
+        if goal.op == "and":
+            return rules.by_logic(context, goal, partial(_by_slopes, parts))
+        function, name = parts[goal]
+        outer = context.keeping(lambda premise: premise.free <= function.free - {name})
+        cuts = Landscape(outer, function, name, POSITIVE).kinks(outer)
+        return increasing(outer, function, name, POSITIVE, cuts, False, partial(tactic_for, name, None))
+    return prover_of(context.session).prove(context, goal)
+
+
+def _by_link(table: Counts, context: Context, goal: Term) -> Fact | None:
+    """Solve the first measure for a count, and so write the second as a function of the first."""
+    first, second = (side.args[0] for side in goal.args)
+    name = context.fresh("t", goal)
+    domain = next(span for span in _RANGES if context.shows(substitute(span.formula(name), {name: first})))
+    for count in table.names:
+        for root in roots(context, first - var(name), count):
+            with suppress(NotShown, Undetermined):
+                there = context.keeping(lambda each: len(each.free) == 1 and each.free != {count})  # noqa: B023
+                inside = there.assuming(domain.formula(name), relation(root, ">", 0))
+                link = inside.simplify(substitute(second, {count: root}))
+                if link.free.isdisjoint(table.names):
+                    cuts = Landscape(there, link, name, domain).pauses(there)
+                    return same_order(
+                        context, goal, link, name, domain, cuts, partial(tactic_for, name, None)
+                    )
+    return None

@@ -1,0 +1,1 @@
+"""Theorems as users state them, and the derivation of their results."""

@@ -1,0 +1,1 @@
+"""Small helpers that are quick to import, so that `--help` can use them."""
