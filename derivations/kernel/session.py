@@ -56,6 +56,15 @@ class Session:
         self.remarks: list[str] = []
         self.renew()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a fresh session with the same limits and the same kind of advisor."""
+        return _fresh, (type(self.advisor), self.budget, self.seconds)
+
+    def release(self) -> None:
+        """Drop z3's context, which is large, and all that is cached. The session stays usable."""
+        self.advisor, self.solver = type(self.advisor)(), None
+        self.answers, self.contexts = {}, {}
+
     def renew(self) -> None:
         """Start a further claim with a whole budget, keeping what is cached."""
         self.spent = 0
@@ -96,6 +105,10 @@ class Session:
         """Keep a cause that may explain an undecided claim."""
         if text not in self.remarks:
             self.remarks.append(text)
+
+
+def _fresh(advisor: type[Advisor], budget: int, seconds: float) -> Session:
+    return Session(advisor(), budget, seconds)
 
 
 class ShareSpent(Exception):
