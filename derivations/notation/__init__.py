@@ -5,7 +5,7 @@
 
 from .latex import Context, to_latex
 from .reading import Reading
-from .sources import read, read_expression, read_formula
+from .sources import Reader, read, read_expression, read_formula
 from .text_printer import to_text
 
-__all__ = ["Context", "Reading", "read", "read_expression", "read_formula", "to_latex", "to_text"]
+__all__ = ["Context", "Reader", "Reading", "read", "read_expression", "read_formula", "to_latex", "to_text"]

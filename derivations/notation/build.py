@@ -19,10 +19,12 @@ from ..kernel import (
     bind,
     call,
     diff,
+    for_all,
     num,
     relation,
     substitute,
     subterms,
+    var,
 )
 from .limits import MAX_DEPTH, TOO_DEEP, within_limits
 
@@ -70,10 +72,40 @@ def derivative_order(order: Term) -> int:
     return int(order.data.p)
 
 
-def derivative(body: Term, name: str, order: int) -> Term:
+def is_entry(term: Term) -> bool:
+    """Whether it is an entry of an indexed variable, such as z[k]."""
+    return term.op == "apply" and bool(term.data.indexed)
+
+
+def derivative(body: Term, by: str | Term, order: int) -> Term:
+    """`by` is a variable, its name, or an entry of an indexed variable."""
+    by = var(by) if isinstance(by, str) else by
     for _ in range(order):
-        body = within_limits(diff(body, name))
+        body = within_limits(Term("partial", (body, by)) if is_entry(by) else diff(body, by.data))
     return body
+
+
+def universal(formula: Term, name: str, bounds: Sequence[Term] = ()) -> Term:
+    """For all reals, or for all integers between two bounds."""
+    if any(name in bound.free for bound in bounds):
+        raise InputError(f"the index {name} stands in its own bounds; rename one of the two")
+    return within_limits(
+        for_all(name, bounds[0], bounds[1], formula) if bounds else bind("forall", name, formula)
+    )
+
+
+def declaration(word: str, names: Sequence[Term]) -> Term:
+    if word == "independent" and (len(names) < 2 or len(set(names)) < len(names)):
+        raise InputError("independence is stated of two or more different names, as in independent(X, Y)")
+    return Term("declare", tuple(names), word)
+
+
+def array(element: Term, sizes: Sequence[Term]) -> Term:
+    if element.op != "var":
+        raise InputError("only a bare name can be declared a vector or a matrix, as in x in Vectors(n)")
+    if any(element.data in size.free for size in sizes):
+        raise InputError(f"{element.data} stands in its own size; rename one of the two")
+    return Term("declare", (element, *sizes), "array")
 
 
 def limit(body: Term, name: str, point: Term, side: int) -> Term:

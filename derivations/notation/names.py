@@ -34,6 +34,10 @@ CONSTANTS: Mapping[str, Term] = {
     "pi": PI, "oo": INFINITY, "inf": INFINITY, "True": TRUE, "False": FALSE, "undefined": UNDEFINED,
 }  # fmt: skip
 KEYWORDS = frozenset(("and", "or", "not", "in"))
+# Applied to names, these declare something about them. Otherwise they are ordinary names.
+FUNCTION_DECLARATIONS = ("increasing", "convex")
+DECLARATIONS = ("random", "constant", "independent", *FUNCTION_DECLARATIONS)
+ARRAYS = ("Vectors", "Matrices")  # with one size, and with two
 
 KNOWN_FUNCTIONS: Mapping[str, Function] = {
     name: function

@@ -227,12 +227,18 @@ class Parser(ABC):
         """Read the events of a probability and its closing bracket. The caller keeps `|` out of `powers`."""
         outer, self.in_event = self.in_event, True
         event = self._events()
+        self.in_event = outer
+        return Term("prob", (event, self._given(closer)))
+
+    def _given(self, closer: str) -> Term:
+        """Read the bar and what follows it, if there is one, and the closing bracket."""
+        outer, self.in_event = self.in_event, True
         given = self._events() if self.accept("|") else TRUE
         if self.peek() == "|":
-            raise self.error("a probability has one conditioning bar; join events with 'or', 'and' or commas")
+            raise self.error("there can be one conditioning bar only; join events with 'or', 'and' or commas")
         self.expect(closer)
         self.in_event = outer
-        return Term("prob", (event, given))
+        return given
 
     def _events(self) -> Term:
         events = [self.formula()]
@@ -241,12 +247,10 @@ class Parser(ABC):
         return all_of(*events)
 
     def moment(self, op: str, closer: str) -> Term:
-        """Read the operands of an expectation, variance or covariance. `|` is out of `powers` here too."""
+        """Read the inside of an expectation, variance or covariance. `|` is out of `powers` here too."""
         start = self.at
         operands = self.expressions()
-        if self.peek() == "|":
-            raise self.error("conditional expectations and variances are not supported; drop the condition")
-        self.expect(closer)
+        given = self._given(closer)
         if len(operands) != (2 if op == "covariance" else 1):
             raise self.error("write an expectation as E[X], a variance as Var(X), or else Cov(X, Y)", start)
-        return Term(op, tuple(operands))
+        return Term(op, tuple(operands) if given == TRUE else (*operands, given))

@@ -37,7 +37,9 @@ def as_indicator(term: Term) -> Term | None:
 def repeated_derivative(term: Term) -> tuple[Term, int]:
     """The innermost body of a derivative, and how often it is differentiated in the same variable."""
     body, order = term.args[0], 1
-    while body.op == "diff" and body.data == term.data and body.args[1] == var(term.data):
+    while term.op == body.op == "partial" and body.args[1] == term.args[1]:
+        body, order = body.args[0], order + 1
+    while term.op == body.op == "diff" and body.data == term.data and body.args[1] == var(term.data):
         body, order = body.args[0], order + 1
     return body, order
 

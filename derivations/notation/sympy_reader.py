@@ -1,6 +1,6 @@
 """sympy objects as terms, node by node and without any further evaluation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Set
 from typing import Any
 
 import sympy
@@ -24,8 +24,10 @@ from .limits import (
 )
 from .names import KNOWN_FUNCTIONS, canonical_name, is_probability_name
 from .reading import Reading
+from .shapes import variable_names
 from .sympy_premises import premises, real_facts
 from .text_reader import read_text
+from .text_tokens import tokenize
 
 _CONSTANTS = {
     type(sympy.pi): kernel.PI,
@@ -47,10 +49,13 @@ _SIDES = {"+": 1, "-": -1, "+-": 0}
 _NOT_REAL = (type(sympy.I), type(sympy.zoo), type(sympy.nan))
 
 
-def from_sympy(expr: Any) -> Reading:
-    """The term of a sympy object, and the premises of its free Symbols."""
+def from_sympy(expr: Any, dummy_name: Callable[[Any], str] | None = None) -> Reading:
+    """The term of a sympy object, and the premises of its free Symbols.
+
+    `dummy_name` names the Dummies, where they are shared with other formulas.
+    """
     try:
-        return _SympyReader(expr).read()
+        return _SympyReader(expr, dummy_name or DummyNames([expr])).read()
     except RecursionError:
         raise InputError(TOO_DEEP) from None
 
@@ -59,6 +64,60 @@ def symbols_by_name(*exprs: Any) -> dict[str, Any]:
     """The Symbols of sympy objects under the names that they have in terms, for `to_sympy`."""
     symbols = (node for expr in exprs for node in _nodes(expr) if type(node) is sympy.Symbol)
     return {_symbol_name(symbol.name): symbol for symbol in symbols}
+
+
+class DummyNames:
+    """Gives each Dummy a name that nothing else in the sources has: its own, if that is free."""
+
+    def __init__(self, sources: list[Any]) -> None:
+        self.sources = sources  # the owner may add to them
+        self.names: dict[Any, str] = {}
+        self._searched = 0
+        self._taken: set[str] = set()
+        self._in_doubt = False  # whether there is a text whose names are not known
+
+    def __call__(self, dummy: Any) -> str:
+        if dummy not in self.names:
+            for source in _leaves(self.sources[self._searched :]):
+                try:
+                    self._taken.update(_names_in(source))
+                except InputError:
+                    self._in_doubt = True
+            self._searched = len(self.sources)
+            name = _symbol_name(dummy.name) + "_" * self._in_doubt
+            self.names[dummy] = kernel.fresh_name(name, self._taken)
+            self._taken.add(self.names[dummy])
+        return self.names[dummy]
+
+
+def _leaves(pending: list[Any]) -> Iterator[Any]:
+    """What nested lists, tuples, sets and dicts hold."""
+    seen = set()
+    while pending:
+        item = pending.pop()
+        if not isinstance(item, list | tuple | Set | Mapping):
+            yield item
+        elif id(item) not in seen:
+            seen.add(id(item))
+            pending += [*item, *item.values()] if isinstance(item, Mapping) else item
+
+
+def _names_in(source: Any) -> Iterator[str]:
+    """Every name that a source may use, apart from those of its Dummies."""
+    if not isinstance(source, str):
+        for node in _nodes(source):
+            if isinstance(node, AppliedUndef):
+                yield _symbol_name(node.func.__name__)
+            elif type(node) is sympy.Symbol:
+                yield from (
+                    _names_in(node.name) if is_probability_name(node.name) else [_symbol_name(node.name)]
+                )
+    elif looks_like_latex(source):
+        term = read_latex(source)
+        yield from variable_names(term)
+        yield from (part.data.name for part in kernel.subterms(term) if part.op == "apply")
+    else:
+        yield from (token.strip("'\"") for token in tokenize(source))
 
 
 def _nodes(expr: Any) -> Iterator[Any]:
@@ -94,12 +153,11 @@ def _float(value: Any) -> Term:
 
 
 class _SympyReader:
-    def __init__(self, root: Any) -> None:
+    def __init__(self, root: Any, dummy_name: Callable[[Any], str]) -> None:
         self.root = root
         self.done: dict[int, tuple[Any, Term]] = {}  # holding each node keeps its id from being reused
         self.symbols: dict[Term, Any] = {}
-        self.dummies: dict[Any, str] = {}
-        self.taken = set(symbols_by_name(root))
+        self.dummy_name = dummy_name
         self.shapes: dict[str, tuple[int, bool]] = {}
         self.ranged_indices: set[str] = set()
         self.nesting = 0
@@ -175,10 +233,7 @@ class _SympyReader:
         return self.register(term, node)
 
     def read_Dummy(self, node: Any) -> Term:
-        if node not in self.dummies:
-            self.dummies[node] = kernel.fresh_name(_symbol_name(node.name), self.taken)
-            self.taken.add(self.dummies[node])
-        return self.register(var(self.dummies[node]), node)
+        return self.register(var(self.dummy_name(node)), node)
 
     def register(self, term: Term, symbol: Any) -> Term:
         known = self.symbols.setdefault(term, symbol)
@@ -296,7 +351,8 @@ class _SympyReader:
     def read_Indexed(self, node: Any) -> Term:
         if not isinstance(node.base, sympy.IndexedBase) or not node.base.label.is_Symbol:
             raise InputError("only an IndexedBase with a plain name can be indexed")
-        head = Head(_symbol_name(node.base.name), indexed=True)
+        label = node.base.label
+        head = Head(self.dummy_name(label) if label.is_Dummy else _symbol_name(label.name), indexed=True)
         return self.application(head, node.indices, node.base.assumptions0)
 
     def application(self, head: Head, args: Any, assumptions: dict[str, Any]) -> Term:
@@ -307,7 +363,8 @@ class _SympyReader:
     def read_Derivative(self, node: Any) -> Term:
         body = self.expression(node.expr)
         for variable, count in node.variable_count:
-            body = build.derivative(body, self.bound_name(variable), build.derivative_order(self.term(count)))
+            by = self.term(variable) if isinstance(variable, sympy.Indexed) else self.bound_name(variable)
+            body = build.derivative(body, by, build.derivative_order(self.term(count)))
         return body
 
     def read_Subs(self, node: Any) -> Term:

@@ -72,6 +72,7 @@ _OPERATIONS: Mapping[str, Callable[..., Any]] = {
     "div": lambda numerator, denominator: numerator / denominator,
     "pow": _power,
     "cases": _piecewise,
+    "partial": sympy.Derivative,
     "named": lambda value: value,
     **{op: partial(kind, evaluate=False) for op, kind in _RELATIONS.items()},
     "and": sympy.And,

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..kernel import Term, bind, cases, indicator, var
 from . import build
 from .limits import within_limits
+from .names import DECLARATIONS, FUNCTION_DECLARATIONS, KNOWN_FUNCTIONS
 from .parser import RELATION
 
 if TYPE_CHECKING:
@@ -62,13 +63,15 @@ def _derivative(reader: TextReader) -> Term:
         raise reader.unexpected("the variable, as in diff(f, x)")
     while reader.accept(","):
         paired = reader.accept("(")
-        name, order = reader.bound_name(), 1
+        start, by, order = reader.at, reader.operand(), 1
+        if by.op != "var" and not build.is_entry(by):
+            raise reader.error("expected the name of a variable, or an entry such as z[k]", start)
         if reader.peek() == "," and (paired or reader.peek(1)[:1].isdigit()):
             reader.expect(",")
             order = build.derivative_order(reader.expression())
         if paired:
             reader.expect(")")
-        body = build.derivative(body, name, order)
+        body = build.derivative(body, by, order)
     return body
 
 
@@ -100,6 +103,33 @@ def _ranged(op: str, reader: TextReader) -> Term:
             raise reader.unexpected("a range (k, lower, upper)")
         within_limits(body)
     return body
+
+
+def _for_all(reader: TextReader) -> Term:
+    body = reader.formula()
+    if reader.peek() != ",":
+        raise reader.unexpected("a range or a variable, as in ForAll(x[i] > 0, (i, 1, n))")
+    while reader.accept(","):
+        start, ranged = reader.at, reader.accept("(")
+        name, bounds = reader.bound_name(), tuple[Term, ...]()
+        if ranged:
+            reader.expect(",")
+            bounds = _pair(reader, reader.expression)
+            reader.expect(")")
+        with reader.blaming(start):
+            body = build.universal(body, name, bounds)
+    return body
+
+
+def _declaration(word: str, reader: TextReader) -> Term:
+    names: list[Term] = []
+    while not names or reader.accept(","):
+        if word in FUNCTION_DECLARATIONS and reader.peek() in KNOWN_FUNCTIONS:
+            raise reader.error(
+                f"{reader.peek()} is a known function; only an unknown one can be declared {word}"
+            )
+        names.append(var(reader.declared_name()))
+    return build.declaration(word, names)
 
 
 def _limit(reader: TextReader) -> Term:
@@ -136,6 +166,8 @@ FORMS: Mapping[str, Callable[[TextReader], Term]] = {
     "Piecewise": _piecewise,
     "Indicator": lambda reader: indicator(reader.formula()),
     "Symbol": lambda reader: var(reader.string()),
+    "ForAll": _for_all,
+    **{word: partial(_declaration, word) for word in DECLARATIONS},
     "Subs": _substitution,
     **dict.fromkeys(("diff", "Derivative"), _derivative),
     **dict.fromkeys(("Integral", "integrate"), partial(_ranged, "integral")),

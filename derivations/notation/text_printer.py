@@ -4,14 +4,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 
-from ..kernel import FUNCTIONS, TRUE, Term, branches, var
-from .names import GREEK, is_probability_name, is_spellable, is_unknown_function
+from ..kernel import FUNCTIONS, TRUE, Term, branches, moment_parts, num, range_of, var
+from .names import (
+    ARRAYS,
+    FUNCTION_DECLARATIONS,
+    GREEK,
+    KNOWN_FUNCTIONS,
+    is_probability_name,
+    is_spellable,
+    is_unknown_function,
+)
 from .printer import Level, Printed, Printer, product
 from .shapes import as_derivatives, as_membership, is_chain, repeated_derivative, times
 from .text_reader import NEVER_INDEXED
 
 # sympy's `cbrt` and `root` are complex for a negative argument, and its `log` takes the base.
 _CALLS = {"cbrt": "real_root({}, 3)", "root": "real_root({})", "logb": "log({})"}
+_MOMENTS = {"expect": "E[{}]", "variance": "Var({})", "covariance": "Cov({})"}
 _SIDES = {0: "", 1: ", '+'", -1: ", '-'"}
 
 
@@ -116,6 +125,10 @@ class _TextPrinter(Printer):
         count = f", {order}" if order > 1 else ""
         return self.at_point(f"diff({self.text(body)}, {self.name(term.data)}{count})", term)
 
+    def print_partial(self, term: Term) -> Printed:
+        body, order = repeated_derivative(term)
+        return self.call("diff", body, term.args[1], *([num(order)] if order > 1 else []))
+
     def print_antiderivative(self, term: Term) -> Printed:
         return self.at_point(f"Integral({self.text(term.args[0])}, {self.name(term.data)})", term)
 
@@ -135,13 +148,14 @@ class _TextPrinter(Printer):
             return Printed(f"P({self.joined('|', term.args[:1] if term.args[1] == TRUE else term.args)})")
 
     def print_expect(self, term: Term) -> Printed:
-        return Printed(f"E[{self.text(term.args[0])}]")
+        operands, given = moment_parts(term)
+        inside = self.joined(", ", operands)
+        if given != TRUE:
+            with self.styled(_Style.EVENT):
+                inside += f"|{self.text(given)}"
+        return Printed(_MOMENTS[term.op].format(inside))
 
-    def print_variance(self, term: Term) -> Printed:
-        return self.call("Var", *term.args)
-
-    def print_covariance(self, term: Term) -> Printed:
-        return self.call("Cov", *term.args)
+    print_variance = print_covariance = print_expect
 
     def print_chain(self, links: tuple[Term, ...]) -> Printed:
         if self.style is _Style.PYTHON and links[0].op in ("=", "!="):
@@ -202,7 +216,21 @@ class _TextPrinter(Printer):
         return Printed(f"{name} is {times(order)}differentiable at {point}", Level.RELATION)
 
     def print_forall(self, term: Term) -> Printed:
-        return Printed(f"for all {self.name(term.data)}: {self.text(term.args[0])}", Level.SENTENCE)
+        body, over = term.args[0], self.name(term.data)
+        if bounds := range_of(term):
+            body, over = body.args[1], f"({over}, {self.joined(', ', bounds)})"
+        with self.styled(_Style.PROSE):
+            return Printed(f"ForAll({self.text(body)}, {over})")
+
+    def print_declare(self, term: Term) -> Printed:
+        if term.data == "array":
+            name, *sizes = term.args
+            return Printed(
+                f"{self.text(name)} in {self.call(ARRAYS[len(sizes) - 1], *sizes).text}", Level.RELATION
+            )
+        known = KNOWN_FUNCTIONS if term.data in FUNCTION_DECLARATIONS else ()
+        names = [f"Symbol({arg.data!r})" if arg.data in known else self.text(arg) for arg in term.args]
+        return Printed(f"{term.data}({', '.join(names)})")
 
     def search_space(self, term: Term) -> str:
         objective, domain = term.args[:2]

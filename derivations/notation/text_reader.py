@@ -4,7 +4,7 @@ from ..errors import InputError
 from ..kernel import TRUE, Head, Term, call, mul, var
 from . import build
 from .limits import MAX_NAMES, TOO_MANY_NAMES, within_limits
-from .names import CONSTANTS, GREEK, KEYWORDS, KNOWN_FUNCTIONS, is_unknown_function
+from .names import ARRAYS, CONSTANTS, DECLARATIONS, GREEK, KEYWORDS, KNOWN_FUNCTIONS, is_unknown_function
 from .numerals import decimal
 from .parser import CLOSERS, OR, POWER, POWERS, PRODUCT, SIGN, Parser
 from .text_forms import FORMS, LOGICAL_FORMS
@@ -13,8 +13,10 @@ from .text_tokens import token_span, tokenize
 _BEFORE_BAR = {**POWERS, "*": PRODUCT, "/": PRODUCT, "**": POWER}
 _ALL_POWERS = {**_BEFORE_BAR, "|": OR}
 _MOMENTS = {"E": "expect", "Var": "variance", "Cov": "covariance"}
-_DECLARATIONS = {"Function": "(", "IndexedBase": "["}
-NEVER_INDEXED = frozenset((*CONSTANTS, *FORMS, *_MOMENTS, "P", *KNOWN_FUNCTIONS.keys() - GREEK))
+_NAMED_HEADS = {"Function": "(", "IndexedBase": "["}
+NEVER_INDEXED = frozenset(
+    (*CONSTANTS, *FORMS.keys() - {*DECLARATIONS}, *_MOMENTS, "P", *KNOWN_FUNCTIONS.keys() - GREEK)
+)
 _HINTS = {
     "|": "write an absolute value as abs(x)",
     ",": "give one formula, or join several with 'and'",
@@ -122,6 +124,35 @@ class TextReader(Parser):
             raise self.error("expected the name of a variable", start)
         return str(term.data)
 
+    def declared_name(self) -> str:
+        """A bare name. It is not noted as a variable, since it may be that of a function."""
+        name = self.peek()
+        if name == "Symbol" and self.peek(1) == "(":
+            return self.bound_name()
+        if (
+            not _is_name(name)
+            or name in CONSTANTS
+            or name.endswith("'")
+            or self.peek(1) not in (",", ")", "")
+        ):
+            raise self.error("a declaration takes bare names, as in random(X) or convex(g)")
+        self.at += 1
+        return name
+
+    def membership(self, element: Term) -> Term:
+        start, word = self.at, self.peek()
+        if word not in ARRAYS:
+            return super().membership(element)
+        self.at += 1
+        sizes = []
+        if self.accept("("):
+            sizes = self.expressions()
+            self.expect(")")
+        if len(sizes) != ARRAYS.index(word) + 1:
+            raise self.error("write the sizes as x in Vectors(n) or A in Matrices(m, n)", start)
+        with self.blaming(start):
+            return build.array(element, sizes)
+
     def string(self) -> str:
         token = self.peek()
         if len(token) < 3 or token[0] not in "'\"":
@@ -154,8 +185,8 @@ class TextReader(Parser):
         elif opener == "(" and name in FORMS:
             term = FORMS[name](self)
             self.expect(")")
-        elif opener == "(" and name in _DECLARATIONS:
-            term = self._declared(_DECLARATIONS[name])
+        elif opener == "(" and name in _NAMED_HEADS:
+            term = self._declared(_NAMED_HEADS[name])
         else:
             head = self._head(name, opener, start)
             term = self._application(head, self.expressions(), start)

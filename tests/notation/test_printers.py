@@ -198,7 +198,7 @@ STATEMENTS = [
     (Term("differentiable", (x,), ("f", 1)), "f is differentiable at x"),
     (Term("differentiable", (x,), ("f", 2)), "f is twice differentiable at x"),
     (Term("differentiable", (x,), ("f", 3)), "f is 3 times differentiable at x"),
-    (bind("forall", "x", read("x**2 >= 0").term), "for all x: x**2 >= 0"),
+    (bind("forall", "x", read("x**2 >= 0").term), "ForAll(x**2 >= 0, x)"),
     (bind("argmin", "F", F**2, TRUE, read("F = 0").term),
      "the minimum of F**2 over F is attained exactly where F = 0"),
     (bind("argmin", "F", F, TRUE, FALSE), "there is no minimum of F over F"),

@@ -135,7 +135,6 @@ def test_each_function_is_read_by_all_its_names_unless_internal(function):
         ("P(A|B|C)", "one conditioning bar", 5),
         ("P((A|B))", "ambiguous", 0),
         ("P(x + 1)", "event", 2),
-        ("E[X|Y]", "conditional", 3),
         ("Subs(P(x), x, 1)", "substitute", 14),
         ("diff(u, x, 0)", "positive whole number", 11),
         ("Sum(k, k)", "range", 7),
