@@ -6,11 +6,11 @@ Code outside the kernel imports from here, or from `kernel.rules` if it searches
 from .definedness import conditions, index_range, is_finite_fold, is_infinite, literal, smoothness
 from .differentiation import derivative
 from .evaluation import ALLOWED, possible_signs
-from .facts import Fact
 from .functions import FUNCTIONS, INTERNAL, Function, absolute, exp, log, sqrt, unfold
 from .increasing import order_preserved
 from .intervals import Span
 from .points import Inspector, Lambda, Point
+from .proofs import Fact
 from .rulings import Problem, Ruling, Status
 from .session import Exhausted, NotShown, Session
 from .sums_products import LONGEST_WRITTEN_OUT

@@ -7,14 +7,15 @@ from .context import Context
 from .definedness import index_range, is_infinite
 from .evaluation import Undefined
 from .expansions import Undetermined
-from .facts import Fact, Tactic, need, need_defined, need_true
+from .facts import Shown, Tactic, need, need_defined, need_true, rule
 from .functions import absolute
 from .limits import one_sided_limit
 from .session import NotShown
 from .terms import INFINITY, RELATIONS, Term, relation
 
 
-def by_resolving(context: Context, goal: Term, tactic: Tactic) -> Fact:
+@rule("calculus")
+def by_resolving(context: Context, goal: Term, tactic: Tactic) -> Shown:
     """Resolving keeps the goal's truth value and its domain, and may get further in a narrower context."""
     if goal.op not in RELATIONS or any(map(is_infinite, goal.args)):
         raise NotShown
@@ -23,10 +24,11 @@ def by_resolving(context: Context, goal: Term, tactic: Tactic) -> Fact:
     if not resolver.found:
         raise NotShown
     part = need(inside.where_defined(new), new, tactic)
-    return Fact(context.premises, goal, "calculus", tuple(resolver.found), (part,))
+    return Shown(goal, tuple(resolver.found), (part,))
 
 
-def by_divergence(context: Context, goal: Term, series: Term, size: Term) -> Fact:
+@rule("the terms do not tend to 0")
+def by_divergence(context: Context, goal: Term, series: Term, size: Term) -> Shown:
     """The terms of a convergent series tend to 0. So if it has a sum throughout the context, while the
     absolute value of its terms is `size`, which has another limit, the context has no points.
     """
@@ -44,4 +46,4 @@ def by_divergence(context: Context, goal: Term, series: Term, size: Term) -> Fac
         raise NotShown from None
     if not is_infinite(end):
         need_true(inside, relation(end, "!=", 0))
-    return Fact(context.premises, goal, "the terms do not tend to 0", (series,))
+    return Shown(goal, (series,))

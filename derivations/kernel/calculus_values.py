@@ -8,15 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from .context import Context
 from .definedness import conditions, index_range, is_infinite, literal, smoothness
 from .differentiation import derivative, partial
 from .evaluation import Undefined
 from .expansions import Undetermined
-from .facts import holds
+from .facts import holds, recorded
 from .integrals import integral, suspect_points
 from .limits import OutsideDomain, limit
+from .proofs import Conclusion
 from .series import closed_sum
 from .session import NotShown
 from .sums_products import LONGEST_WRITTEN_OUT
@@ -44,7 +46,13 @@ from .terms import (
 
 _MOST_SPLITS = 5
 _SHARE_PER_NODE = 0.3
-Leaf = Callable[[Term], Term]
+
+
+@dataclass(frozen=True)
+class Computed(Conclusion):
+    """The value of a limit, an integral or a sum, or its rank, in the context in which it was asked for."""
+
+    value: Term
 
 
 def _finite(value: Term) -> Term:
@@ -78,7 +86,7 @@ class Resolver:
             if node.op == "diff":
                 value = _derivative(context, node)
             elif node.op in ("limit", "integral") or (node.op == "sum" and _wants_closed_form(context, node)):
-                value = _value(context, node, _finite)
+                value = _value(context, node, as_rank=False)
         if value == node:
             return node if node != context.fresh_binder(term) else term
         self.found.append(relation(term, "=", value))
@@ -102,14 +110,22 @@ class Resolver:
         if side.op == "neg":
             return -self._rank_of(context, side.args[0])
         if side.op in ("limit", "integral") or (side.op == "sum" and "oo" in side.ops):
-            return _value(context, self._resolve_parts(context, side), _rank)
+            return _value(context, self._resolve_parts(context, side), as_rank=True)
         if not side.ops.isdisjoint(CALCULUS_OPS):
             context.session.remark("only a whole limit, integral or series can be compared with infinity")
             raise NotShown
         return _guarded(ZERO, conditions(side))
 
 
-def _value(context: Context, node: Term, leaf: Leaf) -> Term:
+def _value(context: Context, node: Term, *, as_rank: bool) -> Term:
+    with context.session.share(_SHARE_PER_NODE):
+        return _computed(context, node, as_rank).value
+    raise NotShown
+
+
+@recorded
+def _computed(context: Context, node: Term, as_rank: bool) -> Computed:
+    """The node's variable is free in neither the context nor the node."""
     (body, first, second), name = node.args, node.data
 
     def compute(part: Context) -> Term:
@@ -117,9 +133,7 @@ def _value(context: Context, node: Term, leaf: Leaf) -> Term:
             return limit(part, body, name, first, int(literal(second) or 0))
         return integral(part, body, name, first, second) if node.op == "integral" else closed_sum(part, node)
 
-    with context.session.share(_SHARE_PER_NODE):
-        return _by_cases(context, compute, leaf)
-    raise NotShown
+    return Computed(_by_cases(context, compute, _rank if as_rank else _finite))
 
 
 def _wants_closed_form(context: Context, node: Term) -> bool:
@@ -130,11 +144,14 @@ def _wants_closed_form(context: Context, node: Term) -> bool:
 
 
 def _by_cases(
-    context: Context, compute: Callable[[Context], Term], leaf: Leaf, splits: int = _MOST_SPLITS
+    context: Context,
+    compute: Callable[[Context], Term],
+    finish: Callable[[Term], Term],
+    splits: int = _MOST_SPLITS,
 ) -> Term:
     """Compute a value, splitting the context wherever the computation asks for it."""
     try:
-        return leaf(compute(context))
+        return finish(compute(context))
     except Undefined:
         return UNDEFINED
     except OutsideDomain:
@@ -147,7 +164,7 @@ def _by_cases(
     if not splits or not condition.free or "exists" in condition.ops:
         raise NotShown
     yes, no = (
-        _by_cases(context.assuming(side), compute, leaf, splits - 1)
+        _by_cases(context.assuming(side), compute, finish, splits - 1)
         for side in (condition, negate(condition))
     )
     if yes == no:

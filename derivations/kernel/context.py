@@ -8,13 +8,15 @@ from typing import TypeVar
 from flint import fmpq
 
 from . import smt, sums_products
-from .definedness import conditions, is_finite
-from .evaluation import ANY_SIGN, NEGATIVE, NIL, POSITIVE
-from .normal_form import Choices, Normalizer
-from .propositions import Sign
+from .definedness import conditions, index_range, is_finite
+from .evaluation import ALLOWED, ANY_SIGN, NEGATIVE, NIL, POSITIVE
+from .forms import Choices, Parts
+from .normal_form import Normalizer
+from .proofs import Fact, Leaf, Simplified
+from .propositions import RELATION_OF, Sign
 from .ring import RING_SIZES, Restart, Ring
 from .session import NotShown, Session, TooLarge
-from .terms import Term, conjuncts, fresh_name, relation, rename_bound, substitute, var
+from .terms import ZERO, Term, conjuncts, fresh_name, num, relation, rename_bound, substitute, var
 
 Result = TypeVar("Result")
 _MOST_RESTARTS = 100
@@ -23,7 +25,7 @@ _FOLDS = ("sum", "product")
 
 def context_of(session: Session, premises: Iterable[Term]) -> Context:
     """The points at which every premise is defined and true."""
-    return _exactly(session, _spelled_out(premises))
+    return context_with(session, _spelled_out(premises))
 
 
 def _spelled_out(premises: Iterable[Term]) -> Iterator[Term]:
@@ -35,12 +37,14 @@ def _spelled_out(premises: Iterable[Term]) -> Iterator[Term]:
         yield premise
 
 
-def _exactly(session: Session, premises: Iterable[Term]) -> Context:
+def context_with(session: Session, premises: Iterable[Term]) -> Context:
+    """The context with exactly these premises."""
     key = tuple(dict.fromkeys(premises))
-    if key not in session.contexts:
+    context: Context | None = session.contexts.get(key)
+    if context is None:
         session.spend(len(key))
-        session.contexts[key] = Context(session, key)
-    return session.contexts[key]
+        context = session.contexts[key] = Context(session, key)
+    return context
 
 
 class Context:
@@ -54,14 +58,14 @@ class Context:
     def assuming(self, *formulas: Term) -> Context:
         if all(formula in self.premises for formula in formulas):
             return self
-        return _exactly(self.session, (*self.premises, *_spelled_out(formulas)))
+        return context_with(self.session, (*self.premises, *_spelled_out(formulas)))
 
     def where_defined(self, term: Term) -> Context:
         return self.assuming(*conditions(term))
 
     def keeping(self, keep: Callable[[Term], bool]) -> Context:
         """A context with fewer premises, and so with at least these points."""
-        return _exactly(self.session, filter(keep, self.premises))
+        return context_with(self.session, filter(keep, self.premises))
 
     def without_folds(self) -> Context:
         return self.keeping(lambda premise: premise.ops.isdisjoint(_FOLDS))
@@ -112,7 +116,7 @@ class Context:
         raise TooLarge
 
     def _load(self, ring: Ring) -> Normalizer:
-        form = Normalizer(ring, self._choices, self.free, lambda term: sums_products.split(self, term))
+        form = Normalizer(ring, self._choices, self.free, self._summands)
         # Simple premises first, since their signs help to normalise the others.
         for premise in sorted(
             self.premises, key=lambda p: (p.op != "integer", len(p.ops & _COMPLEX), p.size)
@@ -123,6 +127,15 @@ class Context:
                 continue
         form.known.clear()
         return form
+
+    def _summands(self, fold: Term) -> Parts:
+        frame, self.session.frame = self.session.frame, None  # this is within the normal form, a leaf
+        try:
+            fold = sums_products.with_plain_indices(self.fresh_binder(fold))
+            inside = self.without_folds().entering(fold.data, index_range(fold))
+            return inside.run(lambda form: sums_products.split(form, fold))
+        finally:
+            self.session.frame = frame
 
     def _absorb(self, form: Normalizer, premise: Term) -> None:
         fact = form.proposition(premise)
@@ -161,10 +174,18 @@ class Context:
         """Whether the formula was shown to be true wherever it is defined. Effort 0 does without z3."""
         if formula in self.premises:
             return True
+        fact = self.session.ask(Fact, lambda: self._decided(formula, effort))
+        return fact is not None and (fact.statement, fact.premises) == (formula, self.premises)
+
+    def _decided(self, formula: Term, effort: int) -> Fact | None:
         try:
-            return self.run(lambda form: form.signs.entails(form.proposition(formula), effort))
+            leaf = self.run(lambda form: form.signs.shown_by(form.proposition(formula), effort))
         except NotShown:
-            return False
+            return None
+        is_identity = leaf is Leaf.SIGNS and formula.op == "="
+        return (
+            None if leaf is None else Fact(self.premises, formula, Leaf.NORMAL_FORM if is_identity else leaf)
+        )
 
     def shows(self, formula: Term, effort: int = 1) -> bool:
         """Whether the formula was shown to be defined and true."""
@@ -172,7 +193,14 @@ class Context:
 
     def signs(self, term: Term) -> int:
         """The signs that the term may have where it is defined."""
-        possible: int = self.run(lambda form: form.signs.quick_ratio(form.ratio(term)))
+
+        def at_a_glance() -> Fact | None:
+            op = RELATION_OF.get(self.run(lambda form: form.signs.quick_ratio(form.ratio(term))))
+            return None if op is None else Fact(self.premises, relation(term, op, 0), Leaf.SIGNS)
+
+        fact, possible = self.session.ask(Fact, at_a_glance), ANY_SIGN
+        if fact and (fact.statement.args, fact.premises) == ((term, ZERO), self.premises):
+            possible = ALLOWED.get(fact.statement.op, ANY_SIGN)
         for sign, op in ((NEGATIVE, ">="), (POSITIVE, "<="), (NIL, "!=")):
             if possible & sign and possible != sign and self.entails(relation(term, op, 0)):
                 possible &= ANY_SIGN - sign
@@ -180,10 +208,22 @@ class Context:
 
     def simplify(self, term: Term) -> Term:
         """A term that is defined, and equal to this one, at each point of the context where this one is."""
-        return self.run(lambda form: form.ring.term(form.ratio(term)))
+        value = self._value(term, lambda form: form.ring.term(form.ratio(term)))
+        if value is None:
+            raise NotShown
+        return value
 
     def constant(self, term: Term) -> fmpq | None:
-        return self.run(lambda form: form.ratio(term).constant)
+        value = self._value(term, lambda form: None if (c := form.ratio(term).constant) is None else num(c))
+        return value.data if value and value.op == "num" else None
+
+    def _value(self, term: Term, work: Callable[[Normalizer], Term | None]) -> Term | None:
+        def find() -> Simplified | None:
+            value = self.run(work)
+            return None if value is None else Simplified(self.premises, term, value)
+
+        found = self.session.ask(Simplified, find)
+        return found.value if found and (found.term, found.premises) == (term, self.premises) else None
 
     def solved(self) -> dict[str, Term]:
         """The variables that equations determine. Each value mentions only free or later ones."""

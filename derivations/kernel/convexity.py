@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .context import Context
 from .definedness import is_infinite, smoothness
 from .differentiation import derivative
-from .facts import Fact, Tactic, need_all, need_true
+from .facts import Shown, Tactic, need_all, need_true, rule
 from .intervals import Span, end_value, smooth_on, split
 from .session import NotShown
 from .terms import Term, all_of, conjuncts, fresh_name, implies, relation, substitute, var
@@ -32,9 +32,10 @@ def chord_inequality(function: Term, name: str, domain: Span) -> Term:
     return implies(all_of(relation(0, "<", share), relation(share, "<", 1), *inside), chord)
 
 
+@rule("second derivative")
 def convex(
     context: Context, function: Term, name: str, domain: Span, cuts: Sequence[Term], tactic: Tactic
-) -> Fact:
+) -> Shown:
     """It is continuous, its second derivative is >= 0 on each piece, and its slope does not drop at a cut."""
     spans, bodies, parts = split(context, name, domain, cuts), [], []
     for span in spans:
@@ -67,10 +68,4 @@ def convex(
                 limit(derivative(bodies[place - (side < 0)], name), span.lower, side) for side in (-1, 1)
             )
             parts.append(need_true(context, relation(before, "<=", after), tactic))
-    return Fact(
-        context.premises,
-        chord_inequality(function, name, domain),
-        "second derivative",
-        tuple(cuts),
-        tuple(parts),
-    )
+    return Shown(chord_inequality(function, name, domain), tuple(cuts), tuple(parts))

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from flint import fmpq, fmpz
 
+from .forms import Form
 from .ring import Generator, Polynomial, Ratio
 from .session import TooLarge
 from .terms import num
-
-if TYPE_CHECKING:
-    from .normal_form import Normalizer
 
 FINEST_ROOT = 60
 _HIGHEST_MULTIPLE = 40
 _LARGEST_SPLIT_BITS = 4096
 
 
-def exponential(form: Normalizer, argument: Ratio) -> Ratio:
+def exponential(form: Form, argument: Ratio) -> Ratio:
     """exp(a + b) = exp(a)*exp(b), exp(n*a) = exp(a)**n, and exp(c*log(f)) = f**c."""
     ring, result = form.ring, form.ring.number(1)
     for coefficient, piece in ring.pieces(argument):
@@ -50,7 +46,7 @@ def _prime_powers(value: fmpq) -> list[tuple[fmpz, int]]:
     return found
 
 
-def logarithm(form: Normalizer, argument: Ratio) -> Ratio:
+def logarithm(form: Form, argument: Ratio) -> Ratio:
     """log|argument|. log|a*b| = log|a| + log|b| needs only a*b != 0, which holds where the log is defined."""
     ring, total = form.ring, form.ring.number(0)
     if argument.top.is_zero():
@@ -63,7 +59,7 @@ def logarithm(form: Normalizer, argument: Ratio) -> Ratio:
     return total
 
 
-def _log_of_factor(form: Normalizer, factor: Polynomial) -> Ratio:
+def _log_of_factor(form: Form, factor: Polynomial) -> Ratio:
     generator = form.ring.as_generator(factor)
     if generator and generator.is_call("exp"):
         return generator.args[0]
@@ -74,20 +70,20 @@ def _log_of_factor(form: Normalizer, factor: Polynomial) -> Ratio:
     return form.primitive("log", _magnitude(form, factor))
 
 
-def _takes_both_signs(form: Normalizer, factor: Polynomial) -> bool:
+def _takes_both_signs(form: Form, factor: Polynomial) -> bool:
     """A guess that spares z3: it has odd degree in a variable that nothing ties down."""
     used = form.ring.powers(factor)
     tied = form.constrained.union(*(each.term.free for each, _ in used if each.kind != "var"))
     return any(each.kind == "var" and degree % 2 and each.term.data not in tied for each, degree in used)
 
 
-def _magnitude(form: Normalizer, factor: Polynomial) -> Ratio:
+def _magnitude(form: Form, factor: Polynomial) -> Ratio:
     sign = form.signs.weak_sign(factor, 0 if _takes_both_signs(form, factor) else 1)
     whole = form.ring.whole(factor)
     return form.primitive("abs", whole) if sign is None else whole.scaled(sign)
 
 
-def magnitude_power(form: Normalizer, base: Ratio, exponent: fmpq) -> Ratio:
+def magnitude_power(form: Form, base: Ratio, exponent: fmpq) -> Ratio:
     """|base|**exponent, by |a*b|**c = |a|**c * |b|**c."""
     ring = form.ring
     if base.top.is_zero():
@@ -106,7 +102,7 @@ def magnitude_power(form: Normalizer, base: Ratio, exponent: fmpq) -> Ratio:
     return result
 
 
-def _power_of_factor(form: Normalizer, factor: Polynomial, exponent: fmpq) -> Ratio:
+def _power_of_factor(form: Form, factor: Polynomial, exponent: fmpq) -> Ratio:
     if exponent.q == 1 and exponent.p % 2 == 0:
         return form.ring.whole(factor) ** int(exponent.p)
     generator = form.ring.as_generator(factor)
@@ -117,7 +113,7 @@ def _power_of_factor(form: Normalizer, factor: Polynomial, exponent: fmpq) -> Ra
     return _root(form, _magnitude(form, factor), exponent)
 
 
-def _root(form: Normalizer, base: Ratio, exponent: fmpq) -> Ratio:
+def _root(form: Form, base: Ratio, exponent: fmpq) -> Ratio:
     """A power of a polynomial that is never negative, through the generator r >= 0 with r**q = base."""
     ring = form.ring
     whole = int(exponent.floor())

@@ -13,8 +13,9 @@ from typing import NamedTuple
 from .context import Context
 from .definedness import is_infinite
 from .differentiation import derivative
-from .facts import Fact, Tactic, need_defined, need_true
+from .facts import Shown, Tactic, need_defined, need_premises, need_true, recorded, rule
 from .intervals import Span, end_value, smooth_on, split
+from .proofs import Conclusion, Fact
 from .session import NotShown
 from .terms import (
     FALSE,
@@ -68,7 +69,7 @@ class Contender(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Terrain:
+class Terrain(Conclusion):
     """Wherever the premises hold, every place that is not a contender does no better than one that is."""
 
     premises: tuple[Term, ...]
@@ -132,6 +133,7 @@ def _crosses_once(
     return facts
 
 
+@recorded
 def survey(
     context: Context,
     objective: Term,
@@ -216,21 +218,24 @@ def survey(
 
 
 @dataclass(frozen=True)
-class Minimum:
+class Minimum(Conclusion):
     """Every sequence whose values tend to the infimum has a subsequence that tends to one of `best`."""
 
+    premises: tuple[Term, ...]
     best: tuple[Contender, ...]
-    argmin: Fact
-    infimum: Fact | None  # None where its value has no closed form
+    argmin: Shown
+    infimum: Shown | None  # None where its value has no closed form
 
     @property
     def attained(self) -> tuple[Contender, ...]:
         return tuple(each for each in self.best if not each.side)
 
 
+@recorded
 def least(context: Context, terrain: Terrain, winners: Collection[int], tactic: Tactic) -> Minimum:
     """The winners have one value, and every other contender has a strictly greater one."""
-    if not set(terrain.premises) <= set(context.premises) or terrain.name in context.free:
+    need_premises(context, terrain.premises)
+    if terrain.name in context.free:
         raise NotShown
     best = [each for place, each in enumerate(terrain.contenders) if place in winners]
     if not best:
@@ -252,17 +257,18 @@ def least(context: Context, terrain: Terrain, winners: Collection[int], tactic: 
     name, domain = terrain.name, terrain.domain.formula(terrain.name)
     members = any_of(*(each.members(name) for each in best if not each.side))
 
-    def fact(op: str, *rest: Term) -> Fact:
-        return Fact(
-            context.premises,
-            bind(op, name, terrain.objective, domain, *rest),
-            "piece by piece",
-            (),
-            tuple(parts),
-        )
+    def shown(op: str, *rest: Term) -> Shown:
+        return Shown(bind(op, name, terrain.objective, domain, *rest), (), tuple(parts))
 
-    infimum = None if value is None else fact("infimum", value, FALSE if members == FALSE else TRUE)
-    return Minimum(tuple(best), fact("argmin", members), infimum)
+    infimum = None if value is None else shown("infimum", value, FALSE if members == FALSE else TRUE)
+    return Minimum(context.premises, tuple(best), shown("argmin", members), infimum)
+
+
+@rule("piece by piece")
+def minimizers(context: Context, minimum: Minimum) -> Shown:
+    """A minimum gives the set of minimisers wherever its premises hold."""
+    need_premises(context, minimum.premises)
+    return minimum.argmin
 
 
 def _joined(contenders: list[Contender]) -> list[Contender]:

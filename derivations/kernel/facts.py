@@ -1,33 +1,106 @@
-"""What the kernel's rules produce, and how a rule asks for its subgoals."""
+"""How a rule is written. It asks for its subgoals with `need` and its kin, and returns what it has shown:
+
+    @rule("exp of both sides")
+    def exponentiated(context: Context, goal: Term, tactic: Tactic) -> Shown:
+        ...
+        return Shown(goal, parts=(need(context, new_goal, tactic),))
+
+Its caller gets a Fact, whose proof has the rule's arguments and every answer that it was given. So that the
+proof can be replayed, the arguments are plain data or tactics, and a tactic is only called through `need`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from .context import Context
 from .definedness import conditions, is_finite
+from .proofs import Call, Conclusion, Fact, Frame, Proof
 from .session import Finding, NotShown
 from .terms import Term
 
-
-@dataclass(frozen=True)
-class Fact:
-    """At no point where the premises are true is the statement false. It may be undefined at some.
-
-    `rule`, `certificate` and `parts` record how that was shown. Only the kernel builds a Fact.
-    """
-
-    premises: tuple[Term, ...]
-    statement: Term
-    rule: str
-    certificate: tuple[Term, ...] = ()
-    parts: tuple[Fact, ...] = ()
-
-
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result", bound=Conclusion)
 # An untrusted strategy. It can only answer with what the kernel's rules gave it.
 Tactic = Callable[[Context, Term], Fact | None]
+RULES: dict[str, Callable[..., Conclusion]] = {}
+
+
+class Shown(NamedTuple):
+    """What a rule has shown in its context, with the choices and the subgoals that a reader should see."""
+
+    statement: Term
+    certificate: tuple[Term, ...] = ()
+    parts: tuple[Fact, ...] = ()
+    title: str | None = None  # if it is not the rule's own
+
+
+def rule(
+    title: str,
+) -> Callable[
+    [Callable[Concatenate[Context, Arguments], Shown]], Callable[Concatenate[Context, Arguments], Fact]
+]:
+    """Make a function into a rule that gives facts. An outline of a proof calls it by this title."""
+
+    def decorate(
+        body: Callable[Concatenate[Context, Arguments], Shown],
+    ) -> Callable[Concatenate[Context, Arguments], Fact]:
+        @wraps(body)
+        def fact(context: Context, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Fact:
+            shown = body(context, *arguments, **keywords)
+            return Fact(
+                context.premises, shown.statement, shown.title or title, shown.certificate, shown.parts
+            )
+
+        return recorded(fact)
+
+    return decorate
+
+
+def recorded(
+    body: Callable[Concatenate[Context, Arguments], Result],
+) -> Callable[Concatenate[Context, Arguments], Result]:
+    """Make a function that builds a new conclusion, of any kind, into a rule."""
+    name = f"{body.__module__.rpartition('.')[2]}.{body.__name__}"
+    RULES[name] = body
+
+    @wraps(body)
+    def apply(context: Context, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Any:
+        if context.session.frame is None:
+            return applied(name, context, arguments, keywords)
+        found = context.session.ask(Conclusion, lambda: applied(name, context, arguments, keywords))
+        if not (found and found.proof and found.proof.call == _call(name, context, arguments, keywords)):
+            raise NotShown
+        return found
+
+    return apply
+
+
+def applied(
+    name: str,
+    context: Context,
+    arguments: tuple[Any, ...],
+    keywords: Mapping[str, Any],
+    script: Iterator[Any] | None = None,
+) -> Conclusion:
+    """Run a rule in a frame of its own, and give its conclusion the proof."""
+    session = context.session
+    session.frame = frame = Frame(script)
+    try:
+        conclusion = RULES[name](context, *arguments, **keywords)
+    finally:
+        session.frame = None
+    proof = Proof(_call(name, context, arguments, keywords), tuple(frame.answers))
+    object.__setattr__(conclusion, "proof", proof)  # it is new, so nobody has seen it without
+    return conclusion
+
+
+def _call(name: str, context: Context, arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> Call:
+    plain = tuple([None if callable(each) else each for each in arguments])
+    return Call(name, context.premises, plain, {k: None if callable(v) else v for k, v in keywords.items()})
 
 
 def _by_advisor(context: Context, goal: Term) -> Fact | None:
@@ -41,16 +114,28 @@ def advice(
     ask: Callable[[Context, Term, str], Iterable[Term]], context: Context, term: Term, name: str
 ) -> Iterator[Term]:
     """The advisor's candidates. Its own findings are dropped, or they would pass for the kernel's."""
-    with suppress(Finding):
-        yield from filter(is_finite, ask(context, term, name))
+
+    def candidates() -> Iterator[Term]:
+        with suppress(Finding):
+            yield from ask(context, term, name)
+
+    pending = candidates()
+    return filter(is_finite, iter(lambda: context.session.ask(Term, lambda: next(pending, None)), None))
 
 
 def need(context: Context, goal: Term, tactic: Tactic | None = None) -> Fact:
     """A fact that the goal is never false in the context, or NotShown."""
-    fact = (tactic or _by_advisor)(context, goal)
-    if fact is None or fact.statement != goal or not set(fact.premises) <= set(context.premises):
+    fact = context.session.ask(Fact, lambda: (tactic or _by_advisor)(context, goal))
+    if fact is None or fact.statement != goal:
         raise NotShown
+    need_premises(context, fact.premises)
     return fact
+
+
+def need_premises(context: Context, premises: tuple[Term, ...]) -> None:
+    """What was shown under these premises holds in the context, or NotShown."""
+    if premises is not context.premises and not set(premises) <= set(context.premises):
+        raise NotShown
 
 
 def need_all(context: Context, formulas: Iterable[Term], tactic: Tactic | None = None) -> tuple[Fact, ...]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from .context import Context
-from .facts import Fact, Tactic, need, need_defined
+from .facts import Shown, Tactic, need, need_defined, rule
 from .functions import U, log, sqrt
 from .session import NotShown
 from .terms import HALF, PI, TWO, Term, call, relation, substitute
@@ -32,10 +32,11 @@ IDENTITIES: Mapping[str, Term] = {
 }
 
 
-def by_identity(context: Context, goal: Term, name: str, argument: Term, tactic: Tactic) -> Fact:
+@rule("classical identity")
+def by_identity(context: Context, goal: Term, name: str, argument: Term, tactic: Tactic) -> Shown:
     """An identity of the table holds at any argument at which both of its sides are defined."""
     if name not in IDENTITIES or argument.is_formula:
         raise NotShown
     inside, equation = context.where_defined(goal), substitute(IDENTITIES[name], {U.data: argument})
     need_defined(inside, equation)
-    return Fact(context.premises, goal, name, (argument,), (need(inside.assuming(equation), goal, tactic),))
+    return Shown(goal, (argument,), (need(inside.assuming(equation), goal, tactic),), name)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .context import Context
 from .definedness import is_infinite
 from .differentiation import derivative
-from .facts import Fact, Tactic, need_true
+from .facts import Shown, Tactic, need_true, rule
 from .intervals import Span, end_value, smooth_on, split
 from .session import NotShown
 from .terms import Term, all_of, conjuncts, fresh_name, implies, relation, substitute, var
@@ -28,6 +28,7 @@ def order_preserved(function: Term, name: str, domain: Span, strictly: bool) -> 
     )
 
 
+@rule("first derivative")
 def increasing(
     context: Context,
     function: Term,
@@ -36,7 +37,7 @@ def increasing(
     cuts: Sequence[Term],
     strictly: bool,
     tactic: Tactic,
-) -> Fact:
+) -> Shown:
     """Its slope is > 0 (or >= 0) on each piece, and it does not drop at a cut or at an end of the domain."""
     statement = order_preserved(function, name, domain, strictly)
     if not context.free.isdisjoint(statement.free - function.free - domain.formula(name).free):
@@ -58,9 +59,10 @@ def increasing(
                     raise NotShown
                 value = substitute(function, {name: point})
                 parts.append(need_true(context, relation(limit, ">=" if side > 0 else "<=", value), tactic))
-    return Fact(context.premises, statement, "first derivative", tuple(cuts), tuple(parts))
+    return Shown(statement, tuple(cuts), tuple(parts))
 
 
+@rule("increasing function")
 def same_order(
     context: Context,
     goal: Term,
@@ -69,7 +71,7 @@ def same_order(
     domain: Span,
     cuts: Sequence[Term],
     tactic: Tactic,
-) -> Fact:
+) -> Shown:
     """u < v exactly when g(u) < g(v), if g is strictly increasing on an interval that contains u and v."""
     if goal.op != "iff" or any(side.op != "<" for side in goal.args):
         raise NotShown
@@ -79,4 +81,4 @@ def same_order(
         there = {name: argument}
         parts.append(need_true(inside, substitute(domain.formula(name), there), tactic))
         parts.append(need_true(inside, relation(substitute(function, there), "=", value), tactic))
-    return Fact(context.premises, goal, "increasing function", (function,), tuple(parts))
+    return Shown(goal, (function,), tuple(parts))

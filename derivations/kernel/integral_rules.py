@@ -10,7 +10,7 @@ from .definedness import is_finite, is_infinite, smoothness
 from .differentiation import derivative
 from .evaluation import Undefined
 from .expansions import Undetermined
-from .facts import Fact, Tactic, holds, need, need_all, need_defined, need_true
+from .facts import Shown, Tactic, holds, need, need_all, need_defined, need_true, rule
 from .integrals import integral
 from .limits import one_sided_limit
 from .session import NotShown
@@ -78,9 +78,10 @@ def _parameters(formula: Term, name: str) -> list[Term]:
     return [var(each) for each in formula.free - {name}]
 
 
+@rule("substitution")
 def by_substitution(
     context: Context, goal: Term, node: Term, changes: Sequence[Change], then: Tactic
-) -> Fact:
+) -> Shown:
     """For g smooth on an open interval, with g' > 0 or g' < 0 throughout, f has the same integral over g's
     image as f(g)*|g'| has over the interval. The images must follow one another from bound to bound.
     """
@@ -95,16 +96,17 @@ def by_substitution(
     _need_same_place(inside, reached, node.args[2])
     certificate = tuple(relation(var(node.data), "=", change.formula) for change in changes)
     if goal == Term("exists", (node,)):
-        return Fact(context.premises, goal, "substitution", certificate)
+        return Shown(goal, certificate)
     if "exists" in goal.ops:
         raise NotShown
     new = replace(goal, node, add(*values))
-    return Fact(context.premises, goal, "substitution", certificate, (need_true(inside, new, then),))
+    return Shown(goal, certificate, (need_true(inside, new, then),))
 
 
+@rule("linearity of the integral")
 def by_linearity(
     context: Context, goal: Term, multiples: Sequence[tuple[Term, Term]], tactic: Tactic
-) -> Fact:
+) -> Shown:
     """Of integrals over one range that all exist, a linear combination is 0, or is >= 0, if that of the
     integrands is so between the bounds, wherever it is defined. For >= the bounds must be in order.
 
@@ -126,10 +128,11 @@ def by_linearity(
         within = _between(inside, name, lower, upper)
     pointwise = need(within, relation(add(*bodies), op, 0), tactic)
     rest = need(inside.assuming(relation(combination, op, 0)), goal, tactic)
-    return Fact(context.premises, goal, "linearity of the integral", parts=(pointwise, rest))
+    return Shown(goal, parts=(pointwise, rest))
 
 
-def by_additivity(context: Context, goal: Term, first: Term, second: Term, tactic: Tactic) -> Fact:
+@rule("adjacent ranges")
+def by_additivity(context: Context, goal: Term, first: Term, second: Term, tactic: Tactic) -> Shown:
     """If a function's integrals from a to b, b to c and a to c all exist, the last is the others' sum."""
     if first.op != "integral" or second != first.with_args((first.args[0], first.args[2], second.args[-1])):
         raise NotShown
@@ -137,4 +140,4 @@ def by_additivity(context: Context, goal: Term, first: Term, second: Term, tacti
     equation = relation(whole, "=", first + second)
     need_defined(inside, equation)
     part = need(inside.assuming(equation), goal, tactic)
-    return Fact(context.premises, goal, "adjacent ranges", (equation,), (part,))
+    return Shown(goal, (equation,), (part,))

@@ -8,9 +8,10 @@ from contextlib import suppress
 from .context import Context, context_of
 from .definedness import conditions, continuity, throughout_range
 from .evaluation import PRECISIONS, Undefined, Unknown, precision
-from .facts import Fact, Tactic, need, need_all, need_defined, need_true
+from .facts import Shown, Tactic, need, need_all, need_defined, need_true, rule
 from .functions import exp, log
 from .mean_value import gap_of
+from .proofs import Fact, Leaf
 from .quadrature import IntegratingEvaluator
 from .session import NotShown
 from .terms import (
@@ -34,27 +35,30 @@ from .terms import (
 )
 
 
-def directly(context: Context, goal: Term, effort: int) -> Fact:
+@rule(Leaf.Z3)
+def directly(context: Context, goal: Term, effort: int) -> Shown:
     """The goal follows from its normal form, by the cheap sign tests (effort 0) or by z3."""
     if context.entails(goal, 0) or context.where_defined(goal).entails(goal, 0):
-        return Fact(context.premises, goal, "normal form" if goal.op == "=" else "signs")
+        return Shown(goal, title=Leaf.NORMAL_FORM if goal.op == "=" else Leaf.SIGNS)
     if effort and context.where_defined(goal).entails(goal, effort):
-        return Fact(context.premises, goal, "real arithmetic")
+        return Shown(goal)
     raise NotShown
 
 
-def by_evaluation(context: Context, goal: Term) -> Fact:
+@rule(Leaf.BALLS)
+def by_evaluation(context: Context, goal: Term) -> Shown:
     """A formula without variables is true if rigorous evaluation, quadrature included, shows that it is."""
     for bits in PRECISIONS[:2]:
         context.session.spend(goal.size)
         with precision(bits), suppress(Unknown, Undefined):
             if IntegratingEvaluator({}, context.session).truth(goal):
-                return Fact(context.premises, goal, "ball arithmetic")
+                return Shown(goal)
             break
     raise NotShown
 
 
-def by_logic(context: Context, goal: Term, tactic: Tactic, choice: int = -1) -> Fact:
+@rule("logic")
+def by_logic(context: Context, goal: Term, tactic: Tactic, choice: int = -1) -> Shown:
     """Take a connective apart. Of a disjunction, prove the part at `choice` with the others false."""
     op, args = goal.op, goal.args
     if op == "and":
@@ -78,28 +82,31 @@ def by_logic(context: Context, goal: Term, tactic: Tactic, choice: int = -1) -> 
         parts = (need_true(inside, body, tactic),)
     else:
         raise NotShown
-    return Fact(context.premises, goal, "logic", parts=parts)
+    return Shown(goal, parts=parts)
 
 
-def by_cases(context: Context, goal: Term, alternatives: Sequence[Term], tactic: Tactic) -> Fact:
+@rule("cases")
+def by_cases(context: Context, goal: Term, alternatives: Sequence[Term], tactic: Tactic) -> Shown:
     """One of the alternatives is true at each point, and the goal holds under each."""
     inside = context.where_defined(goal)
     need_true(inside, any_of(*alternatives))
     parts = tuple(need(inside.assuming(alternative), goal, tactic) for alternative in alternatives)
-    return Fact(context.premises, goal, "cases", tuple(alternatives), parts)
+    return Shown(goal, tuple(alternatives), parts)
 
 
-def using(context: Context, goal: Term, lemmas: Sequence[Term], first: Tactic, then: Tactic) -> Fact:
+@rule("lemmas")
+def using(context: Context, goal: Term, lemmas: Sequence[Term], first: Tactic, then: Tactic) -> Shown:
     """Prove the lemmas, and the goal from them."""
     inside = context.where_defined(goal)
     parts = tuple(need_true(inside, lemma, first) for lemma in lemmas)
-    return Fact(context.premises, goal, "lemmas", (), (*parts, need(inside.assuming(*lemmas), goal, then)))
+    return Shown(goal, (), (*parts, need(inside.assuming(*lemmas), goal, then)))
 
 
-def with_instances(context: Context, goal: Term, terms: list[Term], tactic: Tactic) -> Fact:
+@rule("instances")
+def with_instances(context: Context, goal: Term, terms: list[Term], tactic: Tactic) -> Shown:
     """What holds for all values holds for these."""
     part = need(context.where_defined(goal).instantiated(terms), goal, tactic)
-    return Fact(context.premises, goal, "instances", tuple(terms), (part,))
+    return Shown(goal, tuple(terms), (part,))
 
 
 def _sides(goal: Term) -> tuple[Term, Term]:
@@ -108,7 +115,8 @@ def _sides(goal: Term) -> tuple[Term, Term]:
     return goal.args[0], goal.args[1]
 
 
-def rearranged(context: Context, goal: Term, tactic: Tactic, factor: Term = ONE, shift: Term = ZERO) -> Fact:
+@rule("rearrangement")
+def rearranged(context: Context, goal: Term, tactic: Tactic, factor: Term = ONE, shift: Term = ZERO) -> Shown:
     """For factor > 0, left ~ right exactly when (left - right)*factor + shift ~ shift."""
     left, right = _sides(goal)
     inside = context.where_defined(goal)
@@ -117,12 +125,11 @@ def rearranged(context: Context, goal: Term, tactic: Tactic, factor: Term = ONE,
     need_defined(inside, shift)
     new = relation(inside.simplify((left - right) * factor + shift), goal.op, shift)
     certificate = () if factor == ONE else (factor,)
-    return Fact(
-        context.premises, goal, "rearrangement", certificate, (_need_if_defined(inside, new, tactic),)
-    )
+    return Shown(goal, certificate, (_need_if_defined(inside, new, tactic),))
 
 
-def by_summands(context: Context, goal: Term, parts: Sequence[Term], tactic: Tactic) -> Fact:
+@rule("sum of non-negative parts")
+def by_summands(context: Context, goal: Term, parts: Sequence[Term], tactic: Tactic) -> Shown:
     """A gap that is a sum of defined parts >= 0 is >= 0, and it is > 0 if its first part is."""
     gap, inside = gap_of(goal), context.where_defined(goal)
     if not parts:
@@ -130,7 +137,7 @@ def by_summands(context: Context, goal: Term, parts: Sequence[Term], tactic: Tac
     ops = (">" if goal.op in ("<", ">") else ">=", *(">=" for _ in parts[1:]))
     identity = need_true(inside, relation(gap, "=", add(*parts)))
     signs = (need(inside, relation(part, op, 0), tactic) for part, op in zip(parts, ops, strict=True))
-    return Fact(context.premises, goal, "sum of non-negative parts", tuple(parts), (identity, *signs))
+    return Shown(goal, tuple(parts), (identity, *signs))
 
 
 def _need_if_defined(context: Context, goal: Term, tactic: Tactic) -> Fact:
@@ -138,31 +145,35 @@ def _need_if_defined(context: Context, goal: Term, tactic: Tactic) -> Fact:
     return need(context.where_defined(goal), goal, tactic)
 
 
-def exponentiated(context: Context, goal: Term, tactic: Tactic) -> Fact:
+@rule("exp of both sides")
+def exponentiated(context: Context, goal: Term, tactic: Tactic) -> Shown:
     """exp is strictly increasing, so it keeps every relation."""
     left, right = _sides(goal)
     part = _need_if_defined(context.where_defined(goal), relation(exp(left), goal.op, exp(right)), tactic)
-    return Fact(context.premises, goal, "exp of both sides", parts=(part,))
+    return Shown(goal, parts=(part,))
 
 
-def by_logarithms(context: Context, goal: Term, tactic: Tactic) -> Fact:
+@rule("log of both sides")
+def by_logarithms(context: Context, goal: Term, tactic: Tactic) -> Shown:
     """log is strictly increasing, so it keeps every relation between positive sides."""
     left, right = _sides(goal)
     part = need_true(context.where_defined(goal), relation(log(left), goal.op, log(right)), tactic)
-    return Fact(context.premises, goal, "log of both sides", parts=(part,))
+    return Shown(goal, parts=(part,))
 
 
-def by_powers(context: Context, goal: Term, exponent: int, tactic: Tactic) -> Fact:
+@rule("power of both sides")
+def by_powers(context: Context, goal: Term, exponent: int, tactic: Tactic) -> Shown:
     """A positive whole power is strictly increasing from 0 on, and an odd one is so everywhere."""
     inside, sides = context.where_defined(goal), _sides(goal)
     if exponent < 1:
         raise NotShown
     signs = [need_true(inside, relation(side, ">=", 0), tactic) for side in sides if exponent % 2 == 0]
     part = need(inside, Term(goal.op, tuple(side**exponent for side in sides)), tactic)
-    return Fact(context.premises, goal, "power of both sides", (num(exponent),), (*signs, part))
+    return Shown(goal, (num(exponent),), (*signs, part))
 
 
-def by_generalizing(context: Context, goal: Term, entries: Sequence[Term], tactic: Tactic) -> Fact:
+@rule("any values")
+def by_generalizing(context: Context, goal: Term, entries: Sequence[Term], tactic: Tactic) -> Shown:
     """What holds for any numbers holds for the values of unknown functions, where those are defined."""
     inside = context.where_defined(goal)
     formulas, taken = [goal, *inside.premises], {*inside.free, *goal.free}
@@ -174,10 +185,11 @@ def by_generalizing(context: Context, goal: Term, entries: Sequence[Term], tacti
         taken.add(name := fresh_name(entry.data.name, taken))
         formulas = [replace(each, entry, var(name)) for each in formulas]
     general = context_of(context.session, (each for each in formulas[1:] if "apply" not in each.ops))
-    return Fact(context.premises, goal, "any values", tuple(entries), (need(general, formulas[0], tactic),))
+    return Shown(goal, tuple(entries), (need(general, formulas[0], tactic),))
 
 
-def by_remainders(context: Context, goal: Term, name: str, divisor: int, tactic: Tactic) -> Fact:
+@rule("remainders")
+def by_remainders(context: Context, goal: Term, name: str, divisor: int, tactic: Tactic) -> Shown:
     """An integer is divisor*m + r for an integer m and one of the remainders r = 0, ..., divisor - 1."""
     inside, parts = context.where_defined(goal), []
     if divisor < 1:
@@ -188,19 +200,21 @@ def by_remainders(context: Context, goal: Term, name: str, divisor: int, tactic:
         value = {name: divisor * quotient + remainder}
         premises = (is_integer(quotient), *(substitute(each, value) for each in inside.premises))
         parts.append(need(context_of(context.session, premises), substitute(goal, value), tactic))
-    return Fact(context.premises, goal, "remainders", (var(name), num(divisor)), tuple(parts))
+    return Shown(goal, (var(name), num(divisor)), tuple(parts))
 
 
-def by_sine(context: Context, goal: Term, tactic: Tactic) -> Fact:
+@rule("sine of the difference")
+def by_sine(context: Context, goal: Term, tactic: Tactic) -> Shown:
     """Between -pi and pi, a number has the sign of its sine."""
     left, right = _sides(goal)
     inside, gap = context.where_defined(goal), left - right
     subgoals = (relation(call("sin", gap), goal.op, 0), relation(gap, "<", PI), relation(gap, ">", -PI))
     parts = tuple(need(inside, subgoal, tactic) for subgoal in subgoals)
-    return Fact(context.premises, goal, "sine of the difference", parts=parts)
+    return Shown(goal, parts=parts)
 
 
-def by_offset(context: Context, goal: Term, name: str, origin: Term, tactic: Tactic) -> Fact:
+@rule("offset")
+def by_offset(context: Context, goal: Term, name: str, origin: Term, tactic: Tactic) -> Shown:
     """Every value of a variable is origin + d for some d, if the origin is defined and is free of it."""
     if name in origin.free:
         raise NotShown
@@ -208,16 +222,11 @@ def by_offset(context: Context, goal: Term, name: str, origin: Term, tactic: Tac
     need_defined(inside, origin)
     shifted = {name: origin + var(inside.fresh("d", goal, origin))}
     moved = inside.keeping(lambda _: False).assuming(*(substitute(each, shifted) for each in inside.premises))
-    return Fact(
-        context.premises,
-        goal,
-        "offset",
-        (var(name), origin),
-        (need(moved, substitute(goal, shifted), tactic),),
-    )
+    return Shown(goal, (var(name), origin), (need(moved, substitute(goal, shifted), tactic),))
 
 
-def by_integrability(context: Context, goal: Term) -> Fact:
+@rule("continuous integrand")
+def by_integrability(context: Context, goal: Term) -> Shown:
     """A function that is continuous on a compact range has an integral there."""
     if goal.op != "exists" or goal.args[0].op != "integral" or "oo" in goal.ops:
         raise NotShown
@@ -227,4 +236,4 @@ def by_integrability(context: Context, goal: Term) -> Fact:
     parts = need_all(
         context, throughout_range(integral, (*conditions(body), *continuity(body, integral.data)))
     )
-    return Fact(context.premises, goal, "continuous integrand", parts=parts)
+    return Shown(goal, parts=parts)

@@ -11,8 +11,9 @@ from .definedness import conditions, continuity, is_infinite, smoothness
 from .differentiation import derivative
 from .evaluation import ALLOWED, ANY_SIGN, Evaluator, Undefined, Unknown, possible_signs, precision
 from .expansions import Undetermined
-from .facts import Fact, Tactic, holds, need, need_all, need_true
+from .facts import Shown, Tactic, holds, need, need_all, need_true, rule
 from .limits import one_sided_limit
+from .proofs import Leaf
 from .session import NotShown
 from .terms import INFINITY, MINUS_INFINITY, RELATIONS, Term, num, relation, substitute, var
 
@@ -28,7 +29,10 @@ def gap_of(goal: Term) -> Term:
     return left - right if goal.op[0] == ">" else right - left
 
 
-def by_monotonicity(context: Context, goal: Term, name: str, anchor: Term, side: int, tactic: Tactic) -> Fact:
+@rule("monotonicity")
+def by_monotonicity(
+    context: Context, goal: Term, name: str, anchor: Term, side: int, tactic: Tactic
+) -> Shown:
     """The gap starts out >= 0 at the anchor, and does not fall as the variable moves from there to its value.
 
     The variable is on the given side of the anchor (1 for above), which may be infinite. The gap must be
@@ -38,7 +42,7 @@ def by_monotonicity(context: Context, goal: Term, name: str, anchor: Term, side:
     gap, position = gap_of(goal), var(name)
     if name in anchor.free or side not in (1, -1) or anchor == (INFINITY if side > 0 else MINUS_INFINITY):
         raise NotShown
-    premises, context = context.premises, context.where_defined(goal)
+    context = context.where_defined(goal)
     beyond = () if is_infinite(anchor) else (relation(position, ">" if side > 0 else "<", anchor),)
     if beyond:
         need_true(context, relation(position, ">=" if side > 0 else "<=", anchor))
@@ -52,7 +56,7 @@ def by_monotonicity(context: Context, goal: Term, name: str, anchor: Term, side:
     need_all(between, smoothness(gap, frozenset((name,))))
     slope = relation(derivative(gap, name) * side, ">" if strict_slope else ">=", 0)
     along = need(between.where_defined(slope), slope, tactic)
-    return Fact(premises, goal, "monotonicity", (position, anchor), (at_start, along))
+    return Shown(goal, (position, anchor), (at_start, along))
 
 
 def _start(context: Context, gap: Term, name: str, anchor: Term, side: int, apart: bool) -> Term:
@@ -86,7 +90,8 @@ def _between(context: Context, name: str, beyond: tuple[Term, ...], side: int) -
     return context.keeping(lambda _: False).assuming(*kept, *beyond)
 
 
-def by_intervals(context: Context, goal: Term, box: dict[str, tuple[fmpq, fmpq]]) -> Fact:
+@rule(Leaf.BALLS)
+def by_intervals(context: Context, goal: Term, box: dict[str, tuple[fmpq, fmpq]]) -> Shown:
     """The context lies in the box, which is covered by smaller ones on which balls show the relation."""
     if goal.op not in RELATIONS or not goal.free <= box.keys() or not box:
         raise NotShown
@@ -97,7 +102,7 @@ def by_intervals(context: Context, goal: Term, box: dict[str, tuple[fmpq, fmpq]]
     slopes = {name: derivative(gap, name) for name in box}
     for _ in range(_MOST_BOXES):
         if not pending:
-            return Fact(context.premises, goal, "interval arithmetic")
+            return Shown(goal)
         current = pending.pop()
         context.session.spend(gap.size)
         signs = _signs_on(context, gap, slopes, current)

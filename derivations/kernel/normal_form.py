@@ -4,15 +4,15 @@ about a normal form proves anything.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from flint import fmpq
 
 from . import exponentials, sign_lemmas, sums_products, trigonometry
 from .definedness import is_finite_fold
 from .evaluation import ALLOWED, NEGATIVE, POSITIVE, constant_value
+from .forms import Choices, Parts
 from .functions import FUNCTIONS, exp, log, unfold
 from .propositions import Atom, Proposition, Sign, formula_of, junction, negation
 from .ring import Generator, Ratio, Restart, Ring
@@ -42,29 +42,6 @@ _LONGEST_SHIFT = 40
 _LONGEST_NUMERIC_SHIFT = 3000
 
 
-@dataclass
-class Choices:
-    """What survives a restart of the ring."""
-
-    solved: dict[str, Term] = field(default_factory=dict)  # variables that an equation determines
-    units: dict[Hashable, list[tuple[fmpq, fmpq]]] = field(default_factory=dict)
-    shifts: dict[Hashable, fmpq] = field(default_factory=dict)
-
-    def unit(self, family: Hashable, coefficient: fmpq, most: int) -> fmpq:
-        """A number of which the coefficient is a small multiple, shared within the family where it can be."""
-        size = abs(coefficient)
-        units = self.units.setdefault(family, [])
-        for place, (unit, largest) in enumerate(units):
-            finer, largest = unit.gcd(size), max(largest, size)
-            if largest / finer <= most:
-                units[place] = finer, largest
-                if finer != unit:
-                    raise Restart
-                return unit
-        units.append((size, size))
-        return size
-
-
 class Normalizer:
     """`constrained` holds the variables that the context's facts may be about."""
 
@@ -73,7 +50,7 @@ class Normalizer:
         ring: Ring,
         choices: Choices,
         constrained: frozenset[str],
-        summands: Callable[[Term], sums_products.Parts],
+        summands: Callable[[Term], Parts],
     ) -> None:
         self.ring, self.choices, self.constrained, self.summands = ring, choices, constrained, summands
         self.signs = Signs(ring, lambda polynomial: sign_lemmas.same_sign(self, polynomial))

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .evaluation import ALLOWED, ANY_SIGN
+from flint import fmpq
+
+from .evaluation import ALLOWED, ANY_SIGN, NEGATIVE, NIL, POSITIVE
 from .ring import Polynomial, Ring
 from .terms import FALSE, TRUE, Term, all_of, any_of, negate, relation
 
@@ -34,6 +36,29 @@ class Junction(NamedTuple):
 
 
 Proposition = bool | Sign | Atom | Junction
+
+
+class Bound(NamedTuple):
+    value: fmpq
+    strict: bool
+
+
+class Interval(NamedTuple):
+    lower: Bound | None = None
+    upper: Bound | None = None
+
+    def meet(self, other: Interval) -> Interval:
+        lowers = [bound for bound in (self.lower, other.lower) if bound]
+        uppers = [bound for bound in (self.upper, other.upper) if bound]
+        return Interval(
+            max(lowers, default=None), min(uppers, key=lambda b: (b.value, not b.strict), default=None)
+        )
+
+    @staticmethod
+    def around(value: fmpq, signs: int) -> Interval:
+        """The numbers whose difference from `value` has one of the signs."""
+        bound = Bound(value, not signs & NIL)
+        return Interval(None if signs & NEGATIVE else bound, None if signs & POSITIVE else bound)
 
 
 def junction(conjunctive: bool, parts: Iterable[Proposition]) -> Proposition:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from .context import Context
 from .definedness import continuity, is_infinite
-from .extrema import Contender, Minimum
-from .facts import Fact, Tactic, need_all, need_defined, need_true
+from .extrema import Contender, Minimum, minimizers
+from .facts import Shown, Tactic, need_all, need_defined, need_true, recorded
 from .intervals import Span
 from .session import NotShown
 from .terms import INFINITY, MINUS_INFINITY, TRUE, Term, any_of, bind, relation, substitute, var
@@ -19,6 +19,7 @@ def reflected(term: Term, name: str, center: Term) -> Term:
     return substitute(term, {name: 2 * center - var(name)})
 
 
+@recorded
 def mirrored(
     context: Context, half: Minimum, center: Term, side: int, is_even: bool, tactic: Tactic
 ) -> Minimum:
@@ -31,26 +32,30 @@ def mirrored(
     name, (objective, domain) = statement.data, statement.args[:2]
     if center.op != "num" or domain != half_line(center, side).formula(name):
         raise NotShown
-    if name in context.free or not set(half.argmin.premises) <= set(context.premises):
+    if name in context.free:
         raise NotShown
     if any(each.side or not (each.level or each.span.is_point) for each in half.best):
         raise NotShown
+    on_half = minimizers(context, half)
     need_defined(context, objective)
     need_all(context, continuity(objective, name))
     beyond = context.assuming(relation(var(name), ">" if side > 0 else "<", center))
     comparison = relation(objective, "=" if is_even else "<", reflected(objective, name, center))
-    parts = (half.argmin, need_true(beyond, comparison, tactic))
+    parts = (on_half, need_true(beyond, comparison, tactic))
     images = (_image(each, name, center) for each in half.best if is_even and each.span != Span.at(center))
     best = (*half.best, *images)
 
-    def fact(op: str, *rest: Term) -> Fact:
-        return Fact(
-            context.premises, bind(op, name, objective, TRUE, *rest), "mirror image", (center,), parts
-        )
+    def shown(op: str, *rest: Term) -> Shown:
+        return Shown(bind(op, name, objective, TRUE, *rest), (center,), parts, "mirror image")
 
     value = best[0].value
     members = any_of(*(each.members(name) for each in best))
-    return Minimum(best, fact("argmin", members), None if value is None else fact("infimum", value, TRUE))
+    return Minimum(
+        context.premises,
+        best,
+        shown("argmin", members),
+        None if value is None else shown("infimum", value, TRUE),
+    )
 
 
 def _image(contender: Contender, name: str, center: Term) -> Contender:

@@ -48,6 +48,7 @@ from .mean_value import by_intervals, by_monotonicity, gap_of
 from .normal_form import Normalizer
 from .propositions import RELATION_OF, Sign
 from .reflection import half_line, mirrored, reflected
+from .replay import replay
 from .ring import HIGHEST_DEGREE, Generator, Polynomial, Ratio
 from .solutions import (
     Part,
@@ -143,6 +144,7 @@ __all__ = [
     "precision",
     "rearranged",
     "reflected",
+    "replay",
     "restated",
     "same_order",
     "separated",

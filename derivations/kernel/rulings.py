@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from .calculus_values import Resolver
-from .context import context_of
+from .context import Context, context_of
 from .definedness import conditions
-from .facts import Fact, Tactic, need
+from .facts import Tactic, need, recorded
 from .points import Inspector, Point
+from .proofs import Conclusion, Fact
 from .session import NotShown, Session
 from .terms import CALCULUS_OPS, FALSE, SYNTAX_OPS, Term, all_of, any_of, conjuncts, negate, subterms
 
@@ -22,54 +25,79 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Posed(Conclusion):
+    """A claim as it was stated, and the same with its calculus worked out: `goal` under `premises`.
+
+    `needs` are the conditions of definedness that a proof may assume. `resolved` has the values found.
+    """
+
+    claim: Term
+    assumptions: tuple[Term, ...]
+    concrete: tuple[Term, ...]
+    total: bool
+    premises: tuple[Term, ...]
+    goal: Term
+    links: tuple[Term, ...]
+    needs: tuple[Term, ...]
+    resolved: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Ruling(Conclusion):
     """Proved: `fact` is the proof, and `point` meets the assumptions with the claim defined.
 
     Refuted: the link `failed` is false at `point`; or, if there is none, `fact` shows that the claim is
-    defined nowhere, although `point` meets the assumptions. `resolved` has the values found for calculus.
+    defined nowhere, although `point` meets the assumptions.
     """
 
+    posed: Posed
     status: Status
     point: Point
     fact: Fact | None = None
     provided: tuple[Term, ...] = ()
     failed: Term | None = None
-    links: tuple[Term, ...] = ()
-    resolved: tuple[Term, ...] = ()
+
+    @property
+    def links(self) -> tuple[Term, ...]:
+        return self.posed.links
+
+    @property
+    def resolved(self) -> tuple[Term, ...]:
+        return self.posed.resolved
 
 
-class Problem:
-    """`concrete` lists further conditions for a point to count as real. Proofs may not use them.
+@recorded
+def _posed(
+    anywhere: Context, claim: Term, assumptions: tuple[Term, ...], concrete: tuple[Term, ...], total: bool
+) -> Posed:
+    if any(term.ops & SYNTAX_OPS for term in (claim, *assumptions, *concrete)):
+        raise NotShown
+    session, resolver = anywhere.session, Resolver()
+    parts = [part for assumption in assumptions for part in conjuncts(assumption)]
+    plain = context_of(session, (part for part in parts if part.ops.isdisjoint((*CALCULUS_OPS, "oo"))))
+    premises = tuple(resolver.resolve(plain, part) for part in parts)
+    goal = resolver.resolve(context_of(session, premises), claim)
+    links = tuple(conjuncts(goal))
+    needs = tuple(dict.fromkeys(part for link in links for part in conditions(link)))
+    if total:  # each condition is defined where those before it hold, so none may be taken for granted
+        links = tuple(dict.fromkeys((*needs, *links)))
+        goal, needs = all_of(*links), ()
+    return Posed(claim, assumptions, concrete, total, premises, goal, links, needs, tuple(resolver.found))
 
-    A claim is about the points at which it is defined. A `total` one also says that those are all.
-    """
 
-    def __init__(
-        self,
-        session: Session,
-        claim: Term,
-        assumptions: Sequence[Term],
-        concrete: Sequence[Term] = (),
-        *,
-        total: bool = False,
-    ) -> None:
-        self.session, self.claim, self.concrete = session, claim, tuple(concrete)
-        self._stated = (claim, *assumptions, *concrete)
-        if any(term.ops & SYNTAX_OPS for term in self._stated):
-            raise NotShown
-        resolver = Resolver()
-        parts = [part for assumption in assumptions for part in conjuncts(assumption)]
-        plain = context_of(session, (part for part in parts if part.ops.isdisjoint((*CALCULUS_OPS, "oo"))))
-        self.assumptions = tuple(resolver.resolve(plain, part) for part in parts)
-        self.context = context_of(session, self.assumptions)
-        self.goal = resolver.resolve(self.context, self.claim)
-        self.resolved = tuple(resolver.found)
-        self.links = tuple(conjuncts(self.goal))
-        self.needs = tuple(dict.fromkeys(part for link in self.links for part in conditions(link)))
-        if total:  # each condition is defined where those before it hold, so none may be taken for granted
-            self.links = tuple(dict.fromkeys((*self.needs, *self.links)))
-            self.goal, self.needs = all_of(*self.links), ()
-        self.total = total
+class _Inquiry:
+    """What a session can find out about a posed claim."""
+
+    def __init__(self, session: Session, posed: Posed) -> None:
+        self.session, self.posed = session, posed
+        self.claim, self.assumptions, self.concrete = posed.claim, posed.premises, posed.concrete
+        self.goal, self.links, self.needs = posed.goal, posed.links, posed.needs
+        self.resolved, self.total = posed.resolved, posed.total
+        self._stated = (posed.claim, *posed.assumptions, *posed.concrete)
+
+    @cached_property
+    def context(self) -> Context:
+        return context_of(self.session, self.assumptions)
 
     @property
     def variables(self) -> frozenset[str]:
@@ -103,37 +131,6 @@ class Problem:
             outcome = outcome and inspector.is_defined(link)
         return outcome
 
-    def refuted_at(self, point: Point, *, careful: bool = True) -> Ruling | None:
-        inspector = Inspector(self.session, point, careful=careful)
-        if self.is_witness(inspector):
-            for link in self.links:
-                if inspector.is_true(negate(link)):
-                    return self._ruling(Status.REFUTED, point, failed=link)
-        return None
-
-    def refuted_as_undefined(self, point: Point, tactic: Tactic) -> Ruling:
-        """The assumptions can be met, but the claim is then never defined."""
-        if not self.admits(Inspector(self.session, point, careful=True)):
-            raise NotShown
-        return self._ruling(Status.REFUTED, point, need(self.context.assuming(*self.needs), FALSE, tactic))
-
-    def proved(self, fact: Fact, witness: Point) -> Ruling:
-        """The fact shows the claim true wherever it is defined, and the witness is such a place."""
-        need(self.context.assuming(*self.needs), self.goal, lambda _context, _goal: fact)
-        if not any(self.is_witness(Inspector(self.session, witness, careful=care)) for care in (False, True)):
-            raise NotShown
-        return self._ruling(Status.PROVED, witness, fact, self.provided())
-
-    def _ruling(
-        self,
-        status: Status,
-        point: Point,
-        fact: Fact | None = None,
-        provided: tuple[Term, ...] = (),
-        failed: Term | None = None,
-    ) -> Ruling:
-        return Ruling(status, point, fact, provided, failed, self.links, self.resolved)
-
     def provided(self) -> tuple[Term, ...]:
         """The conditions of definedness that neither the assumptions nor the other such conditions give."""
         needed = dict.fromkeys(part for condition in self.needs for part in conjuncts(condition))
@@ -156,16 +153,76 @@ class Problem:
         context = self.context.assuming(*others)
         if context.entails(condition, 0):
             return True
-        if not others:
-            with self.session.share(0.05):
-                try:
-                    need(context, condition)
-                except NotShown:
-                    return False
-                return True
-        return context.entails(condition, 1)
+        if others:
+            return context.entails(condition, 1)
+        with self.session.share(0.05), suppress(NotShown):
+            need(context, condition)
+            return True
+        return False
 
     def _pruned(self, condition: Term) -> Term:
         if condition.op != "or":
             return condition
         return any_of(*(part for part in condition.args if not self.context.entails(negate(part))))
+
+
+@recorded
+def _refuted_at(anywhere: Context, posed: Posed, point: Point, careful: bool) -> Ruling:
+    inspector = Inspector(anywhere.session, point, careful=careful)
+    if _Inquiry(anywhere.session, posed).is_witness(inspector):
+        for link in posed.links:
+            if inspector.is_true(negate(link)):
+                return Ruling(posed, Status.REFUTED, point, failed=link)
+    raise NotShown
+
+
+@recorded
+def _refuted_as_undefined(anywhere: Context, posed: Posed, point: Point, tactic: Tactic) -> Ruling:
+    inquiry = _Inquiry(anywhere.session, posed)
+    if not inquiry.admits(Inspector(anywhere.session, point, careful=True)):
+        raise NotShown
+    return Ruling(posed, Status.REFUTED, point, need(inquiry.context.assuming(*posed.needs), FALSE, tactic))
+
+
+@recorded
+def _proved(anywhere: Context, posed: Posed, witness: Point, tactic: Tactic) -> Ruling:
+    inquiry = _Inquiry(anywhere.session, posed)
+    fact = need(inquiry.context.assuming(*posed.needs), posed.goal, tactic)
+    if not any(
+        inquiry.is_witness(Inspector(anywhere.session, witness, careful=care)) for care in (False, True)
+    ):
+        raise NotShown
+    return Ruling(posed, Status.PROVED, witness, fact, inquiry.provided())
+
+
+class Problem(_Inquiry):
+    """`concrete` lists further conditions for a point to count as real. Proofs may not use them.
+
+    A claim is about the points at which it is defined. A `total` one also says that those are all.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        claim: Term,
+        assumptions: Sequence[Term],
+        concrete: Sequence[Term] = (),
+        *,
+        total: bool = False,
+    ) -> None:
+        self._anywhere = context_of(session, ())
+        super().__init__(session, _posed(self._anywhere, claim, tuple(assumptions), tuple(concrete), total))
+
+    def refuted_at(self, point: Point, *, careful: bool = True) -> Ruling | None:
+        try:
+            return _refuted_at(self._anywhere, self.posed, point, careful)
+        except NotShown:
+            return None
+
+    def refuted_as_undefined(self, point: Point, tactic: Tactic) -> Ruling:
+        """The assumptions can be met, but the claim is then never defined."""
+        return _refuted_as_undefined(self._anywhere, self.posed, point, tactic)
+
+    def proved(self, fact: Fact, witness: Point) -> Ruling:
+        """The fact shows the claim true wherever it is defined, and the witness is such a place."""
+        return _proved(self._anywhere, self.posed, witness, lambda _context, _goal: fact)

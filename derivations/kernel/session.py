@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from .proofs import Fact, Frame
 from .terms import Term
 
-if TYPE_CHECKING:
-    from .context import Context
-    from .facts import Fact
+Place = TypeVar("Place", contravariant=True)
+Answer = TypeVar("Answer")
 
 
 class Exhausted(Exception):
@@ -31,28 +31,29 @@ class Finding(Exception):
     """Carries a mathematical conclusion, so one that comes out of untrusted code must not be believed."""
 
 
-class Advisor(Protocol):
+class Advisor(Protocol[Place]):
     """Makes suggestions, each of which the kernel checks."""
 
-    def prove(self, context: Context, goal: Term) -> Fact | None: ...
+    def prove(self, context: Place, goal: Term) -> Fact | None: ...
 
-    def antiderivatives(self, context: Context, body: Term, name: str) -> Iterator[Term]: ...
+    def antiderivatives(self, context: Place, body: Term, name: str) -> Iterable[Term]: ...
 
-    def antidifferences(self, context: Context, body: Term, name: str) -> Iterator[Term]: ...
+    def antidifferences(self, context: Place, body: Term, name: str) -> Iterable[Term]: ...
 
-    def roots(self, context: Context, term: Term, name: str) -> list[Term]: ...
+    def roots(self, context: Place, term: Term, name: str) -> Iterable[Term]: ...
 
 
 class Session:
     """The budget counts work, so it runs out at the same place on every run. The clock is only a backstop."""
 
     def __init__(
-        self, advisor: Advisor, budget: int = DEFAULT_BUDGET, seconds: float = DEFAULT_SECONDS
+        self, advisor: Advisor[Any], budget: int = DEFAULT_BUDGET, seconds: float = DEFAULT_SECONDS
     ) -> None:
         self.advisor, self.budget, self.seconds = advisor, budget, seconds
         self.solver: Any = None
         self.answers: dict[Hashable, Any] = {}
-        self.contexts: dict[tuple[Term, ...], Context] = {}
+        self.contexts: dict[tuple[Term, ...], Any] = {}  # by their premises
+        self.frame: Frame | None = None
         self.remarks: list[str] = []
         self.renew()
 
@@ -101,13 +102,30 @@ class Session:
         finally:
             self._ceiling = outer
 
+    def ask(self, kind: type[Answer], find: Callable[[], Answer | None]) -> Answer | None:
+        """Find an answer, and record it for the rule at work. In a replay, take the recorded one instead.
+
+        The caller must check that the answer is to its question.
+        """
+        frame, answer = self.frame, None
+        if frame is None:
+            return find()
+        self.frame = None  # how the answer is found is no part of the rule's proof
+        try:
+            found = find() if frame.script is None else next(frame.script, None)
+            answer = found if isinstance(found, kind) else None
+        finally:
+            self.frame = frame
+            frame.answers.append(answer)
+        return answer
+
     def remark(self, text: str) -> None:
         """Keep a cause that may explain an undecided claim."""
         if text not in self.remarks:
             self.remarks.append(text)
 
 
-def _fresh(advisor: type[Advisor], budget: int, seconds: float) -> Session:
+def _fresh(advisor: type[Advisor[Any]], budget: int, seconds: float) -> Session:
     return Session(advisor(), budget, seconds)
 
 

@@ -7,23 +7,20 @@ generator involved is tied to its argument throughout the context.
 from __future__ import annotations
 
 from math import lcm
-from typing import TYPE_CHECKING
 
 from .evaluation import NEGATIVE, NIL, POSITIVE
 from .exponentials import exponential, logarithm
+from .forms import Form
 from .propositions import Sign, junction
 from .ring import Generator, Polynomial, Ratio
 from .terms import PI
 from .trigonometry import cosine_and_sine
 
-if TYPE_CHECKING:
-    from .normal_form import Normalizer
-
 _MOST_MONOMIALS = 24
 _LARGEST_POWER = 6
 
 
-def same_sign(form: Normalizer, polynomial: Polynomial) -> Ratio | None:
+def same_sign(form: Form, polynomial: Polynomial) -> Ratio | None:
     used = [generator for generator, _ in form.ring.powers(polynomial)]
     if len(polynomial) > _MOST_MONOMIALS or not all(_is_tied(form, generator) for generator in used):
         return None
@@ -38,7 +35,7 @@ def same_sign(form: Normalizer, polynomial: Polynomial) -> Ratio | None:
     )
 
 
-def _is_tied(form: Normalizer, generator: Generator) -> bool:
+def _is_tied(form: Form, generator: Generator) -> bool:
     """Whether it is the function's true value at every point, and so are the generators in its argument."""
     if generator.kind == "var" or generator.term == PI:
         return True
@@ -55,7 +52,7 @@ def _is_tied(form: Normalizer, generator: Generator) -> bool:
     )
 
 
-def _by_logarithm(form: Normalizer, polynomial: Polynomial, used: list[Generator]) -> Ratio | None:
+def _by_logarithm(form: Form, polynomial: Polynomial, used: list[Generator]) -> Ratio | None:
     """a*exp(u) - b*exp(v), for a > 0 and b > 0, has the sign of log(a) + u - log(b) - v."""
     ring = form.ring
     groups: dict[tuple[int, ...], Polynomial] = {}
@@ -70,7 +67,7 @@ def _by_logarithm(form: Normalizer, polynomial: Polynomial, used: list[Generator
     return logarithm(form, ring.whole(parts[POSITIVE])) - logarithm(form, ring.whole(parts[NEGATIVE]))
 
 
-def _by_exponential(form: Normalizer, polynomial: Polynomial, used: list[Generator]) -> Ratio | None:
+def _by_exponential(form: Form, polynomial: Polynomial, used: list[Generator]) -> Ratio | None:
     """A linear form u in logs and variables has the sign of exp(n*u) - 1, for n > 0."""
     if polynomial.total_degree() != 1 or not all(each.kind == "var" or each.is_call("log") for each in used):
         return None
@@ -82,7 +79,7 @@ def _by_exponential(form: Normalizer, polynomial: Polynomial, used: list[Generat
     return exponential(form, form.ring.whole(polynomial * whole / abs(slopes[0]))) - form.ring.number(1)
 
 
-def _by_tangent(form: Normalizer, polynomial: Polynomial, used: list[Generator]) -> Ratio | None:
+def _by_tangent(form: Form, polynomial: Polynomial, used: list[Generator]) -> Ratio | None:
     """For |v| < pi/2, atan(u) - v has the sign of u - tan(v), and so of u*cos(v) - sin(v)."""
     ring, others = form.ring, [each for each in used if each.kind != "var" and each.term != PI]
     slope = ring.whole(polynomial.derivative(others[0].index)).constant

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from math import comb
-from typing import NamedTuple
 
 from flint import arb, fmpq
 
@@ -16,7 +15,18 @@ from . import smt
 from .definedness import literal
 from .evaluation import ANY_SIGN, NEGATIVE, NIL, POSITIVE, constant_value, possible_signs, to_rational
 from .functions import FUNCTIONS
-from .propositions import Atom, Junction, Proposition, Sign, junction, negation, polynomials_of
+from .proofs import Leaf
+from .propositions import (
+    Atom,
+    Bound,
+    Interval,
+    Junction,
+    Proposition,
+    Sign,
+    junction,
+    negation,
+    polynomials_of,
+)
 from .ring import Generator, Polynomial, Ratio, Ring
 from .session import TooLarge
 from .terms import Term
@@ -37,29 +47,6 @@ def product_signs(left: int, right: int) -> int:
 
 def _power_signs(signs: int, power: int) -> int:
     return signs if power % 2 else signs & NIL | (POSITIVE if signs & NONZERO else 0)
-
-
-class Bound(NamedTuple):
-    value: fmpq
-    strict: bool
-
-
-class Interval(NamedTuple):
-    lower: Bound | None = None
-    upper: Bound | None = None
-
-    def meet(self, other: Interval) -> Interval:
-        lowers = [bound for bound in (self.lower, other.lower) if bound]
-        uppers = [bound for bound in (self.upper, other.upper) if bound]
-        return Interval(
-            max(lowers, default=None), min(uppers, key=lambda b: (b.value, not b.strict), default=None)
-        )
-
-    @staticmethod
-    def around(value: fmpq, signs: int) -> Interval:
-        """The numbers whose difference from `value` has one of the signs."""
-        bound = Bound(value, not signs & NIL)
-        return Interval(None if signs & NEGATIVE else bound, None if signs & POSITIVE else bound)
 
 
 class Signs:
@@ -271,10 +258,13 @@ class Signs:
             return None
 
     def entails(self, proposition: Proposition, effort: int = 1) -> bool:
+        return self.shown_by(proposition, effort) is not None
+
+    def shown_by(self, proposition: Proposition, effort: int) -> Leaf | None:
         proposition = self.simplified(proposition)
         if proposition is True or any(fact is False for fact in self.facts):
-            return True
-        return effort > 0 and smt.check(self, negation(proposition), effort).impossible
+            return Leaf.SIGNS
+        return Leaf.Z3 if effort > 0 and smt.check(self, negation(proposition), effort).impossible else None
 
     def weak_sign(self, polynomial: Polynomial, most_effort: int = 1) -> int | None:
         """1 if it is never negative, -1 if it is never positive, and None if neither was shown."""

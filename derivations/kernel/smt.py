@@ -9,20 +9,17 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from flint import fmpq, fmpz
 
 from ..support.defaults import DEFAULT_BUDGET
 from .evaluation import NEGATIVE, NIL, POSITIVE
 from .functions import FUNCTIONS, U
-from .propositions import RELATION_OF, Atom, Proposition, Sign
-from .ring import Generator, Polynomial, Ratio
+from .propositions import RELATION_OF, Atom, Interval, Proposition, Sign
+from .ring import Generator, Polynomial, Ratio, Ring
 from .session import Session
 from .terms import Term
-
-if TYPE_CHECKING:
-    from .signs import Signs
 
 # z3's resource units for each level of effort, under the default budget.
 _RESOURCES = (0, 30_000, 400_000)
@@ -30,6 +27,17 @@ _RESOURCES_PER_WORK = 10
 _SHARE_OF_TIME = 0.1
 _LARGEST_DEGREE, _MOST_MONOMIALS, _MOST_BITS, _MOST_PAIRED = 48, 600, 5000, 12
 _OPERATORS = {"add": "+", "mul": "*", "neg": "-", "implies": "=>", "!=": "distinct"}
+
+
+class Knowledge(Protocol):
+    """What holds at every point of a context."""
+
+    ring: Ring
+    facts: list[Proposition]
+
+    def interval(self, generator: Generator) -> Interval: ...
+
+    def lemmas_for(self, proposition: Proposition) -> list[Proposition]: ...
 
 
 class Answer(NamedTuple):
@@ -49,7 +57,7 @@ def _number(value: fmpq) -> str:
 
 
 class _Script:
-    def __init__(self, signs: Signs) -> None:
+    def __init__(self, signs: Knowledge) -> None:
         self.signs, self.ring = signs, signs.ring
         self.reals: dict[str, None] = {}
         self.atoms: dict[Term, str] = {}
@@ -229,7 +237,7 @@ class _Script:
         )
 
 
-def check(signs: Signs, proposition: Proposition, effort: int, *, with_model: bool = False) -> Answer:
+def check(signs: Knowledge, proposition: Proposition, effort: int, *, with_model: bool = False) -> Answer:
     session = signs.ring.session
     try:
         script = _Script(signs).text(proposition, effort)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from .context import Context
 from .definedness import is_infinite
-from .extrema import Contender, Minimum
-from .facts import Fact, Tactic, need, need_defined, need_true
+from .extrema import Contender, Minimum, minimizers
+from .facts import Shown, Tactic, need, need_defined, need_premises, need_true, recorded, rule
 from .intervals import Span
+from .proofs import Conclusion, Fact
 from .session import NotShown
 from .terms import FALSE, ONE, TRUE, Term, all_of, any_of, iff, implies, relation, substitute
 
@@ -30,8 +31,8 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Solution:
-    """Wherever the premises hold, so do the conditions of some part. Only the kernel builds one."""
+class Solution(Conclusion):
+    """Wherever the premises hold, so do the conditions of some part."""
 
     premises: tuple[Term, ...]
     objective: Term
@@ -41,6 +42,7 @@ class Solution:
     proofs: tuple[Fact, ...]
 
 
+@recorded
 def assembled(
     context: Context, minima: Sequence[tuple[tuple[Term, ...], Minimum]], tactic: Tactic
 ) -> Solution:
@@ -49,16 +51,19 @@ def assembled(
     if len(problems) != 1:
         raise NotShown
     name, objective, domain = problems.pop()
+    proofs = []
     for conditions, minimum in minima:
         inside = context.assuming(*conditions)
-        if name in inside.free or not set(minimum.argmin.premises) <= set(inside.premises):
+        if name in inside.free:
             raise NotShown
+        proofs.append(minimizers(inside, minimum))
     if all(conditions for conditions, _ in minima):
         need_true(context, any_of(*(all_of(*conditions) for conditions, _ in minima)), tactic)
     parts = tuple(Part(conditions, minimum.best) for conditions, minimum in minima)
-    return Solution(context.premises, objective, name, domain, parts, tuple(m.argmin for _, m in minima))
+    return Solution(context.premises, objective, name, domain, parts, tuple(proofs))
 
 
+@recorded
 def substituted(
     context: Context,
     solution: Solution,
@@ -98,24 +103,25 @@ def substituted(
     return Solution(context.premises, objective, name, domain, tuple(parts), proofs)
 
 
-def instance(context: Context, fact: Fact, values: Mapping[str, Term], tactic: Tactic) -> Fact:
+@rule("instance")
+def instance(context: Context, fact: Fact, values: Mapping[str, Term], tactic: Tactic) -> Shown:
     """A fact holds for any values of its variables that are defined and meet its premises."""
     for value in values.values():
         need_defined(context, value)
     parts = [need_true(context, substitute(premise, values), tactic) for premise in fact.premises]
     statement = substitute(fact.statement, values)
-    return Fact(context.premises, statement, "instance", tuple(values.values()), (fact, *parts))
+    return Shown(statement, tuple(values.values()), (fact, *parts))
 
 
-def restated(context: Context, goal: Term, solution: Solution, tactic: Tactic) -> Fact:
+@rule("piece by piece")
+def restated(context: Context, goal: Term, solution: Solution, tactic: Tactic) -> Shown:
     """An argmin or an infimum holds if it agrees with each part of a solution that the context meets."""
     name = solution.name
     if goal.op not in ("argmin", "infimum") or name in context.free:
         raise NotShown
     if (goal.data, *goal.args[:2]) != (name, solution.objective, solution.domain):
         raise NotShown
-    if not set(solution.premises) <= set(context.premises):
-        raise NotShown
+    need_premises(context, solution.premises)
     facts = []
     for part in solution.parts:
         inside = context.assuming(*part.conditions)
@@ -124,7 +130,7 @@ def restated(context: Context, goal: Term, solution: Solution, tactic: Tactic) -
         agreement = _agreement(goal, part, name)
         if agreement != TRUE:
             facts.append((need if agreement == FALSE else need_true)(inside, agreement, tactic))
-    return Fact(context.premises, goal, "piece by piece", (), (*solution.proofs, *facts))
+    return Shown(goal, (), (*solution.proofs, *facts))
 
 
 def _agreement(goal: Term, part: Part, name: str) -> Term:

@@ -7,14 +7,16 @@ from itertools import pairwise
 
 from .context import Context
 from .definedness import conditions, index_range, is_finite_fold
-from .facts import Fact, Tactic, need, need_defined, need_true
+from .facts import Shown, Tactic, need, need_defined, need_true, rule
+from .proofs import Fact
 from .session import NotShown
 from .terms import Term, add, bind, is_integer, mul, num, relation, rename_bound, replace, substitute, var
 
 
+@rule("split ranges")
 def by_splitting_ranges(
     context: Context, goal: Term, plan: Mapping[Term, Sequence[Term]], tactic: Tactic
-) -> Fact:
+) -> Shown:
     """A fold from a to b joins those between its cuts, for integers a - 1 <= m1 <= m2 <= ... <= b."""
     inside, equations = context.where_defined(goal), []
     for fold, cuts in plan.items():
@@ -29,7 +31,7 @@ def by_splitting_ranges(
         parts = (fold.with_args((body, before + 1, last)) for before, last in ranges)
         equations.append(relation(fold, "=", (add if fold.op == "sum" else mul)(*parts)))
     part = need(inside.assuming(*equations), goal, tactic)
-    return Fact(context.premises, goal, "split ranges", tuple(equations), (part,))
+    return Shown(goal, tuple(equations), (part,))
 
 
 def _rewritten(inside: Context, goal: Term, old: Term, new: Term, tactic: Tactic) -> Fact:
@@ -38,7 +40,8 @@ def _rewritten(inside: Context, goal: Term, old: Term, new: Term, tactic: Tactic
     return need(inside.where_defined(changed), changed, tactic)
 
 
-def by_swapping(context: Context, goal: Term, outer: Term, tactic: Tactic) -> Fact:
+@rule("swap")
+def by_swapping(context: Context, goal: Term, outer: Term, tactic: Tactic) -> Shown:
     """Two nested finite sums, or products, may change places if all bounds are integers and fixed."""
     if not is_finite_fold(outer):
         raise NotShown
@@ -53,10 +56,11 @@ def by_swapping(context: Context, goal: Term, outer: Term, tactic: Tactic) -> Fa
     for bound in (*inner.args[1:], *outer.args[1:]):
         need_true(inside, is_integer(bound))
     swapped = bind(outer.op, inner.data, renamed.with_args((inner.args[0], *outer.args[1:])), *inner.args[1:])
-    return Fact(context.premises, goal, "swap", (outer,), (_rewritten(inside, goal, outer, swapped, tactic),))
+    return Shown(goal, (outer,), (_rewritten(inside, goal, outer, swapped, tactic),))
 
 
-def by_reindexing(context: Context, goal: Term, fold: Term, origin: Term, step: int, tactic: Tactic) -> Fact:
+@rule("new index")
+def by_reindexing(context: Context, goal: Term, fold: Term, origin: Term, step: int, tactic: Tactic) -> Shown:
     """For an integer origin and step 1 or -1, k -> origin + step*k maps a range of integers onto another."""
     if not is_finite_fold(fold) or step not in (1, -1):
         raise NotShown
@@ -66,10 +70,11 @@ def by_reindexing(context: Context, goal: Term, fold: Term, origin: Term, step: 
     body = substitute(renamed.args[0], {renamed.data: origin + step * var(renamed.data)})
     bounds = [inside.simplify(step * (bound - origin)) for bound in fold.args[1:]]
     new = renamed.with_args((body, *bounds[::step]))
-    return Fact(context.premises, goal, "new index", (new,), (_rewritten(inside, goal, fold, new, tactic),))
+    return Shown(goal, (new,), (_rewritten(inside, goal, fold, new, tactic),))
 
 
-def by_swapping_triangle(context: Context, goal: Term, outer: Term, tactic: Tactic) -> Fact:
+@rule("swap")
+def by_swapping_triangle(context: Context, goal: Term, outer: Term, tactic: Tactic) -> Shown:
     """For integers with a + c <= d, the pairs with a <= i <= b and d <= j <= i + c are those with
     d <= j <= b + c and j - c <= i <= b, so two nested sums or products may run over either.
     """
@@ -84,10 +89,11 @@ def by_swapping_triangle(context: Context, goal: Term, outer: Term, tactic: Tact
     for condition in (*map(is_integer, (a, b, c, d)), relation(a + c, "<=", d)):
         need_true(inside, condition)
     new = bind(outer.op, inner.data, renamed.with_args((body, var(inner.data) - c, b)), d, b + c)
-    return Fact(context.premises, goal, "swap", (outer,), (_rewritten(inside, goal, outer, new, tactic),))
+    return Shown(goal, (outer,), (_rewritten(inside, goal, outer, new, tactic),))
 
 
-def termwise(context: Context, goal: Term, tactic: Tactic) -> Fact:
+@rule("term by term")
+def termwise(context: Context, goal: Term, tactic: Tactic) -> Shown:
     """Sums over one range compare as their terms do; 0 is a sum of zeros. A strict relation needs a term."""
     if goal.op not in ("=", "<", "<=", ">", ">="):
         raise NotShown
@@ -108,12 +114,11 @@ def termwise(context: Context, goal: Term, tactic: Tactic) -> Fact:
         need_true(inside, relation(model.args[1], "<=", model.args[2]))
     each = Term(goal.op, tuple(bodies))
     within = inside.entering(name, index_range(bind("sum", name, *model.args)))
-    return Fact(
-        context.premises, goal, "term by term", parts=(need(within.where_defined(each), each, tactic),)
-    )
+    return Shown(goal, parts=(need(within.where_defined(each), each, tactic),))
 
 
-def by_cauchy_schwarz(context: Context, goal: Term, sums: tuple[Term, Term, Term], tactic: Tactic) -> Fact:
+@rule("Cauchy-Schwarz")
+def by_cauchy_schwarz(context: Context, goal: Term, sums: tuple[Term, Term, Term], tactic: Tactic) -> Shown:
     """If f >= 0, h >= 0 and g**2 <= f*h for each term of three sums over one range, so it is for the sums."""
     inside, model = context.where_defined(goal), sums[0]
     if any(each.op != "sum" or not is_finite_fold(each) or each.args[1:] != model.args[1:] for each in sums):
@@ -128,10 +133,11 @@ def by_cauchy_schwarz(context: Context, goal: Term, sums: tuple[Term, Term, Term
     for each in inequalities(*(substitute(each.args[0], {each.data: var(name)}) for each in sums)):
         need(within, each, tactic)
     part = need(inside.assuming(*inequalities(*sums)), goal, tactic)
-    return Fact(context.premises, goal, "Cauchy-Schwarz", sums, (part,))
+    return Shown(goal, sums, (part,))
 
 
-def by_induction(context: Context, goal: Term, name: str, first: int, tactic: Tactic) -> Fact:
+@rule("induction")
+def by_induction(context: Context, goal: Term, name: str, first: int, tactic: Tactic) -> Shown:
     """The goal is defined and true at n = first, and passes from each integer n >= first to n + 1."""
     inside, n = context.where_defined(goal), var(name)
     counted = (is_integer(n), relation(n, ">=", first))
@@ -141,4 +147,4 @@ def by_induction(context: Context, goal: Term, name: str, first: int, tactic: Ta
     fixed = inside.keeping(lambda premise: name not in premise.free)
     base = need_true(fixed, substitute(goal, {name: num(first)}), tactic)
     step = need_true(fixed.assuming(*counted, goal), substitute(goal, {name: n + 1}), tactic)
-    return Fact(context.premises, goal, "induction", (n, num(first)), (base, step))
+    return Shown(goal, (n, num(first)), (base, step))

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from .definedness import conditions, index_range
 from .evaluation import NEGATIVE, NIL, POSITIVE
+from .forms import Form, Parts
 from .functions import exp, log
 from .propositions import Sign
 from .ring import Generator, Polynomial, Ratio
@@ -28,16 +27,10 @@ from .terms import (
     var,
 )
 
-if TYPE_CHECKING:
-    from .context import Context
-    from .normal_form import Normalizer
-
 LONGEST_WRITTEN_OUT = 200
-# Pairs of a term and an irreducible fold (or 1), whose products add up to a sum, or multiply to a product.
-Parts = list[tuple[Term, Term]]
 
 
-def fold(form: Normalizer, term: Term) -> Ratio:
+def fold(form: Form, term: Term) -> Ratio:
     ring, is_sum = form.ring, term.op == "sum"
     body, lower, upper = term.args
     count = (form.ratio(upper) - form.ratio(lower) + ring.number(1)).constant
@@ -58,7 +51,7 @@ def fold(form: Normalizer, term: Term) -> Ratio:
     return total
 
 
-def _irreducible(form: Normalizer, term: Term) -> Ratio:
+def _irreducible(form: Form, term: Term) -> Ratio:
     """A generator that is the same for equal bounds and bodies, whatever the index is called."""
     ring = form.ring
     depth = _nesting(term.args[0])
@@ -81,15 +74,12 @@ def _nesting(term: Term) -> int:
     return max(map(_nesting, term.args)) + (term.op in ("sum", "product"))
 
 
-def split(context: Context, term: Term) -> Parts:
-    """Take apart a sum or product whose range is not empty."""
-    term = _with_plain_indices(context.fresh_binder(term))
-    body = term.args[0]
-    inside = context.without_folds().entering(term.data, index_range(term))
+def split(form: Form, term: Term) -> Parts:
+    """Take apart a sum or product whose range is not empty. The form is that of the context within it."""
     if term.op == "product":
-        return inside.run(lambda form: _split_product(form, term))
-    body = rewrite(body, _by_indicator) if "cases" in body.ops else body
-    return inside.run(lambda form: _split_sum(form, form.ratio(body), term))
+        return _split_product(form, term)
+    body = term.args[0]
+    return _split_sum(form, form.ratio(rewrite(body, _by_indicator) if "cases" in body.ops else body), term)
 
 
 def _by_indicator(term: Term) -> Term:
@@ -107,7 +97,7 @@ def _by_indicator(term: Term) -> Term:
     return other + (chosen - other) * indicator(condition)
 
 
-def _only_index(form: Normalizer, monomial: Polynomial, name: str) -> Term | None:
+def _only_index(form: Form, monomial: Polynomial, name: str) -> Term | None:
     """The one index at which the monomial may not be 0, if it has a factor Indicator(index = value)."""
     ring = form.ring
     for generator, _ in ring.powers(monomial):
@@ -122,7 +112,7 @@ def _only_index(form: Normalizer, monomial: Polynomial, name: str) -> Term | Non
     return None
 
 
-def _with_plain_indices(term: Term) -> Term:
+def with_plain_indices(term: Term) -> Term:
     """Shift the index so that the first x[k + c] becomes x[k]."""
     index = var(term.data)
     for part in subterms(term.args[0], inside_binders=False):
@@ -138,11 +128,11 @@ def _with_plain_indices(term: Term) -> Term:
     return term
 
 
-def _varies(form: Normalizer, polynomial: Polynomial, name: str) -> bool:
+def _varies(form: Form, polynomial: Polynomial, name: str) -> bool:
     return any(name in generator.term.free for generator, _ in form.ring.powers(polynomial))
 
 
-def separated(form: Normalizer, body: Ratio, name: str) -> dict[Term, tuple[Polynomial, Ratio]]:
+def separated(form: Form, body: Ratio, name: str) -> dict[Term, tuple[Polynomial, Ratio]]:
     """Parts that vary with the variable, or 1, each with its numerator and a constant coefficient."""
     ring = form.ring
     constant, factors = ring.factors(body.bottom)
@@ -164,7 +154,7 @@ def separated(form: Normalizer, body: Ratio, name: str) -> dict[Term, tuple[Poly
     return found
 
 
-def _split_sum(form: Normalizer, body: Ratio, term: Term) -> Parts:
+def _split_sum(form: Form, body: Ratio, term: Term) -> Parts:
     """By linearity. A part that is 0 at all indices but one sums to its value there, if that is in range."""
     (_, lower, upper), parts = term.args, []
     for piece, (numerator, coefficient) in separated(form, body, term.data).items():
@@ -175,11 +165,11 @@ def _split_sum(form: Normalizer, body: Ratio, term: Term) -> Parts:
             picked = substitute(cases((piece, index_range(term)), (ZERO, TRUE)), {term.data: at})
             parts.append((constant * picked, ONE))
         else:
-            parts.append((constant, _with_plain_indices(term.with_args((piece, lower, upper)))))
+            parts.append((constant, with_plain_indices(term.with_args((piece, lower, upper)))))
     return parts
 
 
-def _split_product(form: Normalizer, term: Term) -> Parts:
+def _split_product(form: Form, term: Term) -> Parts:
     """A product of positive terms is exp of the sum of their logs. Other factors each keep a product."""
     ring, (body, lower, upper) = form.ring, term.args
     constant, factors = ring.factors_of(form.ratio(body))

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from flint import fmpq, fmpz_poly
 
 from .definedness import literal
 from .evaluation import NIL, POSITIVE
+from .forms import Form
 from .functions import sqrt
 from .propositions import Sign
 from .ring import Generator, Ratio, Ring
 from .terms import HALF, ONE, PI, ZERO, Term, all_of, call, num, relation
-
-if TYPE_CHECKING:
-    from .normal_form import Normalizer
 
 _Rotation = tuple[Ratio, Ratio]
 _HIGHEST_MULTIPLE = 24
@@ -30,7 +26,7 @@ EXACT_ANGLES = {
 }
 
 
-def cosine_and_sine(form: Normalizer, angle: Ratio) -> _Rotation:
+def cosine_and_sine(form: Form, angle: Ratio) -> _Rotation:
     total = form.ring.number(1), form.ring.number(0)
     for coefficient, piece in form.ring.pieces(angle):
         (cosine, sine), times = _as_multiple(form, coefficient, piece)
@@ -41,7 +37,7 @@ def cosine_and_sine(form: Normalizer, angle: Ratio) -> _Rotation:
     return total
 
 
-def _note_signs(form: Normalizer, angle: Ratio, rotation: _Rotation) -> None:
+def _note_signs(form: Form, angle: Ratio, rotation: _Rotation) -> None:
     """cos > 0 on (-pi/2, pi/2), sin > 0 on (0, pi) and sin < 0 on (-pi, 0), which an expanded form hides."""
     ring, signs, is_polynomial = form.ring, form.signs, angle.bottom.is_one()
     used = [generator for side in (angle.top, angle.bottom) for generator, _ in ring.powers(side)]
@@ -64,7 +60,7 @@ def _note_signs(form: Normalizer, angle: Ratio, rotation: _Rotation) -> None:
             signs.assume(Sign(value.top, POSITIVE))
 
 
-def principal_angle(form: Normalizer, slope: Term) -> Ratio | None:
+def principal_angle(form: Form, slope: Term) -> Ratio | None:
     """atan(tan(u)) = u, if -pi/2 < u < pi/2. Both functions are odd, so signs may stand between them."""
     sign = 1
     while slope.op == "neg" or (
@@ -79,7 +75,7 @@ def principal_angle(form: Normalizer, slope: Term) -> Ratio | None:
     return form.ratio(angle).scaled(sign) if form.signs.entails(form.proposition(inside)) else None
 
 
-def _as_multiple(form: Normalizer, coefficient: fmpq, piece: Ratio) -> tuple[_Rotation, int]:
+def _as_multiple(form: Form, coefficient: fmpq, piece: Ratio) -> tuple[_Rotation, int]:
     """A rotation, and how many times it goes into coefficient*piece."""
     ring = form.ring
     if piece.bottom.is_one():
@@ -108,7 +104,7 @@ def _as_multiple(form: Normalizer, coefficient: fmpq, piece: Ratio) -> tuple[_Ro
     return (cosine, sine), int((coefficient / unit).p)
 
 
-def _of_inverse(form: Normalizer, angle: Generator, *, halved: bool) -> _Rotation:
+def _of_inverse(form: Form, angle: Generator, *, halved: bool) -> _Rotation:
     """atan and asin lie in [-pi/2, pi/2], so their cosine is >= 0 and that of their half is > 0."""
     ring, argument = form.ring, angle.args[0]
     if angle.is_call("atan"):
@@ -122,7 +118,7 @@ def _of_inverse(form: Normalizer, angle: Generator, *, halved: bool) -> _Rotatio
     return half, sine / half.scaled(2)
 
 
-def _parity(form: Normalizer, angle: Ratio) -> Ratio:
+def _parity(form: Form, angle: Ratio) -> Ratio:
     """cos(pi*n) for an integer n, whose square is 1."""
     ring, key = form.ring, ("parity", angle.key)
     return ring.find(key) or ring.adjoin(

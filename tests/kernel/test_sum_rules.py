@@ -2,7 +2,7 @@ import pytest
 from kernel.scene import each, given, posed, refused, search, term, terms
 
 from derivations.kernel import sum_rules
-from derivations.kernel.facts import Fact
+from derivations.kernel.proofs import Fact
 from derivations.kernel.terms import relation
 
 TOTAL = "Sum(a[k], (k, 1, n))"
