@@ -59,7 +59,7 @@ class Parser(ABC):
     def read(self) -> Term:
         """Read all of the input."""
         try:
-            term = self.parse()
+            term = self.outermost()
             self.expect(END)
             return within_limits(term)
         except InputError as error:
@@ -68,6 +68,9 @@ class Parser(ABC):
             raise self.error(error.message, max(self.at - 1, 0)) from None
         except RecursionError:
             raise self.error(TOO_DEEP) from None
+
+    def outermost(self) -> Term:
+        return self.parse()
 
     def error(self, message: str, index: int | None = None) -> InputError:
         index = min(self.at if index is None else index, len(self.tokens) - 1)

@@ -83,8 +83,8 @@ class Reader:
         sympy = sys.modules.get("sympy")
         if isinstance(source, bool) or (sympy and (source is sympy.true or source is sympy.false)):
             raise InputError(
-                f"got a bare {source}: Python or sympy has already evaluated the relation (== compares at once; "
-                "Eq builds an equation). Give it as text, which is kept as written"
+                f"got a bare {source}: Python or sympy has already evaluated the relation (== compares at "
+                "once; Eq builds an equation). Give it as text, which is kept as written"
             )
         if isinstance(source, int | Fraction):
             return Reading(numerals.rational(source.numerator, source.denominator))

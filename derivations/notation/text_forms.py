@@ -3,11 +3,8 @@
 Each form starts after its opening bracket and stops before its closing one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..kernel import Term, bind, cases, indicator, var
@@ -15,37 +12,35 @@ from . import build
 from .limits import within_limits
 from .names import DECLARATIONS, FUNCTION_DECLARATIONS, KNOWN_FUNCTIONS
 from .parser import RELATION
-
-if TYPE_CHECKING:
-    from .text_reader import TextReader
+from .text_parser import TextParser
 
 _SIDES = {"+": 1, "-": -1, "+-": 0}
 
 
-def _binary(op: str, reader: TextReader) -> Term:
+def _binary(op: str, reader: TextParser) -> Term:
     return Term(op, _pair(reader, reader.expression))
 
 
-def _pair(reader: TextReader, item: Callable[[], Term]) -> tuple[Term, Term]:
+def _pair(reader: TextParser, item: Callable[[], Term]) -> tuple[Term, Term]:
     first = item()
     reader.expect(",")
     return first, item()
 
 
-def _junction(op: str, reader: TextReader) -> Term:
+def _junction(op: str, reader: TextParser) -> Term:
     operands = list(_pair(reader, reader.formula))
     while reader.accept(","):
         operands.append(reader.formula())
     return build.equivalence(operands) if op == "iff" else Term(op, tuple(operands))
 
 
-def _contains(reader: TextReader) -> Term:
+def _contains(reader: TextParser) -> Term:
     element = reader.expression(RELATION)
     reader.expect(",")
     return reader.membership(element)
 
 
-def _piecewise(reader: TextReader) -> Term:
+def _piecewise(reader: TextParser) -> Term:
     pieces: list[tuple[Term, Term]] = []
     while not pieces or reader.accept(","):
         if not reader.accept("("):
@@ -57,7 +52,7 @@ def _piecewise(reader: TextReader) -> Term:
     return cases(*pieces)
 
 
-def _derivative(reader: TextReader) -> Term:
+def _derivative(reader: TextParser) -> Term:
     body = reader.expression()
     if reader.peek() != ",":
         raise reader.unexpected("the variable, as in diff(f, x)")
@@ -75,7 +70,7 @@ def _derivative(reader: TextReader) -> Term:
     return body
 
 
-def _substitution(reader: TextReader) -> Term:
+def _substitution(reader: TextParser) -> Term:
     body = reader.expression()
     reader.expect(",")
     name = reader.bound_name()
@@ -83,7 +78,7 @@ def _substitution(reader: TextReader) -> Term:
     return reader.evaluated_at(body, name, reader.expression())
 
 
-def _ranged(op: str, reader: TextReader) -> Term:
+def _ranged(op: str, reader: TextParser) -> Term:
     """As in sympy, the first range is the innermost."""
     body = reader.expression()
     if reader.peek() != ",":
@@ -105,7 +100,7 @@ def _ranged(op: str, reader: TextReader) -> Term:
     return body
 
 
-def _for_all(reader: TextReader) -> Term:
+def _for_all(reader: TextParser) -> Term:
     body = reader.formula()
     if reader.peek() != ",":
         raise reader.unexpected("a range or a variable, as in ForAll(x[i] > 0, (i, 1, n))")
@@ -121,7 +116,7 @@ def _for_all(reader: TextReader) -> Term:
     return body
 
 
-def _declaration(word: str, reader: TextReader) -> Term:
+def _declaration(word: str, reader: TextParser) -> Term:
     names: list[Term] = []
     while not names or reader.accept(","):
         if word in FUNCTION_DECLARATIONS and reader.peek() in KNOWN_FUNCTIONS:
@@ -132,7 +127,7 @@ def _declaration(word: str, reader: TextReader) -> Term:
     return build.declaration(word, names)
 
 
-def _limit(reader: TextReader) -> Term:
+def _limit(reader: TextParser) -> Term:
     body = reader.expression()
     reader.expect(",")
     name = reader.bound_name()
@@ -150,14 +145,14 @@ def _limit(reader: TextReader) -> Term:
 _RELATION_NAMES = {"Eq": "=", "Ne": "!=", "Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">="}
 
 # Inside a probability, these take events as the operators do.
-LOGICAL_FORMS: Mapping[str, Callable[[TextReader], Term]] = {
+LOGICAL_FORMS: Mapping[str, Callable[[TextParser], Term]] = {
     "And": partial(_junction, "and"),
     "Or": partial(_junction, "or"),
     "Not": lambda reader: Term("not", (reader.formula(),)),
     "Implies": lambda reader: Term("implies", _pair(reader, reader.formula)),
     "Equivalent": partial(_junction, "iff"),
 }
-FORMS: Mapping[str, Callable[[TextReader], Term]] = {
+FORMS: Mapping[str, Callable[[TextParser], Term]] = {
     **LOGICAL_FORMS,
     **{name: partial(_binary, op) for name, op in _RELATION_NAMES.items()},
     "Contains": _contains,

@@ -4,11 +4,11 @@ from ..errors import InputError
 from ..kernel import TRUE, Head, Term, call, mul, var
 from . import build
 from .limits import MAX_NAMES, TOO_MANY_NAMES, within_limits
-from .names import ARRAYS, CONSTANTS, DECLARATIONS, GREEK, KEYWORDS, KNOWN_FUNCTIONS, is_unknown_function
+from .names import CONSTANTS, DECLARATIONS, GREEK, KNOWN_FUNCTIONS, is_unknown_function
 from .numerals import decimal
-from .parser import CLOSERS, OR, POWER, POWERS, PRODUCT, SIGN, Parser
+from .parser import CLOSERS, OR, POWER, POWERS, PRODUCT, SIGN
 from .text_forms import FORMS, LOGICAL_FORMS
-from .text_tokens import token_span, tokenize
+from .text_parser import TextParser, is_name, is_number
 
 _BEFORE_BAR = {**POWERS, "*": PRODUCT, "/": PRODUCT, "**": POWER}
 _ALL_POWERS = {**_BEFORE_BAR, "|": OR}
@@ -34,18 +34,9 @@ def read_text(source: str) -> Term:
     return TextReader(source).read()
 
 
-def _is_name(token: str) -> bool:
-    return (token[:1].isalpha() or token[:1] == "_") and token not in KEYWORDS and token != "not in"
-
-
-def _is_number(token: str) -> bool:
-    return "0" <= token[:1] <= "9" or (token[:1] == "." and token != ".")
-
-
-class TextReader(Parser):
+class TextReader(TextParser):
     def __init__(self, source: str) -> None:
         super().__init__(source)
-        self.tokens = tokenize(source)
         self.powers = _ALL_POWERS
         self._variables: dict[str, Term] = {}
         self._shapes: dict[str, tuple[int, bool]] = {}  # arity, and whether it is indexed
@@ -61,15 +52,12 @@ class TextReader(Parser):
                 )
         return term
 
-    def span(self, index: int) -> tuple[int, int]:
-        return token_span(self.source, index)
-
     def hint(self) -> str | None:
         token, previous = self.peek(), self.tokens[self.at - 1]
-        starts_operand = _is_name(token) or _is_number(token) or token == "("
+        starts_operand = is_name(token) or is_number(token) or token == "("
         if starts_operand and previous in KNOWN_FUNCTIONS and previous not in GREEK:
             return f"write the argument in brackets, {previous}(x)"
-        if starts_operand and (_is_name(previous) or _is_number(previous) or previous in (")", "]", "!")):
+        if starts_operand and (is_name(previous) or is_number(previous) or previous in (")", "]", "!")):
             return "write a product with *, as in 2*x"
         return _HINTS.get(token[:1])
 
@@ -86,10 +74,10 @@ class TextReader(Parser):
             self.at += 1
             term = self.expression(SIGN)
             return -term if token == "-" else term
-        elif _is_number(token):
+        elif is_number(token):
             self.at += 1
             term = decimal(token)
-        elif not _is_name(token):
+        elif not is_name(token):
             raise self.unexpected("a number, a name or '('")
         elif self.tokens[start + 1] in ("(", "["):
             term = self._call()
@@ -116,49 +104,6 @@ class TextReader(Parser):
             self.at += 1
             return Term("pow", (left, self.expression(SIGN)))
         return super().infix(left, power)
-
-    def bound_name(self) -> str:
-        start = self.at
-        term = self.operand()
-        if term.op != "var":
-            raise self.error("expected the name of a variable", start)
-        return str(term.data)
-
-    def declared_name(self) -> str:
-        """A bare name. It is not noted as a variable, since it may be that of a function."""
-        name = self.peek()
-        if name == "Symbol" and self.peek(1) == "(":
-            return self.bound_name()
-        if (
-            not _is_name(name)
-            or name in CONSTANTS
-            or name.endswith("'")
-            or self.peek(1) not in (",", ")", "")
-        ):
-            raise self.error("a declaration takes bare names, as in random(X) or convex(g)")
-        self.at += 1
-        return name
-
-    def membership(self, element: Term) -> Term:
-        start, word = self.at, self.peek()
-        if word not in ARRAYS:
-            return super().membership(element)
-        self.at += 1
-        sizes = []
-        if self.accept("("):
-            sizes = self.expressions()
-            self.expect(")")
-        if len(sizes) != ARRAYS.index(word) + 1:
-            raise self.error("write the sizes as x in Vectors(n) or A in Matrices(m, n)", start)
-        with self.blaming(start):
-            return build.array(element, sizes)
-
-    def string(self) -> str:
-        token = self.peek()
-        if len(token) < 3 or token[0] not in "'\"":
-            raise self.unexpected("a string in quotes")
-        self.at += 1
-        return token[1:-1]
 
     def _new_variable(self, name: str) -> Term:
         if name.endswith("'"):

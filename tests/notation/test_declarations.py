@@ -1,10 +1,12 @@
 """Declarations, quantifiers, conditional moments and derivatives by an entry, in every notation."""
 
 import pytest
+import sympy
 
 from derivations import InputError
 from derivations.kernel import Head, Term, all_of, apply, bind, for_all, num, relation, var
-from derivations.notation import read, to_text
+from derivations.notation import Context, read, to_latex, to_text
+from derivations.notation.sympy_bridge import to_sympy
 
 X, Y, Z, f, i, j, k, m, n, x = map(var, "XYZfijkmnx")
 
@@ -50,6 +52,53 @@ FORMS = {
 def test_text_is_read_and_printed_back(source, expected):
     assert term(source) == expected
     assert term(to_text(expected)) == expected
+    assert term(f"${to_latex(expected)}$") == expected
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"\mathbb{E}[|X| \mid Y = 1, \mathbf{z}]", "E[abs(X) | Y = 1, z]"),
+        (r"\operatorname{Var}(X | Y)", "Var(X | Y)"),
+        (r"\frac{\partial}{\partial z_k} \sum_{j=1}^n z_j^2", "diff(Sum(z[j]**2, (j, 1, n)), z[k])"),
+        (
+            r"\frac{\partial z_j}{\partial z_k} \le \sum_{i=1}^n z_i",
+            "diff(z[j], z[k]) <= Sum(z[i], (i, 1, n))",
+        ),
+        (
+            r"\frac{\partial^2}{\partial z_k \partial t} \sum_{j=1}^n t z_j",
+            "diff(Sum(t*z[j], (j, 1, n)), t, z[k])",
+        ),
+        (r"\forall i: p_i \ge 0", "ForAll(p[i] >= 0, i)"),
+        (r"p_i \ge 0 \quad \forall i", "ForAll(p[i] >= 0, i)"),
+        (r"0 < p_i < 1, \ \forall i = 1, 2, \ldots, n", "ForAll(0 < p[i] < 1, (i, 1, n))"),
+        (r"\forall x > 0, \forall y \in \mathbb{R}, x > y", "ForAll(x > 0 => ForAll(x > y, y), x)"),
+        (r"(\forall i \colon p_i > 0) \implies p_1 > 0", "ForAll(p[i] > 0, i) => p[1] > 0"),
+        (r"X \perp\!\!\!\perp Y_1", "independent(X, Y_1)"),
+        (r"g \text{ is convex} \land g(x + 1) > 0", "convex(g) and g(x + 1) > 0"),
+        (r"x_1 > 0 \land \mathbf{x} \in \mathbb{R}^n", "x[1] > 0 and x in Vectors(n)"),
+        (r"x \in \mathbb{R}^{m \cdot n}", "x in Vectors(m*n)"),
+        (r"A \in \mathbb{R}^{m \times n}", "A in Matrices(m, n)"),
+    ],
+)
+def test_latex_means_what_the_text_does(latex, text):
+    assert term(latex) == term(text)
+
+
+def test_declarations_give_latex_the_roles_of_their_names():
+    context = Context.of(term("convex(g)"), term("z in Vectors(n)"))
+    latex = r"\frac{\partial}{\partial z_k} g(z_1 + 1)"
+    assert read(latex, context=context).term == term("diff(g(z[1] + 1), z[k])")
+
+
+@pytest.mark.parametrize("source", ["diff(z[j]**3, z[k], 2)", "E[X | Y = 1, Z]", "Cov(X, Y | Z)"])
+def test_sympy_gives_back_what_it_has_a_form_for(source):
+    assert term(to_sympy(term(source))) == term(source)
+
+
+def test_sympy_differentiates_by_an_entry():
+    z, index = sympy.IndexedBase("z"), sympy.Symbol("k")
+    assert term(sympy.Derivative(z[index] ** 2, z[index])) == term("diff(z[k]**2, z[k])")
 
 
 def test_declaring_words_are_ordinary_names_when_not_applied():
@@ -75,6 +124,24 @@ def test_declaring_words_are_ordinary_names_when_not_applied():
         ("E[X | Y + 1]", "expected an event"),
         ("Cov(X | Z, Y)", "Cov"),
         ("diff(f(x), f(x))", "an entry"),
+        (r"X \perp Y \perp Z", "two names"),
+        (r"X \perp Y \mid Z", "no condition"),
+        (r"X + Y \perp Z", "expected"),
+        (r"X \perp Y + Z", "expected a value"),
+        (r"\mathbf{x} \perp \mathbf{y}", "vectors"),
+        (r"\Phi \text{ is convex}", "known function"),
+        (r"\mathbb{E}[2|X|]", "one conditioning bar"),
+        (r"\forall i \in \{1, 3, \dots, n\} \colon x_i > 0", "steps of one"),
+        (r"\forall i \in \{1, \dots, i\} \colon x_i > 0", "its own bounds"),
+        (r"\forall x \in \mathbb{R}^n \colon x_1 > 0", "real variable"),
+        (r"\forall i \, (x_i > 0) \implies y > 0", "may or may not be under"),
+        (r"y > 0 \implies x_i > 0 \quad \forall i", "how far back"),
+        (r"x \in \mathbb{R}^n_+", "expected an operator"),
+        (r"x \in \mathbb{R}^{a \times b \times c}", "one size or two"),
+        (r"\frac{\partial}{\partial z_k} \sum_{j=1}^n z[j]^2", "indices elsewhere"),
+        (r"\frac{\partial}{\partial z_k} \sum_{j=1}^n \mathit{z}_j^2", "indices elsewhere"),
+        (r"\frac{\partial}{\partial z_k} z_j z_k = \sum_{j=1}^n z_j", "under the derivative"),
+        (r"\frac{\partial L}{\partial z_k} = \sum_{j=1}^n z_j", "not stated how"),
     ],
 )
 def test_a_malformed_form_is_refused(source, message):

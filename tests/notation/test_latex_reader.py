@@ -131,7 +131,6 @@ x = 1 \quad y = 2  ::  wide space
 p(y|x)  ::  P(A|B)
 P(~H \mid E)  ::  is a space
 P(\bar H)  ::  complement
-\mathbb{E}[X \mid Y]  ::  conditional
 \mathbb{E}_x[f(x)]  ::  distribution
 E_x[X]  ::  fixed meaning
 y' = 2x  ::  prime

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from ...kernel import (
     INFINITY,
@@ -25,10 +24,8 @@ from ...notation.latex.symbols import base_name
 from ...notation.parser import RELATION, SUM
 from . import symbols
 from .atoms import derivative_by, instantiate, is_name, label
+from .parser import MemberParser
 from .vocabulary import is_list, is_lone
-
-if TYPE_CHECKING:
-    from .reader import MemberReader
 
 UNSTATED = ("first_of_", "last_of_")  # how the bounds of a range that is only named start
 _DERIVATIVE_SIGNS = DIFFERENTIALS | {r"\partial"}
@@ -43,7 +40,7 @@ def _named_range(name: str) -> tuple[Term, Term]:
     return var(UNSTATED[0] + name), var(UNSTATED[1] + name)
 
 
-def later_terms(reader: MemberReader) -> list[list[str]]:
+def later_terms(reader: MemberParser) -> list[list[str]]:
     """The tokens of each further term of the sum that goes on here."""
     terms: list[list[str]] = []
     depth = 0
@@ -58,7 +55,7 @@ def later_terms(reader: MemberReader) -> list[list[str]]:
     return terms
 
 
-def _reach(reader: MemberReader, first: Term, name: str, operator: str, *, by_use: bool = True) -> Term:
+def _reach(reader: MemberParser, first: Term, name: str, operator: str, *, by_use: bool = True) -> Term:
     """An operator takes the product after it, and the further terms that use its variable."""
     later, is_plain = later_terms(reader), by_use and "_" not in name.removesuffix("_prime")
     own = next((place for place, term in enumerate(later) if _BINDERS & {*term}), len(later))
@@ -77,7 +74,7 @@ def mentions(tokens: list[str], name: str) -> bool:
     return any(base_name(token) == letter and (after == "'" or not is_primed) for token, after in pairs)
 
 
-def with_further_terms(reader: MemberReader, first: Term, count: int) -> Term:
+def with_further_terms(reader: MemberParser, first: Term, count: int) -> Term:
     terms = [first]
     for _ in range(count):
         if reader.peek() in ("+", "-"):
@@ -85,7 +82,7 @@ def with_further_terms(reader: MemberReader, first: Term, count: int) -> Term:
     return add(*terms)
 
 
-def _body(reader: MemberReader, name: str, operator: str) -> Term:
+def _body(reader: MemberParser, name: str, operator: str) -> Term:
     outer, reader.indices = reader.indices, reader.indices | {name}
     factors = reader.factors()
     last = max((n for n, factor in enumerate(factors, 1) if name in factor.term.free), default=1)
@@ -100,14 +97,14 @@ def _body(reader: MemberReader, name: str, operator: str) -> Term:
     return body
 
 
-def _bound_name(reader: MemberReader) -> str:
+def _bound_name(reader: MemberParser) -> str:
     symbol = symbols.read_symbol(reader)
     if symbol.exponent is not None or symbol.indices or symbol.is_bold:
         raise reader.error("only a plain variable can be summed or integrated over")
     return symbol.name + "_prime" * symbol.primes
 
 
-def read_series(reader: MemberReader) -> Term:
+def read_series(reader: MemberParser) -> Term:
     op = "sum" if reader.take() == r"\sum" else "product"
     upper = reader.argument(another_follows=True) if reader.accept("^") else None
     if not reader.accept("_"):
@@ -150,7 +147,7 @@ def read_series(reader: MemberReader) -> Term:
     return whole if excluded is None else whole - substitute(body, {name: excluded})
 
 
-def read_limit(reader: MemberReader) -> Term:
+def read_limit(reader: MemberParser) -> Term:
     for token in (r"\lim", "_", "{"):
         reader.expect(token)
     with reader.enclosed():
@@ -168,12 +165,12 @@ def read_limit(reader: MemberReader) -> Term:
     return build.limit(_body(reader, name, "a limit"), name, point, side)
 
 
-def at_differential(reader: MemberReader, ahead: int = 0) -> bool:
+def at_differential(reader: MemberParser, ahead: int = 0) -> bool:
     following = reader.peek(ahead + 1)
     return reader.peek(ahead) in DIFFERENTIALS and following != "d" and symbols.at_symbol(reader, ahead + 1)
 
 
-def read_integral(reader: MemberReader) -> Term:
+def read_integral(reader: MemberParser) -> Term:
     reader.expect(r"\int")
     bounds: dict[str, Term] = {}
     domain: list[str] = []
@@ -199,7 +196,7 @@ def read_integral(reader: MemberReader) -> Term:
     return bind("antiderivative", name, body, var(name))
 
 
-def _integrand(reader: MemberReader) -> tuple[Term, str]:
+def _integrand(reader: MemberParser) -> tuple[Term, str]:
     is_fraction = reader.peek() == r"\frac" and reader.peek(1) == "{"
     if is_fraction and at_differential(reader, 2) and not at_derivative(reader):
         reader.at += 3
@@ -218,7 +215,7 @@ def _integrand(reader: MemberReader) -> tuple[Term, str]:
     return body, name
 
 
-def at_derivative(reader: MemberReader) -> bool:
+def at_derivative(reader: MemberParser) -> bool:
     below = reader.script_end(reader.at + 1) - reader.at
     return (
         reader.peek(2 if reader.peek(1) == "{" else 1) in _DERIVATIVE_SIGNS
@@ -228,7 +225,7 @@ def at_derivative(reader: MemberReader) -> bool:
     )
 
 
-def read_derivative(reader: MemberReader) -> Term:
+def read_derivative(reader: MemberParser) -> Term:
     reader.expect(r"\frac")
     braced, order, body = reader.accept("{"), 1, None
     reader.take()
@@ -250,7 +247,7 @@ def read_derivative(reader: MemberReader) -> Term:
     return body
 
 
-def _denominator(reader: MemberReader, order: int) -> list[Term]:
+def _denominator(reader: MemberParser, order: int) -> list[Term]:
     reader.expect("{")
     atoms: list[Term] = []
     with reader.enclosed():
@@ -272,7 +269,7 @@ def _denominator(reader: MemberReader, order: int) -> list[Term]:
     return atoms
 
 
-def _differentiated(reader: MemberReader, name: str) -> Term:
+def _differentiated(reader: MemberParser, name: str) -> Term:
     is_bracketed = reader.peek() in ("(", "[", r"\{")
     factors = reader.factors()
     if len(factors) > 1:
@@ -285,7 +282,7 @@ def _differentiated(reader: MemberReader, name: str) -> Term:
     return _reach(reader, body, name, "a derivative", by_use=False)
 
 
-def primed(reader: MemberReader, term: Term) -> Term:
+def primed(reader: MemberParser, term: Term) -> Term:
     """`(x^2)'`."""
     names = term.free if len(term.free) == 1 else term.free & {"x"}
     if not names or reader.nonscalars:
@@ -294,7 +291,7 @@ def primed(reader: MemberReader, term: Term) -> Term:
     return diff(term, min(names))
 
 
-def at_bounds(reader: MemberReader, ahead: int = 0) -> bool:
+def at_bounds(reader: MemberParser, ahead: int = 0) -> bool:
     """Whether the scripts here are those of an evaluation bracket."""
     index = reader.at + ahead
     if reader.peek(ahead) not in ("_", "^"):
@@ -305,7 +302,7 @@ def at_bounds(reader: MemberReader, ahead: int = 0) -> bool:
     return reader.peek(ahead) == "_" and "=" in reader.script(index + 1)
 
 
-def evaluation_bar(reader: MemberReader) -> int:
+def evaluation_bar(reader: MemberParser) -> int:
     """Where a bar stands that may apply to more than the last term before it, or 0."""
     depth, is_sum, first_term = 0, False, list[str | None]()
     for index in range(reader.at, len(reader.tokens) if "|" in reader.tokens else 0):
@@ -320,7 +317,7 @@ def evaluation_bar(reader: MemberReader) -> int:
     return 0
 
 
-def read_bounds(reader: MemberReader, body: Term) -> Term:
+def read_bounds(reader: MemberParser, body: Term) -> Term:
     """The scripts of `[F]_a^b` or `F|_{x=a}`."""
     points: dict[str, Term] = {}
     name = ""
@@ -347,7 +344,7 @@ def read_bounds(reader: MemberReader, body: Term) -> Term:
     return value(points["^"], -1) - value(points["_"], 1) if "^" in points else value(points["_"], 0)
 
 
-def _evaluated_variable(reader: MemberReader, body: Term, points: dict[str, Term]) -> str:
+def _evaluated_variable(reader: MemberParser, body: Term, points: dict[str, Term]) -> str:
     names = body.free.difference(*(point.free for point in points.values()))
     latest = reader.vocabulary.integration_variable
     if latest in body.free or len(names) == 1:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from ...kernel import TRUE, Head, Term, add, all_of, apply, call, mul, num, relation, var
 from ...notation import build
@@ -14,10 +13,8 @@ from ...notation.names import KNOWN_FUNCTIONS
 from ...notation.parser import SUM
 from . import calculus, symbols
 from .atoms import EXTREMA, instantiate, label, tagged_expectation
+from .parser import MemberParser
 from .vocabulary import is_list, is_lone
-
-if TYPE_CHECKING:
-    from .reader import MemberReader
 
 _PROBABILITIES = ("P", "p", "Pr", "Prob")
 _MOMENTS = {"E": "expect", "Var": "variance", "var": "variance", "V": "variance", "Cov": "covariance"}
@@ -33,7 +30,7 @@ _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "sinh": "asinh", "cosh
 _POWER_INSIDE = "a power after a bracket is read the other way, inside or outside the function"
 
 
-def _name(reader: MemberReader, ahead: int = 0) -> tuple[str, int]:
+def _name(reader: MemberParser, ahead: int = 0) -> tuple[str, int]:
     """The operator that starts here, if any, and the number of its tokens."""
     token, following = reader.peek(ahead), reader.peek(ahead + 1)
     if word_of(token, r"\text") in _MATRIX_WORDS:
@@ -50,7 +47,7 @@ def _name(reader: MemberReader, ahead: int = 0) -> tuple[str, int]:
     return (token, 1) if is_statistic else ("", 0)
 
 
-def _is_probability(reader: MemberReader) -> bool:
+def _is_probability(reader: MemberParser) -> bool:
     token, opener, at = reader.peek(), reader.peek(1), reader.at + 1
     if opener not in BRACKETS:
         return False
@@ -63,7 +60,7 @@ def _is_probability(reader: MemberReader) -> bool:
     return is_conditioned and is_lone(reader.layout, at) and any(map(base_name, inside))
 
 
-def _is_expectation(reader: MemberReader) -> bool:
+def _is_expectation(reader: MemberParser) -> bool:
     following = reader.peek(1)
     if following == "_":
         after = reader.tokens[reader.script_end(reader.at + 2)]
@@ -79,11 +76,11 @@ def _is_expectation(reader: MemberReader) -> bool:
     return following in BRACKETS
 
 
-def at(reader: MemberReader) -> bool:
+def at(reader: MemberParser) -> bool:
     return bool(_name(reader)[0])
 
 
-def read(reader: MemberReader) -> Term:
+def read(reader: MemberParser) -> Term:
     name, length = _name(reader)
     reader.at += length
     if name == "arg" and _name(reader)[0] in ("min", "max"):
@@ -100,7 +97,7 @@ def read(reader: MemberReader) -> Term:
     return _known_function(reader, name)
 
 
-def _known_function(reader: MemberReader, name: str) -> Term:
+def _known_function(reader: MemberParser, name: str) -> Term:
     function, base, power = KNOWN_FUNCTIONS[name], None, None
     is_plain_log = r"\ln" not in reader.source[slice(*reader.span(reader.at - 1))] and function.name == "log"
     primes = 0
@@ -135,7 +132,7 @@ def _known_function(reader: MemberReader, name: str) -> Term:
     return term if power is None else term**power
 
 
-def _with_inner_power(reader: MemberReader, argument: Term, *, likely: bool = False) -> Term:
+def _with_inner_power(reader: MemberParser, argument: Term, *, likely: bool = False) -> Term:
     if reader.at_exponent() and not is_simple(argument) and likely != reader.prefers(_POWER_INSIDE):
         return argument ** reader.exponent()
     if reader.peek() == "!" and not reader.prefers("a factorial after a bracket is outside the function"):
@@ -144,7 +141,7 @@ def _with_inner_power(reader: MemberReader, argument: Term, *, likely: bool = Fa
     return argument
 
 
-def _longer_argument(reader: MemberReader, first: Term, name: str, *, bracketed: bool) -> Term:
+def _longer_argument(reader: MemberParser, first: Term, name: str, *, bracketed: bool) -> Term:
     r"""`\sin 2x` and `\log 2\pi\sigma` go on over letters; the other reading goes on as far as it can."""
     term, alternative = first, f"the argument of {name} ends elsewhere"
     goes_on = not bracketed and (first.op in ("num", "var", "pi") or not first.free)
@@ -164,7 +161,7 @@ def _longer_argument(reader: MemberReader, first: Term, name: str, *, bracketed:
         term = term / factor if operator == "/" else term * factor
 
 
-def _probability(reader: MemberReader) -> Term:
+def _probability(reader: MemberParser) -> Term:
     if reader.peek() == "_":
         tag, reader.at = symbols.spelt(reader.script(reader.at + 1)), reader.script_end(reader.at + 1)
         if reader.peek() not in BRACKETS:
@@ -186,7 +183,7 @@ def _probability(reader: MemberReader) -> Term:
     return Term("prob", (all_of(*sides[0]), all_of(*sides[1]) if sides[1:] else TRUE))
 
 
-def _moment(reader: MemberReader, op: str) -> Term:
+def _moment(reader: MemberParser, op: str) -> Term:
     subscript: list[str] = []
     given: list[Term] = []
     outcome = ""
@@ -227,7 +224,7 @@ def _moment(reader: MemberReader, op: str) -> Term:
     return term if power is None else term**power
 
 
-def _finite_outcome(reader: MemberReader, subscript: list[str]) -> tuple[str, list[Term]]:
+def _finite_outcome(reader: MemberParser, subscript: list[str]) -> tuple[str, list[Term]]:
     """The y and the x of `E_{y|x}`, if the values that y takes have been listed."""
     name = base_name(subscript[0]) if subscript else None
     if name not in reader.vocabulary.values or subscript[1:2] not in ([], ["|"]):
@@ -243,7 +240,7 @@ def _finite_outcome(reader: MemberReader, subscript: list[str]) -> tuple[str, li
     return name or "", given
 
 
-def read_average(reader: MemberReader) -> Term:
+def read_average(reader: MemberParser) -> Term:
     r"""`\langle X \rangle`, an expectation."""
     reader.take()
     with reader.enclosed():
@@ -256,7 +253,7 @@ def read_average(reader: MemberReader) -> Term:
     return tagged_expectation(tag, body)
 
 
-def _extremum(reader: MemberReader, name: str) -> Term:
+def _extremum(reader: MemberParser, name: str) -> Term:
     reader.expect("_")
     end, braced = reader.script_end(reader.at), reader.accept("{")
     with reader.enclosed():
@@ -267,7 +264,7 @@ def _extremum(reader: MemberReader, name: str) -> Term:
     return apply(Head(f"{name}_over{suffix}"), _objective(reader, name, variable), variable)
 
 
-def _objective(reader: MemberReader, name: str, variable: Term) -> Term:
+def _objective(reader: MemberParser, name: str, variable: Term) -> Term:
     """It ends before the next extremum. That of `max` also ends with the last term that has the variable."""
     first, later = reader.expression(SUM), calculus.later_terms(reader)
     own = next((place for place, term in enumerate(later) if _has_extremum(term)), len(later))

@@ -14,15 +14,15 @@ from flint import fmpq
 
 from ...errors import InputError
 from ...kernel import INFINITY, Term, call, mul, num, var
-from ...notation.latex import NO_CONTEXT, LatexReader
 from ...notation.latex.constructs import CONSTRUCTS
-from ...notation.latex.reader import Factor
+from ...notation.latex.parser import Factor
 from ...notation.latex.symbols import is_digit
 from ...notation.latex.tokens import BRACKETS
 from ...notation.limits import MAX_DEPTH, TOO_DEEP, within_limits
 from ...notation.numerals import decimal
 from . import calculus, operators, symbols
 from .atoms import EITHER_SIGN, is_moment, label
+from .parser import MemberParser
 from .vocabulary import LONGEST_MEMBER, TRANSPOSES, Roles, Vocabulary
 
 MATRICES = "vectors and matrices are not supported"
@@ -82,7 +82,7 @@ def _constant(term: Term, reader: MemberReader) -> Term:
     return term
 
 
-class MemberReader(LatexReader):
+class MemberReader(MemberParser):
     CONSTRUCTS: ClassVar[Mapping[str, Callable[[Any], Term]]] = {
         **{token: read for token, read in CONSTRUCTS.items() if not token.startswith((r"\text", r"\left"))},
         **dict.fromkeys((*BRACKETS, "{"), _group),
@@ -94,18 +94,6 @@ class MemberReader(LatexReader):
         r"\lim": calculus.read_limit,
         r"\int": calculus.read_integral,
     }
-
-    def __init__(self, source: str, vocabulary: Vocabulary, near: Roles, taken: frozenset[str]) -> None:
-        super().__init__(source, NO_CONTEXT)
-        self.vocabulary, self.near, self.taken = vocabulary, near, taken
-        self.alternatives: dict[str, None] = {}
-        self.decimals: dict[Term, fmpq] = {}
-        self.nonscalars: set[Term] = set()
-
-    def prefers(self, alternative: str) -> bool:
-        """Note that there is another reading, and tell whether to take it."""
-        self.alternatives[alternative] = None
-        return alternative in self.taken
 
     def is_nonscalar(self, term: Term) -> bool:
         """Vectors are read as reals, so refuse whatever would mean something else for them."""

@@ -5,16 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from ...kernel import ONE, PI, Head, Term, apply, call, exp, var
 from ...notation.latex.symbols import LETTERS, VECTOR_MARKS, base_name, is_digit, is_letter
 from ...notation.latex.tokens import BRACKETS, word_of
 from ...notation.numerals import decimal
+from .parser import MemberParser
 from .vocabulary import MARKS, TRANSPOSES, is_list, is_lone
-
-if TYPE_CHECKING:
-    from .reader import MemberReader
 
 EULER = exp(ONE)
 _INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", "t", "ell"))
@@ -69,12 +66,12 @@ def _letter(token: str) -> str | None:
     return base_name(token)
 
 
-def at_symbol(reader: MemberReader, ahead: int = 0) -> bool:
+def at_symbol(reader: MemberParser, ahead: int = 0) -> bool:
     token = reader.peek(ahead)
     return token in MARKS or token in VECTOR_MARKS or _letter(token) is not None
 
 
-def word_at(reader: MemberReader) -> str:
+def word_at(reader: MemberParser) -> str:
     """The run of letters that starts here."""
     end = reader.at
     while is_letter(reader.tokens[end]) and (end == reader.at or reader.layout.touches_previous(end)):
@@ -92,7 +89,7 @@ def spelt(tokens: list[str]) -> str:
     return re.sub(r"[\W_]+", "_", text, flags=re.ASCII).strip("_")
 
 
-def _read_letter(reader: MemberReader) -> str:
+def _read_letter(reader: MemberParser) -> str:
     word = word_at(reader)
     is_inside = is_letter(reader.tokens[reader.at - 1]) and reader.layout.touches_previous(reader.at)
     if len(word) > 2 and not is_inside and reader.tokens[reader.at - 1] not in ("^", "_"):
@@ -113,7 +110,7 @@ def _read_letter(reader: MemberReader) -> str:
     return letter
 
 
-def read_symbol(reader: MemberReader, *, scripts: bool = True) -> Symbol:
+def read_symbol(reader: MemberParser, *, scripts: bool = True) -> Symbol:
     symbol, braces = Symbol(), 0
     while (token := reader.peek()) in MARKS or token in VECTOR_MARKS or token == "{":
         braces += reader.take() == "{"
@@ -136,7 +133,7 @@ def read_symbol(reader: MemberReader, *, scripts: bool = True) -> Symbol:
     return symbol
 
 
-def _read_script(reader: MemberReader, symbol: Symbol) -> bool:
+def _read_script(reader: MemberParser, symbol: Symbol) -> bool:
     if reader.peek() == "_" and not symbol.has_subscript:
         _read_subscript(reader, symbol)
     elif reader.accept("'"):
@@ -148,7 +145,7 @@ def _read_script(reader: MemberReader, symbol: Symbol) -> bool:
     return True
 
 
-def _read_subscript(reader: MemberReader, symbol: Symbol) -> None:
+def _read_subscript(reader: MemberParser, symbol: Symbol) -> None:
     reader.expect("_")
     if reader.peek() in MARKS or reader.peek() in VECTOR_MARKS:
         start = reader.at
@@ -179,14 +176,14 @@ def _read_subscript(reader: MemberReader, symbol: Symbol) -> None:
     reader.at = end
 
 
-def _read_indices(reader: MemberReader, symbol: Symbol) -> None:
+def _read_indices(reader: MemberParser, symbol: Symbol) -> None:
     reader.expect("{")
     with reader.enclosed():
         symbol.indices += reader.expressions()
     reader.expect("}")
 
 
-def _read_superscript(reader: MemberReader, symbol: Symbol) -> bool:
+def _read_superscript(reader: MemberParser, symbol: Symbol) -> bool:
     tokens, end = reader.script(reader.at + 1), reader.script_end(reader.at + 1)
     is_enclosed = len(tokens) > 2 and (
         reader.is_bracketed(reader.at + 1) or (tokens[0], tokens[-1]) == ("[", "]")
@@ -217,14 +214,14 @@ def _read_superscript(reader: MemberReader, symbol: Symbol) -> bool:
     return True
 
 
-def _is_upper_index(reader: MemberReader, tokens: list[str]) -> bool:
+def _is_upper_index(reader: MemberParser, tokens: list[str]) -> bool:
     if len(tokens) == 3 or is_lone(reader.layout, reader.at + 2):
         return True
     is_shifted = len(tokens) == 5 and tokens[1] in "tkim" and tokens[2] in "+-,"
     return is_shifted != reader.prefers("a superscript in brackets is read the other way, as index or power")
 
 
-def _atom(reader: MemberReader, symbol: Symbol) -> Term:
+def _atom(reader: MemberParser, symbol: Symbol) -> Term:
     name = symbol.name + "_prime" * symbol.primes
     is_rebound = name in reader.vocabulary.rebound and not (
         name == "e" and symbol.exponent and symbol.exponent.free
@@ -243,19 +240,19 @@ def _atom(reader: MemberReader, symbol: Symbol) -> Term:
     return term
 
 
-def read_atom(reader: MemberReader, *, scripts: bool = True) -> Term:
+def read_atom(reader: MemberParser, *, scripts: bool = True) -> Term:
     """A symbol in a place where it cannot be a function."""
     return _powered(reader, read_symbol(reader, scripts=scripts))
 
 
-def _powered(reader: MemberReader, symbol: Symbol) -> Term:
+def _powered(reader: MemberParser, symbol: Symbol) -> Term:
     term = _atom(reader, symbol)
     if symbol.exponent is None:
         return term
     return exp(symbol.exponent) if term == EULER else term**symbol.exponent
 
 
-def read_name(reader: MemberReader) -> Term:
+def read_name(reader: MemberParser) -> Term:
     """A factor that starts with a letter."""
     first = reader.peek()
     symbol = read_symbol(reader)
@@ -271,13 +268,13 @@ def read_name(reader: MemberReader) -> Term:
     return _powered(reader, symbol)
 
 
-def _follows_number(reader: MemberReader, word: str) -> bool:
+def _follows_number(reader: MemberParser, word: str) -> bool:
     """A unit, as in `3 \\text{kg}`."""
     is_last = reader.tokens[reader.at - 1] == word
     return is_last and is_digit(reader.tokens[reader.at - 2]) and word.islower()
 
 
-def _increment(reader: MemberReader, symbol: Symbol) -> Term:
+def _increment(reader: MemberParser, symbol: Symbol) -> Term:
     if not (at_symbol(reader) and reader.starts_factor()):
         return _atom(reader, symbol)
     if symbol.letter == "d":
@@ -292,7 +289,7 @@ def _increment(reader: MemberReader, symbol: Symbol) -> Term:
     return _powered(reader, changing)
 
 
-def _is_applied(reader: MemberReader, symbol: Symbol, is_word: bool) -> bool:
+def _is_applied(reader: MemberParser, symbol: Symbol, is_word: bool) -> bool:
     opener, at = reader.peek(), reader.at
     if reader.is_bracketed(at):
         opener, at = "(", at + 1
@@ -325,7 +322,7 @@ def _is_applied(reader: MemberReader, symbol: Symbol, is_word: bool) -> bool:
     return likely != (doubtful and reader.prefers(alternative))
 
 
-def read_arguments(reader: MemberReader) -> tuple[list[Term], str]:
+def read_arguments(reader: MemberParser) -> tuple[list[Term], str]:
     """The arguments, and a suffix for the function's name if they are not all parted by commas."""
     braced = reader.is_bracketed(reader.at) and reader.accept("{")
     closer, args, suffix = BRACKETS[reader.take()], [], ""
@@ -344,7 +341,7 @@ def read_arguments(reader: MemberReader) -> tuple[list[Term], str]:
     return args, suffix
 
 
-def _application(reader: MemberReader, symbol: Symbol) -> Term:
+def _application(reader: MemberParser, symbol: Symbol) -> Term:
     args, suffix = read_arguments(reader)
     power = symbol.exponent if symbol.exponent and symbol.exponent.op == "num" else None
     if symbol.exponent is not None and power is None:

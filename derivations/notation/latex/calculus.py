@@ -1,40 +1,40 @@
 """Sums, products, limits, integrals and derivatives, and how far each one reaches."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from ...kernel import ONE, Term, bind, var
+from ...kernel import ONE, Term, bind, subterms, var
 from .. import build
 from ..parser import RELATION
 from .names import read_variable
+from .parser import Factor, LatexParser
 from .symbols import Symbol, starts_symbol
-
-if TYPE_CHECKING:
-    from .reader import Factor, LatexReader
 
 DIFFERENTIALS = frozenset(("d", r"\text{d}", r"\operatorname{d}"))
 _DERIVATIVE_SIGNS = DIFFERENTIALS | {r"\partial"}
 _ARROWS = {r"\to": 0, r"\downarrow": 1, r"\uparrow": -1}
 
 
-def _bound_symbol(reader: LatexReader, *, is_index: bool = False) -> tuple[str, Symbol]:
+def _bound_symbol(
+    reader: LatexParser, *, is_index: bool = False, or_entry: bool = False
+) -> tuple[Term, Symbol]:
     term, symbol = read_variable(reader)
+    if or_entry and build.is_entry(term) and not symbol.is_vector:
+        return term, symbol
     if term.op != "var" or symbol.is_vector:
         raise reader.error("expected a variable that is not a constant, indexed or bold", symbol.start)
     if not is_index:
         reader.continuous.setdefault(term.data, symbol.start)
-    return term.data, symbol
+        if symbol.label:
+            reader.labelled.setdefault(symbol.stem, symbol.start)
+    return term, symbol
 
 
-def _bound_name(reader: LatexReader, *, is_index: bool = False) -> str:
-    name, symbol = _bound_symbol(reader, is_index=is_index)
+def bound_name(reader: LatexParser, *, is_index: bool = False) -> str:
+    term, symbol = _bound_symbol(reader, is_index=is_index)
     if symbol.exponent is not None:
         raise reader.error("expected a variable without a power", symbol.start)
-    return name
+    return str(term.data)
 
 
-def _body(reader: LatexReader, name: str, start: int) -> list[Factor]:
+def _body(reader: LatexParser, name: str, start: int) -> list[Factor]:
     """The product that follows an operator, with `name` as an index."""
     outer, reader.indices = reader.indices, reader.indices | {name}
     factors = reader.factors()
@@ -44,7 +44,7 @@ def _body(reader: LatexReader, name: str, start: int) -> list[Factor]:
     return factors
 
 
-def read_series(reader: LatexReader) -> Term:
+def read_series(reader: LatexParser) -> Term:
     r"""`\sum_{k=1}^{n}` or `\prod`."""
     start, op = reader.at, "sum" if reader.take() == r"\sum" else "product"
     upper = reader.argument() if reader.accept("^") else None
@@ -53,7 +53,7 @@ def read_series(reader: LatexReader) -> Term:
     reader.expect("_")
     reader.expect("{")
     with reader.enclosed():
-        name = _bound_name(reader, is_index=True)
+        name = bound_name(reader, is_index=True)
         reader.expect("=")
         lower = reader.expression(RELATION)
     reader.expect("}")
@@ -66,12 +66,12 @@ def read_series(reader: LatexReader) -> Term:
     return bind(op, name, reader.as_expression(reader.product(factors), start), lower, upper)
 
 
-def read_limit(reader: LatexReader) -> Term:
+def read_limit(reader: LatexParser) -> Term:
     start = reader.at
     for token in (r"\lim", "_", "{"):
         reader.expect(token)
     with reader.enclosed():
-        name = _bound_name(reader, is_index=True)
+        name = bound_name(reader, is_index=True)
         if reader.peek() not in _ARROWS:
             raise reader.unexpected(r"\to")
         side = _ARROWS[reader.take()]
@@ -85,11 +85,11 @@ def read_limit(reader: LatexReader) -> Term:
     )
 
 
-def at_differential(reader: LatexReader, ahead: int = 0) -> bool:
+def at_differential(reader: LatexParser, ahead: int = 0) -> bool:
     return reader.peek(ahead) in DIFFERENTIALS and starts_symbol(reader.peek(ahead + 1))
 
 
-def read_integral(reader: LatexReader) -> Term:
+def read_integral(reader: LatexParser) -> Term:
     start = reader.at
     reader.expect(r"\int")
     bounds: dict[str, Term] = {}
@@ -106,7 +106,7 @@ def read_integral(reader: LatexReader) -> Term:
     return bind("antiderivative", name, body, var(name))
 
 
-def _integrand(reader: LatexReader) -> tuple[Term, str]:
+def _integrand(reader: LatexParser) -> tuple[Term, str]:
     if (
         reader.peek() == r"\frac"
         and reader.peek(1) == "{"
@@ -114,7 +114,7 @@ def _integrand(reader: LatexReader) -> tuple[Term, str]:
         and not at_derivative(reader)
     ):
         reader.at += 3
-        name = _bound_name(reader)
+        name = bound_name(reader)
         reader.expect("}")
         return 1 / reader.argument(), name
     outer, reader.in_integrand = reader.in_integrand, True
@@ -123,10 +123,10 @@ def _integrand(reader: LatexReader) -> tuple[Term, str]:
     if not at_differential(reader):
         raise reader.unexpected(r"the differential, as in \,dx")
     reader.take()
-    return body, _bound_name(reader)
+    return body, bound_name(reader)
 
 
-def at_derivative(reader: LatexReader) -> bool:
+def at_derivative(reader: LatexParser) -> bool:
     r"""Whether the `\frac` here has a d above and a dx below."""
     below = reader.script_end(reader.at + 1) - reader.at
     return (
@@ -137,7 +137,7 @@ def at_derivative(reader: LatexReader) -> bool:
     )
 
 
-def read_derivative(reader: LatexReader) -> Term:
+def read_derivative(reader: LatexParser) -> Term:
     start = reader.at
     reader.expect(r"\frac")
     braced = reader.accept("{")
@@ -159,28 +159,37 @@ def read_derivative(reader: LatexReader) -> Term:
         body = _differentiated(reader, reader.factors(), names)
     elif reader.peek() == "(" and reader.holds_one_symbol(reader.at):
         raise reader.error(r"this may be a point or a factor; write \left. ... \right|_{x=a}, or \cdot")
-    is_name = body.op == "var" or (body.op == "apply" and body.data.indexed)
-    if is_name and body.free.isdisjoint(names) and reader.tokens[body_start] not in ("(", "["):
+    # The survey may not know yet that two subscripts of one letter are indices.
+    is_name = (body.op == "var" or build.is_entry(body)) and not reader.surveying
+    if is_name and not _varies(body, names) and reader.tokens[body_start] not in ("(", "["):
         raise reader.error("it is not stated how this depends on the variable; write f(x)", body_start)
     for name, count in reversed(steps):
         body = build.derivative(body, name, count)
     return body
 
 
-def _denominator(reader: LatexReader) -> list[tuple[str, int]]:
+def _denominator(reader: LatexParser) -> list[tuple[Term, int]]:
     reader.expect("{")
     steps = []
     while reader.peek() in _DERIVATIVE_SIGNS:
         reader.take()
-        name, symbol = _bound_symbol(reader)
+        name, symbol = _bound_symbol(reader, or_entry=True)
         steps.append((name, build.derivative_order(symbol.exponent) if symbol.exponent else 1))
     reader.expect("}")
     return steps
 
 
-def _differentiated(reader: LatexReader, factors: list[Factor], names: set[str] | None) -> Term:
+def _varies(term: Term, by: set[Term]) -> bool:
+    """Whether it holds one of the variables, or any entry of one of the indexed variables."""
+    wanted = {each.data for each in by}
+    return not term.free.isdisjoint(wanted) or any(
+        part.data in wanted for part in subterms(term) if part.op == "apply"
+    )
+
+
+def _differentiated(reader: LatexParser, factors: list[Factor], names: set[Term] | None) -> Term:
     r"""The product after `\frac{d}{dx}`, unless the operator might be meant for a part of it only."""
-    varying = [factor for factor in factors if names and not factor.term.free.isdisjoint(names)]
+    varying = [factor for factor in factors if names and _varies(factor.term, names)]
     if len(varying) > 1:
         first = varying[0]
         is_tight = (
@@ -191,14 +200,14 @@ def _differentiated(reader: LatexReader, factors: list[Factor], names: set[str] 
     return reader.as_expression(reader.product(factors), factors[0].start)
 
 
-def read_evaluation(reader: LatexReader) -> Term:
+def read_evaluation(reader: LatexParser) -> Term:
     r"""`\left. f \right|_{x=a}`."""
     reader.expect(r"\left.")
     with reader.enclosed():
         body = reader.expression()
         for token in (r"\rvert", "_", "{"):
             reader.expect(token)
-        name = _bound_name(reader)
+        name = bound_name(reader)
         reader.expect("=")
         point = reader.expression(RELATION)
     reader.expect("}")

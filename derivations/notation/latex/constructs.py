@@ -3,20 +3,15 @@
 Each construct is read from its first token. A reader for more of LaTeX extends `CONSTRUCTS`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...kernel import FALSE, INFINITY, RELATIONS, TRUE, UNDEFINED, Term, call, cases, indicator, num
 from . import calculus
 from .names import read_declared_function
+from .parser import LatexParser
 from .symbols import is_digit, starts_symbol
 from .tokens import BRACKETS, word_of
-
-if TYPE_CHECKING:
-    from .reader import LatexReader
 
 _FENCES = {
     r"\lvert": (r"\rvert", "abs"),
@@ -29,12 +24,12 @@ _CONDITION_WORDS = frozenset(("if", "for", "when"))
 _DEFAULT_WORDS = frozenset(("otherwise", "else", "elsewhere"))
 
 
-def _constant(term: Term, reader: LatexReader) -> Term:
+def _constant(term: Term, reader: LatexParser) -> Term:
     reader.take()
     return term
 
 
-def _group(reader: LatexReader) -> Term:
+def _group(reader: LatexParser) -> Term:
     closer = BRACKETS[reader.take()]
     with reader.enclosed(keep_event=True):
         term = reader.parse()
@@ -42,7 +37,7 @@ def _group(reader: LatexReader) -> Term:
     return term
 
 
-def _braces(reader: LatexReader) -> Term:
+def _braces(reader: LatexParser) -> Term:
     """Braces do not show on paper, so they may not be what holds a sum or a product together."""
     start, visible = reader.at, reader.is_bracketed(reader.at)
     before = reader.tokens[start - 1]
@@ -60,7 +55,7 @@ def _braces(reader: LatexReader) -> Term:
     return term
 
 
-def _fenced(reader: LatexReader) -> Term:
+def _fenced(reader: LatexParser) -> Term:
     closer, name = _FENCES[reader.take()]
     with reader.enclosed():
         argument = reader.expression()
@@ -68,7 +63,7 @@ def _fenced(reader: LatexReader) -> Term:
     return call(name, argument)
 
 
-def _bars(reader: LatexReader) -> Term:
+def _bars(reader: LatexParser) -> Term:
     if reader.at in reader.layout.conditioning_bars:
         raise reader.error(r"a conditioning bar belongs inside P(...); write an absolute value as |x|")
     start = reader.at
@@ -82,7 +77,7 @@ def _bars(reader: LatexReader) -> Term:
     return call("abs", argument)
 
 
-def _next_bar_could_close(reader: LatexReader) -> bool:
+def _next_bar_could_close(reader: LatexParser) -> bool:
     index = reader.at
     while reader.tokens[index] not in ("|", "", *RELATIONS):
         index += 1
@@ -92,19 +87,19 @@ def _next_bar_could_close(reader: LatexReader) -> bool:
     )
 
 
-def _fraction(reader: LatexReader) -> Term:
+def _fraction(reader: LatexParser) -> Term:
     if calculus.at_derivative(reader):
         return calculus.read_derivative(reader)
     reader.take()
     return reader.argument(another_follows=True) / reader.argument()
 
 
-def _binomial(reader: LatexReader) -> Term:
+def _binomial(reader: LatexParser) -> Term:
     reader.take()
     return call("binomial", reader.argument(another_follows=True), reader.argument())
 
 
-def _root(reader: LatexReader) -> Term:
+def _root(reader: LatexParser) -> Term:
     reader.take()
     if reader.peek() != "[":
         return call("sqrt", reader.argument())
@@ -112,7 +107,7 @@ def _root(reader: LatexReader) -> Term:
     return call("cbrt", reader.argument()) if index == num(3) else call("root", reader.argument(), index)
 
 
-def _indicator(reader: LatexReader) -> Term:
+def _indicator(reader: LatexParser) -> Term:
     reader.take()
     subscripted = reader.accept("_")
     if reader.peek() not in (("{",) if subscripted else BRACKETS):
@@ -126,7 +121,7 @@ def _indicator(reader: LatexReader) -> Term:
     return indicator(condition)
 
 
-def _cases(reader: LatexReader) -> Term:
+def _cases(reader: LatexParser) -> Term:
     reader.take()
     pieces: list[tuple[Term, Term]] = []
     with reader.enclosed():
@@ -145,12 +140,12 @@ def _cases(reader: LatexReader) -> Term:
 _OTHERWISE = Term("true")  # equal to TRUE, but told from it by identity
 
 
-def _skip_punctuation(reader: LatexReader) -> None:
+def _skip_punctuation(reader: LatexParser) -> None:
     if (word_of(reader.peek(), r"\text") or reader.peek()) in (",", ".", ";"):
         reader.take()
 
 
-def _condition(reader: LatexReader) -> Term:
+def _condition(reader: LatexParser) -> Term:
     _skip_punctuation(reader)
     word = (word_of(reader.peek(), r"\text") or "").strip(" ,.;").lower()
     if word in _CONDITION_WORDS or word in _DEFAULT_WORDS:
@@ -158,7 +153,7 @@ def _condition(reader: LatexReader) -> Term:
     return _OTHERWISE if word in _DEFAULT_WORDS else reader.formula()
 
 
-CONSTRUCTS: Mapping[str, Callable[[LatexReader], Term]] = {
+CONSTRUCTS: Mapping[str, Callable[[LatexParser], Term]] = {
     **dict.fromkeys(BRACKETS, _group),
     **dict.fromkeys(_FENCES, _fenced),
     "{": _braces,

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ...kernel import Term, subterms
+from ...kernel import Head, Term, subterms
+from ..names import FUNCTION_DECLARATIONS
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,18 @@ class Context:
     @classmethod
     def of(cls, *terms: Term) -> Context:
         """The roles that names have in terms that were read before."""
-        heads = {part.data for term in terms for part in subterms(term) if part.op == "apply"}
+        parts = [part for term in terms for part in subterms(term) if part.op in ("apply", "declare")]
+        heads = {part.data for part in parts if part.op == "apply"}
+        declared = set()
+        for part in (part for part in parts if part.op == "declare"):
+            names = {arg.data for arg in (part.args[:1] if part.data == "array" else part.args)}
+            declared |= names
+            if part.data in (*FUNCTION_DECLARATIONS, "array"):
+                heads |= {Head(name, indexed=part.data == "array") for name in names}
+        functions = frozenset(head.name for head in heads if not head.indexed)
         return cls(
-            functions=frozenset(head.name for head in heads if not head.indexed),
-            variables=frozenset(name for term in terms for name in term.free),
+            functions=functions,
+            variables=frozenset(name for term in terms for name in term.free) - (declared & functions),
             indexed=frozenset(head.name for head in heads if head.indexed),
         )
 

@@ -1,17 +1,11 @@
 """Known functions, probabilities and moments, and how far their arguments reach."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ...kernel import Function, Head, Term, call
 from .. import build
 from ..names import GREEK, KNOWN_FUNCTIONS, is_unknown_function
+from .parser import LatexParser
 from .symbols import starts_symbol
 from .tokens import BRACKETS, tokenize, word_of
-
-if TYPE_CHECKING:
-    from .reader import LatexReader
 
 _SPELT = {
     tokens[0]: function
@@ -62,7 +56,7 @@ def is_simple(term: Term) -> bool:
     return term.op in ("var", "pi") or (term.op == "num" and term.data >= 0)
 
 
-def starts_letter_function(reader: LatexReader) -> bool:
+def starts_letter_function(reader: LatexParser) -> bool:
     token, opener = reader.peek(), reader.peek(1)
     if token in ("P", "E"):
         rebound = token in reader.context.functions or (opener == "(" and token in reader.context.variables)
@@ -74,7 +68,7 @@ def _letter(token: str) -> str:
     return word_of(token, r"\text") or token.lstrip("\\")
 
 
-def read_letter_function(reader: LatexReader) -> Term:
+def read_letter_function(reader: LatexParser) -> Term:
     start, token = reader.at, reader.take()
     if token != "P" and reader.peek() == "(" and reader.is_variable(_letter(token)):
         raise reader.error(
@@ -88,7 +82,7 @@ def read_letter_function(reader: LatexReader) -> Term:
         return build.known_call(LETTER_FUNCTIONS[token], token, args)
 
 
-def read_operator(reader: LatexReader, name: str, start: int) -> Term:
+def read_operator(reader: LatexParser, name: str, start: int) -> Term:
     """Read what follows the name of a function."""
     if name in _STATISTICS:
         return _statistic(reader, _STATISTICS[name])
@@ -110,7 +104,7 @@ def read_operator(reader: LatexReader, name: str, start: int) -> Term:
     return term if power is None else term**power
 
 
-def _unknown_operator(reader: LatexReader, name: str, start: int) -> Term:
+def _unknown_operator(reader: LatexParser, name: str, start: int) -> Term:
     with reader.blaming(start):
         args = reader.bracketed() if reader.peek() in BRACKETS else []
         if not (is_arbitrary(name, len(args)) or name in reader.context.functions):
@@ -118,7 +112,7 @@ def _unknown_operator(reader: LatexReader, name: str, start: int) -> Term:
         return build.application(Head(name), args, reader.shapes)
 
 
-def _scripts(reader: LatexReader, function: Function) -> tuple[Term | None, Term | None]:
+def _scripts(reader: LatexParser, function: Function) -> tuple[Term | None, Term | None]:
     r"""The base and the power of `\log_2^3`."""
     base = power = None
     while True:
@@ -138,14 +132,14 @@ def _scripts(reader: LatexReader, function: Function) -> tuple[Term | None, Term
             return base, power
 
 
-def _refuse_outer_script(reader: LatexReader, argument: Term) -> None:
+def _refuse_outer_script(reader: LatexParser, argument: Term) -> None:
     if (reader.at_exponent() or reader.peek() == "!") and not is_simple(argument):
         raise reader.error(
             r"this may apply to the argument or to the whole; write \log((1+x)^2) or (\log(1+x))^2"
         )
 
 
-def _bare_argument(reader: LatexReader, function: Function) -> Term:
+def _bare_argument(reader: LatexParser, function: Function) -> Term:
     r"""The argument of `\log x`: one factor, followed by nothing that could belong to it as well."""
     if not reader.starts_factor() and reader.peek() != "|":
         raise reader.unexpected(rf"the argument of \{function.name}, in brackets")
@@ -168,7 +162,7 @@ def _is_logarithm(name: str) -> bool:
     return name in KNOWN_FUNCTIONS and KNOWN_FUNCTIONS[name].name.startswith("log")
 
 
-def _continues(reader: LatexReader, function: Function) -> bool:
+def _continues(reader: LatexParser, function: Function) -> bool:
     r"""Whether more of the argument may follow. It is not in `\sin x \cos x` or `\log a / \log b`."""
     is_slash = reader.peek() == "/"
     if not (is_slash or reader.starts_factor()):
@@ -178,7 +172,7 @@ def _continues(reader: LatexReader, function: Function) -> bool:
     return following is None or (_is_logarithm(function.name) and not _is_logarithm(following))
 
 
-def _statistic(reader: LatexReader, op: str) -> Term:
+def _statistic(reader: LatexParser, op: str) -> Term:
     if reader.peek() == "_":
         raise reader.error("a subscript that names a distribution is not supported; leave it out")
     if reader.peek() not in BRACKETS:

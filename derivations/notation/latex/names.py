@@ -1,19 +1,14 @@
 """What a symbol stands for: a constant, a variable, or a function applied to the bracket after it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ...kernel import ONE, PI, Head, Term, apply, exp, var
 from .. import build
 from ..limits import MAX_NAMES, TOO_MANY_NAMES
 from ..names import KNOWN_FUNCTIONS, LETTER_NAMES
 from . import functions
-from .symbols import Symbol, is_letter, read_symbol, starts_symbol
+from .parser import LatexParser
+from .scripts import read_symbol
+from .symbols import Symbol, is_letter, starts_symbol
 from .tokens import BRACKETS
-
-if TYPE_CHECKING:
-    from .reader import LatexReader
 
 EULER = exp(ONE)
 _CONSTANTS = {"e": EULER, "pi": PI}
@@ -22,7 +17,7 @@ INCREMENTS = frozenset(("d", r"\Delta", r"\delta"))
 _SHORT_WORDS = LETTER_NAMES | {"eps", "inf", "oo", "in", "if", "or", "and", "arg", "std"}
 
 
-def read_name(reader: LatexReader) -> Term:
+def read_name(reader: LatexParser) -> Term:
     """A factor that starts with a letter."""
     if (unescaped := _read_word(reader)) is not None:
         return unescaped
@@ -49,14 +44,31 @@ def read_name(reader: LatexReader) -> Term:
     return exp(symbol.exponent) if term == EULER else term**symbol.exponent
 
 
-def read_variable(reader: LatexReader, *, scripts: bool = True) -> tuple[Term, Symbol]:
+def read_variable(reader: LatexParser, *, scripts: bool = True) -> tuple[Term, Symbol]:
     """A symbol in a place where it cannot be a function."""
     symbol = read_symbol(reader, scripts=scripts)
     _note_variable(reader, symbol)
     return value(reader, symbol), symbol
 
 
-def read_declared_function(reader: LatexReader) -> Term:
+def read_declared_name(reader: LatexParser, *, is_function: bool) -> Term:
+    """The name in a declaration, which may be that of a function or an indexed variable."""
+    symbol = read_symbol(reader)
+    if symbol.indices or symbol.primes or symbol.exponent is not None or _constant(reader, symbol):
+        raise reader.error(r"a declaration takes bare names, as in X \perp Y", symbol.start)
+    if is_function:
+        if (
+            symbol.letter in functions.LETTER_FUNCTIONS
+            and symbol.is_bare
+            and not reader.context.lists(symbol.name)
+        ):
+            raise reader.error(f"{symbol.name} is a known function; use another letter", symbol.start)
+        reader.findings.functions.add(symbol.name)
+    _register(reader, symbol, symbol.name)
+    return var(symbol.name)
+
+
+def read_declared_function(reader: LatexParser) -> Term:
     r"""`\mathop{f}(x + 1)`, which says that f is a function."""
     reader.expect(r"\mathop")
     reader.expect("{")
@@ -67,7 +79,7 @@ def read_declared_function(reader: LatexReader) -> Term:
     return _application(reader, symbol, declared=True)
 
 
-def value(reader: LatexReader, symbol: Symbol) -> Term:
+def value(reader: LatexParser, symbol: Symbol) -> Term:
     """The symbol as a constant or a variable, without its exponent."""
     name = symbol.name + "_prime" * symbol.primes
     if symbol.primes and name not in reader.context.variables:
@@ -82,7 +94,7 @@ def value(reader: LatexReader, symbol: Symbol) -> Term:
     return var(name)
 
 
-def _constant(reader: LatexReader, symbol: Symbol) -> Term | None:
+def _constant(reader: LatexParser, symbol: Symbol) -> Term | None:
     if symbol.is_bare and not symbol.primes and not reader.context.lists(symbol.name):
         return _CONSTANTS.get(symbol.name)
     return None
@@ -94,13 +106,13 @@ def _keys(symbol: Symbol) -> list[str]:
     return family if symbol.indices else [symbol.name, *family]
 
 
-def _note_variable(reader: LatexReader, symbol: Symbol) -> None:
+def _note_variable(reader: LatexParser, symbol: Symbol) -> None:
     reader.findings.variables.update(_keys(symbol))
     if not symbol.indices and symbol.name in reader.context.functions:
         raise reader.error(f"{symbol.name} is a function, so it needs an argument", symbol.start)
 
 
-def _register(reader: LatexReader, symbol: Symbol, name: str) -> None:
+def _register(reader: LatexParser, symbol: Symbol, name: str) -> None:
     """Refuse two symbols that differ on paper but would get the same name."""
     if not symbol.is_verbatim:
         spelling = symbol.letter, tuple(symbol.marks), symbol.starred
@@ -113,7 +125,7 @@ def _register(reader: LatexReader, symbol: Symbol, name: str) -> None:
         raise reader.error(TOO_MANY_NAMES, symbol.start)
 
 
-def _survey_bracket(reader: LatexReader, symbol: Symbol) -> Term:
+def _survey_bracket(reader: LatexParser, symbol: Symbol) -> Term:
     """Note whether the bracket shows a function, and return a stand-in with the same variables."""
     args = reader.bracketed()
     if symbol.primes or len(args) > 1 or functions.is_simple(args[0]):
@@ -122,7 +134,7 @@ def _survey_bracket(reader: LatexReader, symbol: Symbol) -> Term:
     return apply(Head(symbol.name), var(symbol.name), *symbol.indices, *exponent, *args)
 
 
-def _is_applied(reader: LatexReader, symbol: Symbol) -> bool:
+def _is_applied(reader: LatexParser, symbol: Symbol) -> bool:
     name, key = symbol.name, _keys(symbol)[0]
     if not symbol.indices and name in reader.context.functions:
         return True
@@ -139,7 +151,7 @@ def _is_applied(reader: LatexReader, symbol: Symbol) -> bool:
     )
 
 
-def _application(reader: LatexReader, symbol: Symbol, *, declared: bool = False) -> Term:
+def _application(reader: LatexParser, symbol: Symbol, *, declared: bool = False) -> Term:
     name, indexed = symbol.name, reader.peek() == "["
     if symbol.exponent is not None:
         raise reader.error(
@@ -165,17 +177,17 @@ def _application(reader: LatexReader, symbol: Symbol, *, declared: bool = False)
     return _checked(reader, symbol, Head(name, (symbol.primes,) if symbol.primes else (), indexed), args)
 
 
-def _checked(reader: LatexReader, symbol: Symbol, head: Head, args: list[Term]) -> Term:
+def _checked(reader: LatexParser, symbol: Symbol, head: Head, args: list[Term]) -> Term:
     with reader.blaming(symbol.start):
         return build.application(head, args, reader.shapes)
 
 
-def _may_be_increment(reader: LatexReader, symbol: Symbol) -> bool:
+def _may_be_increment(reader: LatexParser, symbol: Symbol) -> bool:
     is_sign = symbol.letter in INCREMENTS and symbol.is_bare and symbol.exponent is None
     return is_sign and starts_symbol(reader.peek()) and reader.starts_factor()
 
 
-def _refuse_increment(reader: LatexReader, symbol: Symbol) -> None:
+def _refuse_increment(reader: LatexParser, symbol: Symbol) -> None:
     if reader.surveying:
         return
     if not reader.is_variable(symbol.name) or (symbol.name == "d" and reader.has_integral):
@@ -186,7 +198,7 @@ def _refuse_increment(reader: LatexReader, symbol: Symbol) -> None:
         )
 
 
-def _refuse_prose(reader: LatexReader, symbol: Symbol) -> None:
+def _refuse_prose(reader: LatexParser, symbol: Symbol) -> None:
     """An upright word is a variable only where it cannot be an operator, a unit or part of a sentence."""
     if (
         symbol.start == reader.juxtaposed_at
@@ -199,7 +211,7 @@ def _refuse_prose(reader: LatexReader, symbol: Symbol) -> None:
         )
 
 
-def _read_word(reader: LatexReader) -> Term | None:
+def _read_word(reader: LatexParser) -> Term | None:
     """Read a function that lacks its backslash, and refuse other runs of letters that look like words."""
     start = end = reader.at
     tokens, touches = reader.tokens, reader.layout.touches_previous

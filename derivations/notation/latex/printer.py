@@ -3,8 +3,8 @@
 import re
 
 from ...errors import InputError
-from ...kernel import CALCULUS_OPS, FUNCTIONS, TRUE, Term, branches, var
-from ..names import is_probability_name
+from ...kernel import CALCULUS_OPS, FUNCTIONS, TRUE, Term, branches, moment_parts, range_of, var
+from ..names import FUNCTION_DECLARATIONS, is_probability_name
 from ..printer import Level, Printed, Printer
 from ..shapes import (
     as_derivatives,
@@ -24,7 +24,7 @@ _RELATIONS = {"!=": r"\neq", "<=": r"\leq", ">=": r"\geq"}
 _SIDES = {0: "", 1: "^{+}", -1: "^{-}"}
 _TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|lim|begin|left\b(?!\|))")
 _PLACEHOLDER = re.compile(r"#(\d)")
-_INDEX_BINDERS = frozenset(("sum", "product", "limit"))
+_INDEX_BINDERS = frozenset(("sum", "product", "limit", "forall"))
 
 
 def to_latex(term: Term) -> str:
@@ -66,11 +66,13 @@ class _LatexPrinter(Printer):
                 arg.free & bound or (arg.op == "add" and arg.free) for arg in term.args
             ):
                 self.indexed.add(term.data.name)
+        if (term.op, term.data) == ("declare", "array"):
+            self.indexed.add(term.args[0].data)
         shown = (term.data,) if term.op == "named" and isinstance(term.data, Term) else term.args
         for position, arg in enumerate(shown):
             binds = position == 0 and term.op in _INDEX_BINDERS
             self.survey(arg, bound | {term.data} if binds else bound, seen)
-        if term.op in CALCULUS_OPS:
+        if term.op in CALCULUS_OPS or term.op == "forall":
             self.bound.add(term.data)
         if term.op in _INDEX_BINDERS:
             self.indices.add(term.data)
@@ -228,9 +230,19 @@ class _LatexPrinter(Printer):
         if power and "^" in name:
             name = verbatim(term.data)
         symbol = rf"\frac{{{sign.strip()}{power}}}{{{sign}{name}{power}}}"
+        return self.at_point(self.differentiated(symbol, body), term)
+
+    def print_partial(self, term: Term) -> Printed:
+        body, order = repeated_derivative(term)
+        power = f"^{{{order}}}" if order > 1 else ""
+        return self.differentiated(
+            rf"\frac{{\partial{power}}}{{\partial {self.text(term.args[1])}{power}}}", body
+        )
+
+    def differentiated(self, symbol: str, body: Term) -> Printed:
         is_name = body.op == "var" or (body.op == "apply" and body.data.indexed)
         operand = self.bracket(self.text(body)) if is_name else self.text(body, Level.POWER)
-        return self.at_point(Printed(f"{symbol} {operand}", Level.PRODUCT, is_open=True), term)
+        return Printed(f"{symbol} {operand}", Level.PRODUCT, is_open=True)
 
     def integral(self, symbol: str, term: Term) -> Printed:
         body = self.text(term.args[0], Level.SIGNED)
@@ -264,12 +276,22 @@ class _LatexPrinter(Printer):
         self.in_event = outer
         return Printed("P" + self.bracket(events))
 
+    def inside_moment(self, term: Term) -> str:
+        operands, given = moment_parts(term)
+        text = self.joined(", ", operands)
+        if given == TRUE:
+            return text
+        outer, self.in_event = self.in_event, True
+        events = self.joined(", ", given.args if given.op == "and" and not is_chain(given) else (given,))
+        self.in_event = outer
+        return rf"{text} \mid {events}"
+
     def print_expect(self, term: Term) -> Printed:
-        return Printed(r"\mathbb{E}" + _fence("[", self.text(term.args[0]), "]"), Level.POWER)
+        return Printed(r"\mathbb{E}" + _fence("[", self.inside_moment(term), "]"), Level.POWER)
 
     def print_variance(self, term: Term) -> Printed:
         name = "Var" if term.op == "variance" else "Cov"
-        return Printed(rf"\operatorname{{{name}}}{self.bracket(self.joined(', ', term.args))}", Level.POWER)
+        return Printed(rf"\operatorname{{{name}}}{self.bracket(self.inside_moment(term))}", Level.POWER)
 
     print_covariance = print_variance
 
@@ -319,7 +341,26 @@ class _LatexPrinter(Printer):
         )
 
     def print_forall(self, term: Term) -> Printed:
-        return Printed(rf"\forall {self.name(term.data)} \colon {self.text(term.args[0])}", Level.SENTENCE)
+        body, over = term.args[0], self.name(term.data)
+        if bounds := range_of(term):
+            body, over = (
+                body.args[1],
+                rf"{over} \in " + _fence(r"\{", self.joined(r", \dots, ", bounds), r"\}"),
+            )
+        return Printed(rf"\forall {over} \colon {self.text(body)}", Level.SENTENCE)
+
+    def print_declare(self, term: Term) -> Printed:
+        if term.data == "array":
+            sizes = self.joined(
+                r" \times ", term.args[1:], Level.PRODUCT if len(term.args) > 2 else Level.SUM
+            )
+            return Printed(rf"{self.text(term.args[0])} \in \mathbb{{R}}^{{{sizes}}}", Level.RELATION)
+        known = LETTER_FUNCTIONS if term.data in FUNCTION_DECLARATIONS else ()
+        names = [verbatim(arg.data) if self.text(arg) in known else self.text(arg) for arg in term.args]
+        if term.data == "independent" and len(names) == 2:
+            return Printed(r" \perp ".join(names), Level.RELATION)
+        verb = "is" if len(names) == 1 else "are"
+        return Printed(rf"{', '.join(names)} \text{{ {verb} {term.data}}}", Level.RELATION)
 
     def optimum(self, command: str, term: Term) -> str:
         objective, domain = term.args[:2]
