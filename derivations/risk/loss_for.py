@@ -236,9 +236,12 @@ def _round_trip(
     session, bounds = tabulated.session, domain.formula("F")
     assume = [to_text(each) for each in (bounds, *tabulated.assumptions) if each != TRUE]
     try:
-        analysis = Analysis(session, read_setting(session, to_text(loss), "balanced", assume, (-1, 1)))
-    except InputError:  # the candidate is not defined for every score
+        setting = read_setting(session, to_text(loss), "balanced", assume, (-1, 1))
+    except InputError:
         return None
+    if setting.is_narrowed:  # the candidate is not defined for every score
+        return None
+    analysis = Analysis(session, setting)
     if not analysis.branches or not all(branch.attained for branch in analysis.branches):
         return None
     result = relation(F, "=", target)

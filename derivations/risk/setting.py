@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ..errors import InputError
@@ -38,7 +39,7 @@ from ..search.sampling import approximate, truth
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..support.name_lookup import find, unknown
 from .catalog import LOSSES
-from .task import Task, about, split_domain
+from .task import Task, about, defined_range, split_domain
 from .verdicts import listed_values
 
 F, Y, ETA, PRIOR = map(var, ("F", "y", "eta", "prior"))
@@ -62,6 +63,7 @@ class Setting:
     domain: Span
     assumptions: tuple[Term, ...]  # the user's, apart from the bounds on F
     warnings: tuple[str, ...] = ()
+    is_narrowed: bool = False  # whether the domain was cut down to where the loss is defined
 
     @property
     def is_weighted(self) -> bool:
@@ -114,6 +116,9 @@ def _read(session: Session, loss: object, weight: object, assume: object, labels
     if "eta" in domain.formula("F").free:
         raise InputError("a bound on F cannot depend on eta, which a learner does not know")
     ranges = (*is_a_probability(PRIOR), *(each for each in rest if "eta" not in each.free))
+    assumed = domain
+    with suppress(InputError):  # the check below then names a place where the loss is undefined
+        domain, _ = defined_range(session, losses[0] + losses[1], "F", [domain.formula("F")], ranges)
     for label, class_loss, class_weight in zip(pair, losses, weights, strict=True):
         positive = (*conditions(class_weight), relation(class_weight, ">", 0))
         require(session, positive, ranges, f"the weight must be positive, but for y = {label}")
@@ -129,6 +134,7 @@ def _read(session: Session, loss: object, weight: object, assume: object, labels
         domain,
         rest,
         warnings,
+        domain != assumed,
     )
 
 

@@ -3,18 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..kernel import Exhausted, Head, NotShown, Session, Span, Term, all_of, apply, conjuncts, iff, var
+from ..kernel import (
+    SYNTAX_OPS,
+    Exhausted,
+    Head,
+    NotShown,
+    Session,
+    Span,
+    Status,
+    Term,
+    all_of,
+    apply,
+    conditions,
+    conjuncts,
+    iff,
+    is_infinite,
+    relation,
+    var,
+)
 from ..kernel.rules import Context, Solution, Tactic, assembled, context_of
 from ..notation import to_text
+from ..proving.claims import Claim, judge
 from ..search.decision import prover_of
 from ..search.minimum_search import Landscape, Region
 from ..search.piece_tactics import tactic_for
-from ..search.tidy import solved_for
+from ..search.roots import roots
+from ..search.tidy import solved_for, tidy
 
 _MIRRORED = str.maketrans("<>", "><")
 
@@ -85,25 +105,68 @@ def split_domain(
     rest, bounds = tuple(p for p in parts if name not in p.free), [p for p in parts if name in p.free]
     if not bounds:
         return Span(), rest
-    context = context_of(session, (*known, *(part for part in rest if "prob" not in part.ops)))
-    lowers: list[tuple[Term, bool]] = []
-    uppers: list[tuple[Term, bool]] = []
-    for bound in bounds:
-        for op, end in _ends(context, bound, name):
-            (lowers if op[0] == ">" else uppers).append((end, len(op) == 2))
-    for lower, has_lower in lowers or [(Span().lower, False)]:
-        for upper, has_upper in uppers or [(Span().upper, False)]:
-            span = Span(lower, upper, has_lower, has_upper)
-            if not span.is_point and context.shows(iff(span.formula(name), all_of(*bounds))):
-                return span, rest
+    if span := _interval(_context(session, (*known, *rest)), bounds, name):
+        return span, rest
     raise InputError(
         f"assumptions on {name} must confine it to an interval, as 0 < {name} <= 1 does; "
         f"these were not seen to: {', '.join(map(to_text, bounds))}"
     )
 
 
+def defined_range(
+    session: Session, objective: Term, name: str, assumptions: Sequence[Term], known: Sequence[Term] = ()
+) -> tuple[Span, tuple[Term, ...]]:
+    """As `split_domain`, with the interval narrowed to where the objective is defined.
+
+    The kernel shows that the interval holds exactly the assumed points that meet the conditions by which it
+    was narrowed. Raises InputError if those points were not seen to form one interval.
+    """
+    span, rest = split_domain(session, assumptions, name, known)
+    bounds, given = conjuncts(span.formula(name)), (*known, *rest)
+    needs = [part for each in conditions(objective) for part in conjuncts(each) if name in part.free]
+    narrowing = [each for each in needs if _can_fail(session, each, (*given, *bounds))]
+    if not narrowing:
+        return span, rest
+    session.renew()
+    with suppress(NotShown, Exhausted):
+        context = _context(session, given)
+        found = _interval(context, [*bounds, *narrowing], name)
+        if found and (any(map(is_infinite, found[:2])) or context.shows(relation(found[0], "<", found[1]))):
+            return found, rest
+    raise InputError(
+        f"{to_text(objective)[:80]} needs {', '.join(map(to_text, narrowing))}, which was not seen to make "
+        f"an interval of {name}; give its range as an assumption, such as 0 < {name} < 1"
+    )
+
+
+def _can_fail(session: Session, need: Term, assumptions: Sequence[Term]) -> bool:
+    ruling = judge(session, Claim(need, about(assumptions, need.free)), quick=True).ruling
+    return ruling is not None and ruling.status == Status.REFUTED
+
+
+def _context(session: Session, premises: Iterable[Term]) -> Context:
+    return context_of(session, (each for each in premises if each.ops.isdisjoint(SYNTAX_OPS)))
+
+
+def _interval(context: Context, bounds: Sequence[Term], name: str) -> Span | None:
+    lowers: dict[tuple[Term, bool], None] = {}
+    uppers: dict[tuple[Term, bool], None] = {}
+    for bound in bounds:
+        for op, end in _ends(context, bound, name):
+            (lowers if op[0] == ">" else uppers)[end, len(op) == 2] = None
+    for lower, has_lower in (*lowers, (Span().lower, False)):
+        for upper, has_upper in (*uppers, (Span().upper, False)):
+            span = Span(lower, upper, has_lower, has_upper)
+            if not span.is_point and context.shows(iff(span.formula(name), all_of(*bounds))):
+                return span
+    return None
+
+
 def _ends(context: Context, bound: Term, name: str) -> list[tuple[str, Term]]:
-    if bound.op not in ("<", "<=", ">", ">="):
+    """Candidates, each with the way in which the variable compares to it."""
+    if bound.op in ("and", "or"):
+        return [end for part in bound.args for end in _ends(context, part, name)]
+    if bound.op not in ("<", "<=", ">", ">=", "!=") or name not in bound.free:
         return []
     if bound.args[1] == var(name):
         bound = Term(bound.op.translate(_MIRRORED), bound.args[::-1])
@@ -113,9 +176,11 @@ def _ends(context: Context, bound: Term, name: str) -> list[tuple[str, Term]]:
         return [end for side in sides for end in _ends(context, side, name)]
     if bound.args[0] != var(name) or name in bound.args[1].free:
         bound = solved_for(context, bound, name)
-    return (
-        [(bound.op, bound.args[1])] if bound.args[0] == var(name) and name not in bound.args[1].free else []
-    )
+    if bound.args[0] == var(name) and name not in bound.args[1].free and bound.op != "!=":
+        return [(bound.op, bound.args[1])]
+    closed = "=" * (bound.op in ("<=", ">="))
+    places = roots(context, bound.args[0] - bound.args[1], name)
+    return [(side + closed, tidy(context, place)) for place in places for side in "<>"]
 
 
 def about(assumptions: Iterable[Term], names: Iterable[str]) -> tuple[Term, ...]:
