@@ -6,7 +6,7 @@ import typer
 
 from ..errors import InputError
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
-from .shared import AnyFormat, Assume, Budget, Timeout, finish, show, show_json, show_result
+from .shared import AnyFormat, Assume, Budget, Timeout, finish, show, show_json, show_latex, show_result
 
 
 def measure(
@@ -25,7 +25,7 @@ def measure(
     timeout: Timeout = DEFAULT_SECONDS,
 ) -> None:
     """Prove or refute a measure's properties. The exit status is that of condition (6), or of the option."""
-    from ..report.latex import document, render
+    from ..report.latex import render
     from ..report.page import Page
     from ..risk.measures import measure as examine
     from ..risk.verdicts import property_row
@@ -43,15 +43,16 @@ def measure(
     verdict = found.ranks_like(compare)
     if output == AnyFormat.json:
         show_json({"ranks_alike": verdict.to_dict()})
-    elif output == AnyFormat.latex:
-        print(document([render(Page((), rows=[property_row("they rank evidence alike", verdict)]))]))
+    elif output.is_latex:
+        show_latex([render(Page((), rows=[property_row("they rank evidence alike", verdict)]))], output)
     else:
         show(f"{verdict.status}: {verdict.reason or 'they put any two tables in the same order'}")
     finish([verdict.status])
 
 
 def _design(formula: str, assume: list[str] | None, output: AnyFormat, limits: dict[str, Any]) -> None:
-    from ..report.latex import document, escape
+    from ..report.latex import render
+    from ..report.page import Page, Row
     from ..risk.loss_for import NoLoss, NoLossFound, loss_for
 
     try:
@@ -60,8 +61,10 @@ def _design(formula: str, assume: list[str] | None, output: AnyFormat, limits: d
         status = "refuted" if isinstance(cause, NoLoss) else "undecided"
         if output == AnyFormat.json:
             show_json({"status": status, "reason": str(cause)})
+        elif output.is_latex:
+            show_latex([render(Page((), rows=[Row("", cause.args, status)]))], output)
         else:
-            show(document([escape(str(cause))]) if output == AnyFormat.latex else f"{status}: {cause}")
+            show(f"{status}: {cause}")
         finish([status])
     show_result(result, output)
     finish([result.status])

@@ -29,6 +29,11 @@ class AnyFormat(StrEnum):
     text = "text"
     json = "json"
     latex = "latex"
+    fragment = "latex-fragment"
+
+    @property
+    def is_latex(self) -> bool:
+        return self in (AnyFormat.latex, AnyFormat.fragment)
 
 
 class Result(Protocol):
@@ -60,13 +65,17 @@ def show_json(value: Any) -> None:
     print(json.dumps(value, indent=2))
 
 
+def show_latex(fragments: Iterable[str], output: AnyFormat) -> None:
+    from ..report.latex import document
+
+    print(document(fragments) if output == AnyFormat.latex else "\n\n".join(fragments))
+
+
 def show_result(result: Result, output: AnyFormat) -> None:
     if output == AnyFormat.json:
         show_json(result.to_dict())
-    elif output == AnyFormat.latex:
-        from ..report.latex import document
-
-        print(document([result.to_latex()]))
+    elif output.is_latex:
+        show_latex([result.to_latex()], output)
     else:
         show(str(result))
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from .shared import AnyFormat, collect_rarely, finish, show, show_json
+from .shared import AnyFormat, collect_rarely, finish, show, show_json, show_latex
 
 if TYPE_CHECKING:
     from ..proving.steps import Derivation, Step
@@ -43,14 +43,13 @@ def verify(
         outcomes = _outcomes(list(chosen), output, steps)
     else:
         outcomes = _in_two_processes(NAMES, output, steps)
-    from ..report.latex import document
     from ..report.terminal import table
 
     shown = [each.shown for each in outcomes if each.shown]
     if output == AnyFormat.json:
         show_json({"theorems": shown})
-    elif output == AnyFormat.latex:
-        print(document(shown))
+    elif output.is_latex:
+        show_latex(shown, output)
     elif steps:
         show("\n\n".join((*shown, _totals(outcomes))))
     else:
@@ -89,7 +88,7 @@ def _outcome(name: str, derivation: "Derivation", output: AnyFormat, steps: bool
     shown: Any
     if output == AnyFormat.json:
         shown = {"name": name} | derivation.to_dict()
-    elif output == AnyFormat.latex:
+    elif output.is_latex:
         shown = derivation.to_latex()
     else:
         shown = str(derivation) if steps else "\n".join(_remarks(derivation))

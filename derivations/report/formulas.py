@@ -1,0 +1,237 @@
+"""Formulas as a paper sets them, in lines that fit its page.
+
+`notation.to_latex` is written to be read back, so it puts a dot wherever a product could be taken for
+a function's value. A page defines its symbols, and can do without.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from ..kernel import FALSE, ONE, RELATIONS, TRUE, Term, mul, num, var
+from ..notation.latex.printer import _LatexPrinter as LatexPrinter
+from ..notation.printer import Level, Printed
+from ..notation.shapes import is_chain
+
+# Widths are in characters. A line of a one-column paper holds about 70.
+LINE, _SHORT_SIDE = 66, 18
+_SIGNS = {"!=": r"\neq", "<=": r"\leq", ">=": r"\geq"}
+_CONNECTIVES = {"implies": r"\implies", "iff": r"\iff", "and": r"\text{and }", "or": r"\text{or }"}
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
+_WIDTHS = {
+    **dict.fromkeys((r"\left", r"\right", r"\mathit", r"\mathrm", r"\mathbb", r"\mathbf", r"\text"), 0.0),
+    **dict.fromkeys((r"\operatorname", r"\mathop", r"\,", "(", ")", "|", ","), 0.6),
+    **dict.fromkeys(("+", "-", "=", "<", ">", r"\leq", r"\geq", r"\neq", r"\in", r"\quad", r"\sqrt"), 2.2),
+    **dict.fromkeys((r"\log", r"\exp", r"\sin", r"\cos", r"\max", r"\min", r"\inf", r"\lim", r"\sum"), 3.2),
+    **dict.fromkeys((r"\implies", r"\iff", r"\arctan"), 5.5),
+}
+_OPTIMA = ("argmin", "infimum")
+
+
+def _is_log(term: Term) -> bool:
+    return term.op == "call" and term.data == "log"
+
+
+class _PaperPrinter(LatexPrinter):
+    def name(self, name: str) -> str:
+        # The prior of class 1, by a symbol that cannot be taken for the number pi.
+        return r"\pi_{1}" if name == "prior" and "pi_1" not in self.variables else super().name(name)
+
+    def needs_dot(self, left: str, right: str) -> bool:
+        is_bracket = right.startswith(("(", r"\left(")) and not left.startswith(r"\mathit")
+        return not is_bracket and super().needs_dot(left, right)
+
+    def print_div(self, term: Term) -> Printed:
+        top, bottom = term.args
+        *factors, last = top.args if top.op == "mul" else (top,)
+        if _is_log(last) and "call" not in bottom.ops:
+            return self.print_mul(mul(mul(*factors) / bottom, last))
+        if top.op == "neg" and _is_log(top.args[0]):
+            return self.show(-(top.args[0] / bottom))
+        return super().print_div(term)
+
+    def print_call(self, term: Term) -> Printed:
+        argument = term.args[0] if _is_log(term) else ONE
+        if argument.op == "var" or (argument.op == "div" and "call" not in argument.ops):
+            return Printed(rf"\log {self.text(argument)}", Level.PRODUCT, is_open=True)
+        return super().print_call(term)
+
+    def print_apply(self, term: Term) -> Printed:
+        if term.data.indexed or any(term.data.orders):
+            return super().print_apply(term)
+        return Printed(self.name(term.data.name) + self.bracket(self.joined(", ", term.args)))
+
+    def print_and(self, term: Term) -> Printed:
+        if self.in_event or is_chain(term):
+            return super().print_and(term)
+        return Printed(self.joined(r" \text{ and } ", term.args, Level.AND), Level.AND)
+
+    def print_or(self, term: Term) -> Printed:
+        printed = super().print_or(term)
+        return printed._replace(text=printed.text.replace(r"\lor", r"\text{ or }"))
+
+    def print_implies(self, term: Term) -> Printed:
+        premise, conclusion = term.args
+        if conclusion.op in _OPTIMA:
+            return Printed(self.text(conclusion) + self.condition("if", premise), Level.SENTENCE)
+        return super().print_implies(term)
+
+    def condition(self, word: str, formula: Term) -> str:
+        return rf" \quad \text{{{word} }} {self.text(formula)}"
+
+    def optimum(self, command: str, term: Term) -> str:
+        objective, domain = term.args[:2]
+        over = self.name(term.data) if domain == TRUE else self.text(domain)
+        return f"{command}_{{{over}}} {self.text(objective, Level.SIGNED)}"
+
+    def sides(self, term: Term) -> tuple[str, Term | None]:
+        """An optimum's left side, and its right side if that is one value."""
+        right = term.args[2]
+        if term.op == "infimum":
+            return self.optimum(r"\min" if term.args[3] == TRUE else r"\inf", term), right
+        is_one = right.op == "=" and right.args[0] == var(term.data) and term.data not in right.args[1].free
+        return self.optimum(r"\operatorname*{arg\,min}", term), right.args[1] if is_one else None
+
+    def print_argmin(self, term: Term) -> Printed:
+        left, value = self.sides(term)
+        if value is None:
+            return super().print_argmin(term)
+        return Printed(f"{left} = {self.text(value)}", Level.RELATION)
+
+    def print_infimum(self, term: Term) -> Printed:
+        ending = r" \text{, not attained}" * (term.args[3] == FALSE)
+        return Printed(f"{self.sides(term)[0]} = {self.text(term.args[2])}{ending}", Level.RELATION)
+
+    def lines(self, term: Term, room: float = LINE) -> list[str]:
+        """Broken at the loosest joints first, until each line fits or cannot be broken."""
+        whole, args = self.text(term), term.args
+        if width(whole) <= room:
+            return [whole]
+        if term.op == "implies" and args[1].op in _OPTIMA:
+            return _packed([*self.lines(args[1]), self.condition("if", args[0])], room)
+        if term.op in _OPTIMA:
+            left, value = self.sides(term)
+            if value is not None:
+                ending = [r"\text{, not attained}"] * (args[-1] == FALSE)
+                return _packed([*self.related([left], "=", value, room), *ending], room)
+            return [rf"{self.name(term.data)} \in {left}", *_led(r"\iff", self.lines(args[2], room - 6))]
+        if term.op in RELATIONS:
+            return self.related(self.lines(args[0], room), term.op, args[1], room)
+        if term.op == "and" and is_chain(term):
+            found = self.lines(args[0], room)
+            for link in args[1:]:
+                found += _led(_SIGNS.get(link.op, link.op), self.lines(link.args[1], room - 3))
+            return found
+        if term.op in _CONNECTIVES:
+            first, *rest = (self.operand(each, Level.NOT, room - 6) for each in args)
+            return [*first, *(line for each in rest for line in _led(_CONNECTIVES[term.op], each))]
+        return self.broken_value(term, room) or [whole]
+
+    def broken_value(self, term: Term, room: float) -> list[str]:
+        args = term.args
+        if term.op == "add":
+            first, *rest = (self.operand(each, Level.SUM, room - 3) for each in args)
+            signed = (_led("{}" if each[0].startswith("-") else "{}+", each) for each in rest)
+            return _packed([*first, *(line for each in signed for line in each)], room)
+        if term.op == "neg":
+            return _led("-", self.operand(args[0], Level.PRODUCT, room - 2))
+        if term.op == "mul":
+            first, *rest = (self.operand(each, Level.PRODUCT, room - 3) for each in args)
+            return _packed([*first, *(line for each in rest for line in _led(r"{}\cdot", each))], room)
+        if term.op == "div":
+            top, bottom = (self.operand(each, Level.POWER, room - 3) for each in args)
+            if len(bottom) == 1 and args[0] != ONE:
+                return self.broken_value(mul(ONE / args[1], args[0]), room)
+            return _packed([*top, *_led(r"\Big/", bottom)], room)
+        if term.op == "call" and len(args) == 1:
+            name, _, rest_of = super().print_call(term.with_args([num(0)])).text.partition("(0)")
+            if not rest_of and "0" not in name:
+                return _led(name, _bracketed(self.lines(args[0], room - 6)))
+        if term.op == "cases" and len(args) > 1:
+            rows = (
+                [*self.lines(value, room - 6), self.condition("if", when) if when != TRUE else _OTHERWISE]
+                for value, when in zip(args[::2], args[1::2], strict=True)
+            )
+            body = r" \\ ".join(line for row in rows for line in _packed(row, room - 6))
+            return [rf"\left\{{\begin{{array}}{{l}} {body} \end{{array}}\right."]
+        return []
+
+    def related(self, left: list[str], op: str, right: Term, room: float) -> list[str]:
+        taken = width(left[-1]) if len(left) == 1 and width(left[0]) <= _SHORT_SIDE else 0
+        first, *rest = _led(_SIGNS.get(op, op), self.lines(right, room - taken - 3))
+        return [f"{left[0]} {first}", *rest] if taken else [*left, first, *rest]
+
+    def operand(self, term: Term, level: Level, room: float) -> list[str]:
+        found, printed = self.lines(term, room), self.show(term)
+        if printed.level >= level and not (printed.is_open and level > Level.SUM):
+            return found
+        return [self.bracket(found[0])] if len(found) == 1 else _bracketed(found)
+
+
+_OTHERWISE = r" \quad \text{otherwise}"
+
+
+def _led(sign: str, lines: list[str]) -> list[str]:
+    return [f"{sign} {lines[0]}", *lines[1:]]
+
+
+def _bracketed(lines: list[str]) -> list[str]:
+    *first, last = _led(r"\biggl(", lines)
+    return [*first, rf"{last} \biggr)"]
+
+
+def _packed(pieces: Sequence[str], room: float) -> list[str]:
+    found = [pieces[0]]
+    for piece in pieces[1:]:
+        if width(f"{found[-1]} {piece}") <= room:
+            found[-1] += " " + piece.removeprefix("{}")
+        else:
+            found.append(piece)
+    return found
+
+
+def width(latex: str) -> float:
+    """Roughly how wide it is set, in characters."""
+    tokens = iter(_TOKEN.findall(latex))
+
+    def run(closer: str) -> float:
+        rows = [0.0]
+        for token in tokens:
+            if token == closer:
+                break
+            if token == r"\\":
+                rows.append(0.0)
+            else:
+                rows[-1] += one(token)
+        return max(rows)
+
+    def argument() -> float:
+        return one(next(tokens, ""))
+
+    def one(token: str) -> float:
+        if token == "{":
+            return run("}")
+        if token == r"\begin":
+            argument()
+            inside = run(r"\end")
+            argument()
+            return inside + 3
+        if token in (r"\frac", r"\binom"):
+            return max(argument(), argument()) + 0.5
+        return 0.7 * argument() if token in ("^", "_") else _WIDTHS.get(token, 1)
+
+    return run("")
+
+
+def inline(formula: Term) -> str:
+    return _PaperPrinter(formula).text(formula)
+
+
+def lines(formula: Term, condition: Term = TRUE) -> list[str]:
+    """The lines of a displayed formula that is claimed under a condition."""
+    printer = _PaperPrinter(Term("implies", (condition, formula)))
+    found = printer.lines(formula)
+    if condition == TRUE:
+        return found
+    return [*found[:-1], *_packed([found[-1], printer.condition("if", condition)], LINE)]
