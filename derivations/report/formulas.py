@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 
 from ..kernel import FALSE, ONE, RELATIONS, TRUE, Term, mul, num, var
-from ..notation.latex.printer import _LatexPrinter as LatexPrinter
+from ..notation.latex.printer import LatexPrinter
 from ..notation.printer import Level, Printed
 from ..notation.shapes import is_chain
 

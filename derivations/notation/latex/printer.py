@@ -28,7 +28,7 @@ _INDEX_BINDERS = frozenset(("sum", "product", "limit", "forall"))
 
 
 def to_latex(term: Term) -> str:
-    return _LatexPrinter(term).text(term)
+    return LatexPrinter(term).text(term)
 
 
 def _fence(opener: str, text: str, closer: str) -> str:
@@ -39,7 +39,7 @@ def _is_lone(term: Term) -> bool:
     return term.op == "var" or (term.op == "num" and str(term.data).isdigit())
 
 
-class _LatexPrinter(Printer):
+class LatexPrinter(Printer):
     in_event = False
     in_subscript = False
 
