@@ -1,5 +1,7 @@
 """The `derivations` command. Each command imports what it needs as it runs, so that `--help` is quick."""
 
+from typing import Annotated
+
 import typer
 
 from .check import check
@@ -25,6 +27,24 @@ app.command(context_settings=_TAKES_FORMULA)(minimize)
 app.command(context_settings=_TAKES_FORMULA)(measure)
 app.command()(check)
 app.command()(losses)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"derivations {version('derivations')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """Takes the options that come before a command."""
 
 
 def main() -> None:

@@ -4,8 +4,19 @@
 """
 
 from .latex import Context, to_latex
+from .name_hints import hints
 from .reading import Reading
 from .sources import Reader, read, read_expression, read_formula
 from .text_printer import to_text
 
-__all__ = ["Context", "Reader", "Reading", "read", "read_expression", "read_formula", "to_latex", "to_text"]
+__all__ = [
+    "Context",
+    "Reader",
+    "Reading",
+    "hints",
+    "read",
+    "read_expression",
+    "read_formula",
+    "to_latex",
+    "to_text",
+]

@@ -7,8 +7,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from ..errors import InputError
-from ..kernel import Term, bind, cases, indicator, var
+from ..kernel import INFINITY, MINUS_INFINITY, TRUE, Term, bind, call, cases, indicator, var
 from . import build
+from .code_names import DERIVED, derived_call
 from .limits import within_limits
 from .names import DECLARATIONS, FUNCTION_DECLARATIONS, KNOWN_FUNCTIONS
 from .parser import RELATION
@@ -141,6 +142,45 @@ def _limit(reader: TextParser) -> Term:
             raise InputError("the side of a limit is '+', '-' or '+-'")
     return build.limit(body, name, point, _SIDES[side])
 
+
+def _where(reader: TextParser) -> Term:
+    condition = reader.formula()
+    reader.expect(",")
+    then, otherwise = _pair(reader, reader.expression)
+    return cases((then, condition), (otherwise, TRUE))
+
+
+def _clip(reader: TextParser) -> Term:
+    """As in numpy and torch, the upper bound wins where it is below the lower one."""
+    value = reader.expression()
+    bounds: dict[str, Term | None] = {}
+    while reader.accept(","):
+        start, side = reader.at, "max" if bounds else "min"
+        if reader.peek(1) == "=":
+            side = reader.peek().removeprefix("a_")
+            reader.at += 2
+        if side in bounds or side not in ("min", "max"):
+            raise reader.error("write the bounds as clip(x, low, high) or clip(x, min=low, max=high)", start)
+        bounds[side] = None if reader.accept("None") else reader.expression()
+    if not any(bounds.values()):
+        raise reader.unexpected("a bound, as in clip(x, 0, 1)")
+    for side, function, no_bound in (("min", "max", MINUS_INFINITY), ("max", "min", INFINITY)):
+        if (bound := bounds.get(side)) and bound != no_bound:
+            value = call(function, value, bound)
+    return value
+
+
+def _derived(name: str, reader: TextParser) -> Term:
+    return derived_call(name, reader.positional())
+
+
+# These may follow the name of a library.
+CODE_FORMS: Mapping[str, Callable[[TextParser], Term]] = {
+    **{name: partial(_derived, name) for name in DERIVED},
+    "where": _where,
+    "clip": _clip,
+    "clamp": _clip,
+}
 
 _RELATION_NAMES = {"Eq": "=", "Ne": "!=", "Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">="}
 

@@ -35,7 +35,13 @@ class TextParser(Parser):
         name = self.peek()
         if name == "Symbol" and self.peek(1) == "(":
             return self.bound_name()
-        if not is_name(name) or name in CONSTANTS or name.endswith("'") or self.peek(1) not in (",", ")", ""):
+        if (
+            not is_name(name)
+            or name in CONSTANTS
+            or name.endswith("'")
+            or "." in name
+            or self.peek(1) not in (",", ")", "")
+        ):
             raise self.error("a declaration takes bare names, as in random(X) or convex(g)")
         self.at += 1
         return name
@@ -53,6 +59,15 @@ class TextParser(Parser):
             raise self.error("write the sizes as x in Vectors(n) or A in Matrices(m, n)", start)
         with self.blaming(start):
             return build.array(element, sizes)
+
+    def positional(self) -> list[Term]:
+        """The arguments of a function from a library."""
+        args: list[Term] = []
+        while not args or self.accept(","):
+            if self.peek(1) == "=":
+                raise self.error("an option is not read; write the formula that it stands for")
+            args.append(self.expression())
+        return args
 
     def string(self) -> str:
         token = self.peek()

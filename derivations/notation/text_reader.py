@@ -3,11 +3,12 @@
 from ..errors import InputError
 from ..kernel import TRUE, Head, Term, call, mul, var
 from . import build
+from .code_names import library_call, library_constant, unqualified
 from .limits import MAX_NAMES, TOO_MANY_NAMES, within_limits
 from .names import CONSTANTS, DECLARATIONS, GREEK, KNOWN_FUNCTIONS, is_unknown_function
 from .numerals import decimal
 from .parser import CLOSERS, OR, POWER, POWERS, PRODUCT, SIGN
-from .text_forms import FORMS, LOGICAL_FORMS
+from .text_forms import CODE_FORMS, FORMS, LOGICAL_FORMS
 from .text_parser import TextParser, is_name, is_number
 
 _BEFORE_BAR = {**POWERS, "*": PRODUCT, "/": PRODUCT, "**": POWER}
@@ -106,6 +107,8 @@ class TextReader(TextParser):
         return super().infix(left, power)
 
     def _new_variable(self, name: str) -> Term:
+        if "." in name:
+            return library_constant(name)
         if name.endswith("'"):
             raise InputError("a prime needs an argument, f'(x); call a second variable x_prime")
         if len(self._variables) >= MAX_NAMES:
@@ -120,6 +123,9 @@ class TextReader(TextParser):
         self.powers, self.in_event = _ALL_POWERS, self.in_event and name in LOGICAL_FORMS
         if name == "P" or name in _MOMENTS:
             term = self._statistic(name, opener, start)
+        elif "." in name or (opener == "(" and name in CODE_FORMS):
+            with self.blaming(start):
+                term = self._from_code(name, opener, start)
         elif opener == "(" and name in KNOWN_FUNCTIONS:
             args = self.expressions()
             self.expect(")")
@@ -138,6 +144,15 @@ class TextReader(TextParser):
             self.expect(CLOSERS[opener])
         self.powers, self.in_event = outer
         return within_limits(term)
+
+    def _from_code(self, written: str, opener: str, start: int) -> Term:
+        name = unqualified(written) if "." in written else written
+        if opener != "(" or (name not in CODE_FORMS and name not in KNOWN_FUNCTIONS):
+            raise InputError(f"the function {written[:40]} is not known; write out its formula")
+        self._possible_factors.setdefault(written, start)
+        term = CODE_FORMS[name](self) if name in CODE_FORMS else library_call(written, self.positional())
+        self.expect(")")
+        return term
 
     def _statistic(self, name: str, opener: str, start: int) -> Term:
         self.powers = _BEFORE_BAR
@@ -172,7 +187,9 @@ class TextReader(TextParser):
         if primes and name in KNOWN_FUNCTIONS:
             raise self.error(f"write the derivative of a known function as diff({name}(x), x)", start)
         if not is_unknown_function(name):
-            raise self.error(build.no_such_function(name, {*KNOWN_FUNCTIONS, *FORMS}).message, start)
+            raise self.error(
+                build.no_such_function(name, {*KNOWN_FUNCTIONS, *FORMS, *CODE_FORMS}).message, start
+            )
         self._possible_factors.setdefault(name, start)
         return Head(name, (primes,) if primes else ())
 

@@ -8,7 +8,10 @@ from .names import canonical_name
 from .numerals import DECIMAL
 from .parser import END
 
-_TOKEN = re.compile(rf"""not\s+in\b|[^\W\d]\w*'*|{DECIMAL}|\*\*|<=>|[<>=!]=|=>|'[^']*'|"[^"]*"|\S""")
+_NAME = r"[^\W\d]\w*"
+_TOKEN = re.compile(
+    rf"""not\s+in\b|{_NAME}(?:\.{_NAME})*'*|{DECIMAL}|\*\*|<=>|[<>=!]=|=>|'[^']*'|"[^"]*"|\S"""
+)
 # `|` keeps its own spelling, because it is also the conditioning bar.
 SPELLINGS = {
     "^": "**", "==": "=", "&": "and", "~": "not",

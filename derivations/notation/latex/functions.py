@@ -2,6 +2,7 @@
 
 from ...kernel import Function, Head, Term, call
 from .. import build
+from ..code_names import DERIVED, derived_call
 from ..names import GREEK, KNOWN_FUNCTIONS, is_unknown_function
 from .parser import LatexParser
 from .symbols import starts_symbol
@@ -107,6 +108,11 @@ def read_operator(reader: LatexParser, name: str, start: int) -> Term:
 def _unknown_operator(reader: LatexParser, name: str, start: int) -> Term:
     with reader.blaming(start):
         args = reader.bracketed() if reader.peek() in BRACKETS else []
+        if name in DERIVED and name not in reader.context.functions:
+            term = derived_call(name, args)
+            if len(args) == 1:
+                _refuse_outer_script(reader, args[0])
+            return term
         if not (is_arbitrary(name, len(args)) or name in reader.context.functions):
             raise build.no_such_function(name, KNOWN_FUNCTIONS, times=r"\cdot")
         return build.application(Head(name), args, reader.shapes)
