@@ -118,6 +118,12 @@ def evaluated_at(body: Term, values: Mapping[str, Term]) -> Term:
         part.op in PROBABILITY_OPS and not part.free.isdisjoint(values) for part in subterms(body)
     ):
         raise InputError("cannot substitute into a probability or an expectation; write the value in place")
+    for part in subterms(body) if "partial" in body.ops else ():
+        incoming = (values[name] for name in part.free & values.keys()) if part.op == "partial" else ()
+        if any(
+            each.data == part.args[1].data for value in incoming for each in subterms(value) if is_entry(each)
+        ):
+            raise InputError("cannot substitute an entry into a derivative by an entry of the same variable")
     return within_limits(substitute(body, values))
 
 

@@ -71,6 +71,8 @@ class Reader:
     def read(self, source: object, beside: Iterable[Term] = (), *, context: Context | None = None) -> Reading:
         """LaTeX takes the roles of its names from `context`, or else from the terms `beside` it."""
         self._sources.append(source)
+        if self._dummies:
+            self._dummies.check(source)
         if isinstance(source, str):
             if not looks_like_latex(source):
                 return Reading(read_text(source))

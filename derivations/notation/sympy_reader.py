@@ -1,6 +1,7 @@
 """sympy objects as terms, node by node and without any further evaluation."""
 
 from collections.abc import Callable, Iterator, Mapping, Set
+from contextlib import suppress
 from typing import Any
 
 import sympy
@@ -84,10 +85,18 @@ class DummyNames:
                 except InputError:
                     self._in_doubt = True
             self._searched = len(self.sources)
-            name = _symbol_name(dummy.name) + "_" * self._in_doubt
+            name = _symbol_name(dummy.name) + "_" * (self._in_doubt or is_probability_name(dummy.name))
             self.names[dummy] = kernel.fresh_name(name, self._taken)
             self._taken.add(self.names[dummy])
         return self.names[dummy]
+
+    def check(self, source: Any) -> None:
+        """A source that was not known when a Dummy got its name may have that name too."""
+        shared: set[str] = set()
+        with suppress(InputError):
+            shared = set(_names_in(source)).intersection(self.names.values())
+        if shared:
+            raise InputError(f"{min(shared)} is the name of both a Dummy and another variable; rename one")
 
 
 def _leaves(pending: list[Any]) -> Iterator[Any]:

@@ -1,6 +1,7 @@
 import pytest
 import sympy
 
+from derivations import InputError
 from derivations.kernel import ONE, exp, relation, var
 from derivations.notation import Reader, to_text
 
@@ -34,6 +35,13 @@ def test_a_dummy_differs_from_a_name_in_another_source(other):
 def test_a_dummy_keeps_its_name_and_premises_when_nothing_else_has_the_name():
     dummy = sympy.Dummy("x", positive=True)
     assert Reader(dummy, "xs > exp(y)").expression(dummy) == (var("x"), (relation(var("x"), ">", 0),))
+
+
+def test_a_source_that_the_reader_was_not_given_cannot_take_a_dummys_name():
+    reader = Reader()
+    reader.formula(sympy.Dummy("x") > 0)
+    with pytest.raises(InputError, match="both a Dummy and another variable"):
+        reader.formula("x > 0")
 
 
 def test_a_dummy_does_not_rebind_eulers_number():

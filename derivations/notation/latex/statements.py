@@ -13,6 +13,8 @@ from .tokens import BRACKETS
 FOR_ALL, _PERP = r"\forall", r"\perp"
 _PREDICATES = {rf"\text{{{verb} {word}}}": word for verb in ("is", "are") for word in DECLARATIONS}
 _IN_NAMES = frozenset((",", "{", "}", "_", "^", "*", r"\star"))
+_OPENERS = frozenset((*BRACKETS, "{", r"\begin{cases}"))
+_CLOSERS = frozenset((*BRACKETS.values(), "}", r"\end{cases}"))
 _DOTS = frozenset((r"\dots", r"\ldots", r"\cdots", r"\dotsc"))
 _CONNECTIVES = frozenset(("not", *(token for token, power in POWERS.items() if power < NOT)))
 
@@ -21,8 +23,11 @@ def read_quantified(reader: LatexParser) -> Term:
     r"""`\forall i \in \{1, \dots, n\} \colon ...`, which reaches as far as it can."""
     outer = reader.indices
     name, bounds, condition = _quantifier(reader)
+    start, may_be_list = reader.at, reader.peek() == "," and not bounds and condition == TRUE
     if any(map(reader.accept, (r"\colon", ":", ","))) or reader.peek() == FOR_ALL:
         body = reader.formula()
+        if may_be_list and _starts_with_other_variable(body, name):
+            raise reader.error(r"this may list a second variable; repeat \forall, or write \colon", start)
     else:
         body = reader.formula(NOT)
         if reader.peek() in _CONNECTIVES:
@@ -31,20 +36,32 @@ def read_quantified(reader: LatexParser) -> Term:
     return _universal(body, name, bounds, condition)
 
 
+def _starts_with_other_variable(formula: Term, name: str) -> bool:
+    while formula.op in CONNECTIVES:
+        formula = formula.args[0]
+    if formula.op in (*RELATIONS, "integer"):
+        return formula.args[0].op == "var" and formula.args[0].data != name
+    return formula == TRUE  # y in the reals
+
+
+def _depth(tokens: list[str]) -> int:
+    return sum((token in _OPENERS) - (token in _CLOSERS) for token in tokens)
+
+
 def trailing_index(reader: LatexParser) -> str | None:
     r"""The letter of a `\forall` that follows its formula."""
     at = reader.tokens.index(FOR_ALL) if FOR_ALL in reader.tokens else 0
-    if not at or reader.tokens[at - 1] in (*_CONNECTIVES, *BRACKETS, "{"):
+    if not at or reader.tokens[at - 1] in _CONNECTIVES or _depth(reader.tokens[:at]):
         return None
     return base_name(reader.tokens[at + 1])
 
 
 def read_trailing_quantifier(reader: LatexParser, body: Term) -> Term:
-    start = reader.at
+    start, letters = reader.at, reader.indices
     reader.accept(",")
     name, bounds, condition = _quantifier(reader)
     is_compound = body.op in CONNECTIVES and not _CONNECTIVES.isdisjoint(reader.tokens[:start])
-    if name not in reader.indices or (is_compound and any(name not in part.free for part in body.args)):
+    if name not in letters or (is_compound and any(name not in part.free for part in body.args)):
         raise reader.error(r"it is not clear how far back this reaches; put \forall in front", start)
     return _universal(body, name, bounds, condition)
 
@@ -60,8 +77,7 @@ def _quantifier(reader: LatexParser) -> tuple[str, list[Term], Term]:
     reader.indices |= {name}
     if reader.accept("="):
         return name, _range(reader), TRUE
-    rest = reader.tokens[reader.at :]
-    if rest[:2] == ["in", r"\{"] and r"\}" in rest and not _DOTS.isdisjoint(rest[: rest.index(r"\}")]):
+    if (reader.peek(), reader.peek(1)) == ("in", r"\{") and _has_dots(reader, reader.at + 1):
         reader.at += 2
         bounds = _range(reader)
         reader.expect(r"\}")
@@ -72,6 +88,15 @@ def _quantifier(reader: LatexParser) -> tuple[str, list[Term], Term]:
     if "declare" in condition.ops:
         raise reader.error(r"\forall takes a real variable; declare a vector on its own", start)
     return name, [], condition
+
+
+def _has_dots(reader: LatexParser, opener: int) -> bool:
+    depth = 0
+    for token in reader.tokens[opener:]:
+        depth += _depth([token])
+        if not depth or (depth == 1 and token in _DOTS):
+            break
+    return token in _DOTS
 
 
 def _range(reader: LatexParser) -> list[Term]:
