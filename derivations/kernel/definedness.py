@@ -39,6 +39,7 @@ from .terms import (
 )
 
 Needs = Callable[[Term], Iterable[Term]]
+_TOTAL_OPS = frozenset(("num", "var", "pi", "add", "mul", "neg", *RELATIONS))
 
 
 def literal(term: Term) -> fmpq | None:
@@ -96,7 +97,7 @@ def _plainly_true(formula: Term) -> bool:
 @lru_cache(maxsize=8192)
 def conditions(term: Term) -> tuple[Term, ...]:
     """Formulas that all hold exactly where the term is defined."""
-    return _distinct(_conditions(term)) if term.args or term.op == "cases" else ()
+    return () if term.ops <= _TOTAL_OPS else _distinct(_conditions(term))
 
 
 def _conditions(term: Term) -> Iterator[Term]:

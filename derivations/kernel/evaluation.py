@@ -6,8 +6,8 @@ A comparison of balls is True only when it holds for all their points, so none i
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import flint
@@ -46,30 +46,35 @@ class Unknown(Exception):
     """Evaluation cannot tell, at least at this precision."""
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    with _precision_lock:  # Arb's precision is global to the process
-        before, flint.ctx.prec = flint.ctx.prec, bits
-        try:
-            yield
-        finally:
-            flint.ctx.prec = before
+class precision:
+    """Sets Arb's precision, which is global to the process. A class costs less to enter than a generator."""
+
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+
+    def __enter__(self) -> None:
+        _precision_lock.acquire()
+        self._before, flint.ctx.prec = flint.ctx.prec, self._bits
+
+    def __exit__(self, *_: object) -> None:
+        flint.ctx.prec = self._before
+        _precision_lock.release()
 
 
 def possible_signs(value: Value) -> int:
+    if isinstance(value, fmpq):  # comparing the numerator is much quicker than comparing a rational
+        return NIL if not value else POSITIVE if value.p > 0 else NEGATIVE
     if value > 0:
         return POSITIVE
     if value < 0:
         return NEGATIVE
-    if isinstance(value, fmpq):
-        return NIL
     return (NIL | POSITIVE if value >= 0 else ANY_SIGN) & (NEGATIVE | NIL if value <= 0 else ANY_SIGN)
 
 
 def _tidy(value: Value) -> Value:
     """Balls that are exact become rationals, and rationals that are huge become balls."""
     if not isinstance(value, arb):
-        value = fmpq(value)
+        value = value if isinstance(value, fmpq) else fmpq(value)
         return value if value.height_bits() <= LARGEST_EXACT_BITS else arb(value)
     if not value.is_finite():
         raise Unknown

@@ -103,8 +103,11 @@ class Inspector:
             raise Unknown from None
         for bits in PRECISIONS if self.careful else PRECISIONS[:2]:
             self.session.spend(1 + term.size * (1 + bits // 1024) // 4)
-            with precision(bits), suppress(Unknown):
-                return question(self._evaluator(bits), term)
+            try:
+                with precision(bits):
+                    return question(self._evaluator(bits), term)
+            except Unknown:
+                continue
         raise Unknown
 
     def _by_proof(self, *formulas: Term) -> bool:

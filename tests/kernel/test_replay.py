@@ -122,7 +122,9 @@ def test_changed_certificate_is_rejected():
 
 def test_changed_antiderivative_is_rejected():
     ruling = ruling_on("Integral(cos(x), (x, 0, 1)) = sin(1)")
-    answers = (answer for step in steps_of(ruling) if getattr(step, "proof", None) for answer in step.proof.answers)
+    answers = (
+        answer for step in steps_of(ruling) if getattr(step, "proof", None) for answer in step.proof.answers
+    )
     candidate = next(answer for answer in answers if isinstance(answer, Term))
     assert_rejected(ruling, candidate, 2 * candidate)
 
