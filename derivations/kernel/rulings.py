@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 
 from .calculus_values import Resolver
 from .context import Context, context_of
@@ -93,21 +92,11 @@ class _Inquiry:
         self.claim, self.assumptions, self.concrete = posed.claim, posed.premises, posed.concrete
         self.goal, self.links, self.needs = posed.goal, posed.links, posed.needs
         self.resolved, self.total = posed.resolved, posed.total
-        self._stated = (posed.claim, *posed.assumptions, *posed.concrete)
-
-    @cached_property
-    def context(self) -> Context:
-        return context_of(self.session, self.assumptions)
-
-    @property
-    def variables(self) -> frozenset[str]:
-        return frozenset().union(*(term.free for term in self._stated))
-
-    @property
-    def unknown_functions(self) -> list[Term]:
-        """Each application of an unknown function."""
-        having = (term for term in self._stated if "apply" in term.ops)
-        return [part for term in having for part in subterms(term) if part.op == "apply"]
+        self.context = context_of(session, self.assumptions)
+        stated = (posed.claim, *posed.assumptions, *posed.concrete)
+        self.variables: frozenset[str] = frozenset().union(*(term.free for term in stated))
+        having = (term for term in stated if "apply" in term.ops)
+        self.unknown_functions = [part for term in having for part in subterms(term) if part.op == "apply"]
 
     def admits(self, inspector: Inspector) -> bool | None:
         """Whether the assumptions are true at the point; None if that was not shown either way."""
