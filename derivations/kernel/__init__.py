@@ -3,7 +3,7 @@
 Code outside the kernel imports from here, or from `kernel.rules` if it searches for proofs.
 """
 
-from .definedness import conditions, index_range, is_finite_fold, is_infinite, literal, smoothness
+from .definedness import conditions, continuity, index_range, is_finite_fold, is_infinite, literal, smoothness
 from .differentiation import derivative
 from .evaluation import ALLOWED, possible_signs
 from .functions import FUNCTIONS, INTERNAL, Function, absolute, exp, log, sqrt, unfold
@@ -112,6 +112,7 @@ __all__ = [
     "cases",
     "conditions",
     "conjuncts",
+    "continuity",
     "derivative",
     "diff",
     "exp",

@@ -82,9 +82,9 @@ class Context:
         return self.assuming(*formulas).instantiated([var(name)])
 
     def instantiated(self, terms: list[Term]) -> Context:
-        """The same points, with each universal premise spelled out at those terms that are always defined."""
+        """The same points, with each universal premise spelled out at those terms that are defined here."""
         pending = [premise for premise in self.premises if premise.op == "forall"]
-        terms = [term for term in terms if is_finite(term) and not conditions(term)]
+        terms = [term for term in terms if is_finite(term) and all(map(self.entails, conditions(term)))]
         instances = []
         for universal in pending:  # grows by the nested ones
             for term in terms:

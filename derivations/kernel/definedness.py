@@ -195,7 +195,11 @@ def _calculus_conditions(term: Term) -> Iterator[Term]:
 
 def _for_each_index(fold: Term, needs: Needs, avoid: Iterable[str] = ()) -> Iterator[Term]:
     fold = rename_bound(fold, avoid)
-    return (bind("forall", fold.data, implies(index_range(fold), part)) for part in needs(fold.args[0]))
+    for part in needs(fold.args[0]):
+        if fold.data in part.free:
+            yield bind("forall", fold.data, implies(index_range(fold), part))
+        else:
+            yield any_of(relation(fold.args[1], ">", fold.args[2]), part)
 
 
 @lru_cache(maxsize=4096)

@@ -174,15 +174,17 @@ def by_powers(context: Context, goal: Term, exponent: int, tactic: Tactic) -> Sh
 
 @rule("any values")
 def by_generalizing(context: Context, goal: Term, entries: Sequence[Term], tactic: Tactic) -> Shown:
-    """What holds for any numbers holds for the values of unknown functions, where those are defined."""
+    """What holds for any numbers holds for the values of unknown functions and of sums, where those are
+    defined.
+    """
     inside = context.where_defined(goal)
     formulas, taken = [goal, *inside.premises], {*inside.free, *goal.free}
     taken.update(name for entry in entries for name in entry.free)
     for entry in entries:
-        if entry.op != "apply":
+        if entry.op not in ("apply", "sum"):
             raise NotShown
         need_defined(inside, entry)
-        taken.add(name := fresh_name(entry.data.name, taken))
+        taken.add(name := fresh_name(entry.data.name if entry.op == "apply" else "S", taken))
         formulas = [replace(each, entry, var(name)) for each in formulas]
     general = context_of(context.session, (each for each in formulas[1:] if "apply" not in each.ops))
     return Shown(goal, tuple(entries), (need(general, formulas[0], tactic),))

@@ -17,10 +17,12 @@ from .terms import (
     cases,
     fresh_name,
     indicator,
+    is_integer,
     mul,
     negate,
     num,
     relation,
+    rename_bound,
     rewrite,
     substitute,
     subterms,
@@ -154,6 +156,26 @@ def separated(form: Form, body: Ratio, name: str) -> dict[Term, tuple[Polynomial
     return found
 
 
+def _sum_to_put_outside(form: Form, monomial: Polynomial, outer: Term) -> Generator | None:
+    """Finite sums over fixed ranges may change places, so nested ones are put in one order."""
+
+    def rank(fold: Term) -> tuple[bool, str]:
+        text = repr([form.ring.term(form.ratio(bound)) for bound in fold.args[1:]])
+        return "#" in text, text  # the made-up ranges of outcomes go innermost
+
+    for generator, _ in form.ring.powers(monomial):
+        inner = generator.term
+        if generator.kind == "fold" and inner.op == "sum" and outer.data in inner.args[0].free - {inner.data}:
+            is_fixed = all(outer.data not in bound.free for bound in inner.args[1:])
+            if (
+                is_fixed
+                and all(form.proposition(is_integer(b)) is True for b in inner.args[1:])
+                and rank(inner) < rank(outer)
+            ):
+                return generator
+    return None
+
+
 def _split_sum(form: Form, body: Ratio, term: Term) -> Parts:
     """By linearity. A part that is 0 at all indices but one sums to its value there, if that is in range."""
     (_, lower, upper), parts = term.args, []
@@ -164,6 +186,11 @@ def _split_sum(form: Form, body: Ratio, term: Term) -> Parts:
         elif (at := _only_index(form, numerator, term.data)) is not None:
             picked = substitute(cases((piece, index_range(term)), (ZERO, TRUE)), {term.data: at})
             parts.append((constant * picked, ONE))
+        elif inner := _sum_to_put_outside(form, numerator, term):
+            rest = form.ring.term(form.ratio(piece) / form.ring.whole(inner.polynomial))
+            outer = rename_bound(inner.term, {term.data, *term.free, *rest.free})
+            swapped = term.with_args((rest * outer.args[0], lower, upper))
+            parts.append((constant * outer.with_args((swapped, *outer.args[1:])), ONE))
         else:
             parts.append((constant, with_plain_indices(term.with_args((piece, lower, upper)))))
     return parts

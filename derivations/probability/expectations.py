@@ -1,174 +1,288 @@
 """Expectations as weighted sums over any finite number of outcomes.
 
-That loses nothing: by Richter's theorem, finitely many integrable functions have the same expectations under
-some distribution on finitely many of the possible outcomes.
+That loses nothing. By Richter's theorem, finitely many integrable functions have the same expectations under
+some distribution on finitely many of the possible outcomes. Apply it to one stage after the other: to the
+functions' conditional expectations given the first, and then to each of the finitely many laws that remain.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, product
 
-from ..errors import InputError
 from ..kernel import (
     ONE,
     PROBABILITY_OPS,
     RELATIONS,
     SCOPES,
     TRUE,
+    ZERO,
     Head,
     Point,
     Term,
     all_of,
     apply,
     bind,
+    branches,
+    cases,
+    conditions,
     conjuncts,
-    implies,
     indicator,
     is_integer,
     map_args,
+    moment_parts,
+    mul,
     num,
+    range_of,
     relation,
+    rewrite,
     substitute,
     subterms,
     var,
 )
-from .model import (
-    Model,
-    Unsupported,
-    check_events,
-    looks_like_data,
-    outside_names,
-    possible_densities,
-    random_in_events,
-    random_through,
-)
+from ..notation import to_text
+from .model import Model, Roles, Unsupported, bare_names, symbols_of
+from .outcomes import COUNT, Space, Stage
 
-_OUTCOME, _COUNT = "outcome#", var("outcomes#")
-_WEIGHT = Head("weight#", indexed=True)
 _MOST_SHOWN = 64
-_MOMENTS = PROBABILITY_OPS - {"prob"}
 
 
-def _at(name: str, outcome: Term) -> Term:
-    return apply(Head(name, indexed=True), outcome)
-
-
-def _weighted_sum(body: Term) -> Term:
-    return bind("sum", _OUTCOME, apply(_WEIGHT, var(_OUTCOME)) * body, ONE, _COUNT)
+def _is_internal(name: str) -> bool:
+    return name.startswith(("outcome#", "weight#"))
 
 
 @dataclass
 class Mixture(Model):
+    stages: Sequence[Stage] = ()
+    values: dict[Term, Term] = field(default_factory=dict)  # each random symbol, as written and at an outcome
+
     def distribution(self, point: Point) -> dict[str, Term | list[Term]]:
-        count = point.values[_COUNT.data]
-        outcomes = (
-            [num(k + 1) for k in range(min(int(count.data.p), _MOST_SHOWN))] if count.op == "num" else []
-        )
-        found: dict[str, Term | list[Term]] = {
-            name: [point.closed(_at(name, k)) for k in outcomes]
-            for name in sorted(self.random & point.functions.keys())
+        count, names = point.values[COUNT.data], [stage.outcome.data for stage in self.stages]
+        if count.op != "num" or int(count.data.p) ** len(names) > _MOST_SHOWN:
+            return {}
+        numbers = product(map(num, range(1, int(count.data.p) + 1)), repeat=len(names))
+        outcomes = [dict(zip(names, each, strict=True)) for each in numbers]
+        chance = mul(*(stage.weight / stage.total(stage.weight) for stage in self.stages))
+        shown = {to_text(symbol): value for symbol, value in self._entries(point)} | {
+            "with probabilities": chance
         }
-        found["with probabilities"] = [point.closed(apply(_WEIGHT, k) / _weighted_sum(ONE)) for k in outcomes]
+        found: dict[str, Term | list[Term]] = {
+            label: [point.closed(substitute(value, outcome)) for outcome in outcomes]
+            for label, value in shown.items()
+        }
+        if claimed := self.claim.free.intersection(names):
+            here = (all(outcome[name] == point.values[name] for name in claimed) for outcome in outcomes)
+            found["failing in outcome"] = num(list(here).index(True) + 1)
         return found
 
+    def _entries(self, point: Point) -> Iterator[tuple[Term, Term]]:
+        """A family is shown at the indices that its table has, or else at the first ones."""
+        for symbol, value in sorted(self.values.items(), key=lambda pair: to_text(pair[0])):
+            if (
+                not {part.data.name for part in subterms(value) if part.op == "apply"}
+                <= point.functions.keys()
+            ):
+                continue
+            table = point.functions[value.data.name].body if symbol.args else ONE
+            rows = [conjuncts(place) for _, place in branches(table)[:-1]] if table.op == "cases" else []
+            places = [tuple(each.args[1] for each in row[: len(symbol.args)]) for row in rows]
+            for place in dict.fromkeys(places or product((ONE, num(2)), repeat=len(symbol.args))):
+                yield symbol.with_args(place), value.with_args((*place, *value.args[len(place) :]))
 
-def _parameters(terms: Sequence[Term]) -> frozenset[str]:
-    """The names that stand outside every expectation, and the bound ones that reach into one."""
-    bound = (
-        binder.data
-        for term in terms
-        for binder in subterms(term)
-        if binder.op in SCOPES
-        and any(node.op in PROBABILITY_OPS and binder.data in node.free for node in subterms(binder.args[0]))
-    )
-    return frozenset(bound).union(*map(outside_names, terms))
+    def varies(self, term: Term) -> bool:
+        return any(map(_is_internal, term.free))
 
+    def as_written(self, condition: Term) -> Term | None:
+        def plain(node: Term) -> Term:
+            if node.op == "forall" and _is_internal(node.data) and range_of(node):
+                return node.args[0].args[1]
+            if node.op == "apply" and node.data.name in self.random:
+                own = [arg for arg in node.args if not any(map(_is_internal, arg.free))]
+                return node.with_args(own) if own else var(node.data.name)
+            return node
 
-def _alone(terms: Sequence[Term]) -> set[str]:
-    """The names that have a moment to themselves."""
-    moments = (node for term in terms for node in subterms(term) if node.op in _MOMENTS)
-    return {name for node in moments for arg in node.args if len(arg.free) == 1 for name in arg.free}
-
-
-def _random_names(moments: list[Term], in_events: set[str], outside: frozenset[str]) -> set[str]:
-    """Capitals are random. So is a name of data, or one with a moment to itself, if not `outside`."""
-    inside = {name for node in moments for name in node.free}
-    random = in_events | {name for name in inside if name[0].isupper()}
-    alone = _alone(moments) - outside
-    unclear = inside - outside - alone - random
-    if unclear and not any(name[0].isupper() for name in random):
-        raise InputError(
-            f"cannot tell whether {min(unclear)} is random or constant; "
-            "write random variables with capitals and constants in lower case"
-        )
-    random |= alone | set(filter(looks_like_data, unclear))
-    if stray := random & outside:
-        raise InputError(
-            f"{min(stray)} is random, but also stands outside every expectation; "
-            "write random variables with capitals and constants in lower case"
-        )
-    return random
+        found = rewrite(condition, plain)
+        return None if _is_total_weight(found) or found == is_integer(COUNT) else super().as_written(found)
 
 
-def _as_condition(event: Term) -> Term:
-    if event.op == "var":
-        return relation(event, ">", 0)
-    return event if event.op in (*RELATIONS, "integer") else map_args(event, _as_condition)
+def _is_total_weight(condition: Term) -> bool:
+    """Whether it only says that the weights of a stage do not add up to 0."""
+    body = condition.args[0].args[0] if condition.op == "!=" and condition.args[0].op == "sum" else condition
+    return body.op == "apply" and _is_internal(body.data.name)
 
 
-def mix(claim: Term, assumptions: Sequence[Term], nodes: list[Term]) -> Mixture:
-    probabilities = [node for node in nodes if node.op == "prob"]
-    if possible_densities(probabilities):
-        raise Unsupported("a density and an expectation cannot yet stand in one claim")
-    moments = [node for node in nodes if node.op != "prob"]
-    stated = [part for assumption in assumptions for part in conjuncts(assumption)]
-    with_moments = [each for each in stated if not each.ops.isdisjoint(PROBABILITY_OPS)]
-    check_events(probabilities, (*moments, *(each for each in stated if each not in with_moments)))
-    outside = _parameters([claim, *with_moments])
-    in_events, unclear = random_in_events(probabilities, outside)
-    random, doubtful = random_through(stated, claim, _random_names(moments, in_events, outside))
-    doubtful |= unclear
-    if any(name[0].isupper() for name in random):  # c in Cov(X, c), unless an assumption gives it a moment
-        certain = in_events | _alone(with_moments)
-        doubtful |= {name for name in random - certain if not name[0].isupper()}
-    applied = {part.data.name for term in (claim, *stated) for part in subterms(term) if part.op == "apply"}
-    if clash := random & applied:
-        raise Unsupported(f"{min(clash)} cannot yet be both a random variable and an indexed one")
-    realised = {name: _at(name, var(_OUTCOME)) for name in random}
+def _indicator(event: Term) -> Term:
+    """As a polynomial in the indicators of its parts, if those are defined everywhere."""
+    if event.op == "not":
+        return 1 - _indicator(event.args[0])
+    if event.op not in ("and", "or") or any(map(conditions, event.args)):
+        return indicator(event)
+    parts = map(_indicator, event.args)
+    return mul(*parts) if event.op == "and" else 1 - mul(*(1 - part for part in parts))
 
-    def mean(body: Term) -> Term:
-        return _weighted_sum(substitute(body, realised)) / _weighted_sum(ONE)
 
-    def translated(term: Term) -> Term:
-        if term.ops.isdisjoint(PROBABILITY_OPS):
-            return term
-        args = [translated(arg) for arg in term.args]
-        if term.op == "prob":
-            event, given = map(_as_condition, args)
-            chance = Term("named", (mean(indicator(given)),), Term("prob", (term.args[1], TRUE)))
-            value = (
-                mean(indicator(event)) if given == TRUE else mean(indicator(all_of(event, given))) / chance
+def _conditioned_on(node: Term, roles: Roles) -> frozenset[str]:
+    return bare_names(moment_parts(node)[1]) - roles.events
+
+
+class _Translation:
+    def __init__(self, roles: Roles, nodes: Sequence[Term], stated: Sequence[Term]) -> None:
+        self.roles, self.values = roles, dict[Term, Term]()
+        conditions = [_conditioned_on(node, roles) for node in nodes]
+        self.formulas = self._formulas(stated, frozenset().union(*conditions, *roles.independent))
+        self.space = Space(roles.random - self.formulas.keys(), conditions, roles.independent)
+
+    def _formulas(self, stated: Sequence[Term], drawn: frozenset[str]) -> dict[str, Term]:
+        """The variables that an equation gives in terms of others. They need not be drawn."""
+        found: dict[str, Term] = {}
+        for left, right in (part.args for part in stated if part.op == "="):
+            is_new = left.op == "var" and left.data in self.roles.random - drawn - found.keys()
+            if (
+                is_new
+                and right.ops.isdisjoint(SCOPES)
+                and left.data not in right.free.union(*(f.free for f in found.values()))
+            ):
+                found[left.data] = right
+        return found
+
+    def __call__(self, term: Term, bound: frozenset[str] = frozenset()) -> Term:
+        """The term at an outcome."""
+        if term.op == "var" and term.data in self.roles.random - bound:
+            if term.data in self.formulas:
+                if self.formulas[term.data].free & bound:
+                    raise Unsupported(f"{term.data} is given by a name that is also bound where it is used")
+                return self.values.setdefault(term, self(self.formulas[term.data]))
+            return self._drawn(term, term.data, ())
+        if term.op in PROBABILITY_OPS:
+            return Term("named", (self._moment(term, bound),), term)
+        scope = SCOPES.get(term.op, 0)
+        args = [
+            self(arg, bound | {term.data} if place < scope else bound) for place, arg in enumerate(term.args)
+        ]
+        if term.op == "apply" and term.data.name in self.roles.random:
+            if any(term.data.orders):
+                raise Unsupported(f"the random function {term.data.name} cannot yet be differentiated")
+            return self._drawn(term.with_args(ONE for _ in args), term.data.name, args)
+        return term.with_args(args)
+
+    def _drawn(self, symbol: Term, name: str, indices: Sequence[Term]) -> Term:
+        value = apply(Head(name, indexed=True), *indices, *self.space.stage_of(name).arguments)
+        self.values.setdefault(symbol, value.with_args((*symbol.args, *value.args[len(indices) :])))
+        return value
+
+    def _event(self, event: Term, bound: frozenset[str]) -> Term:
+        if event.op == "var":
+            return relation(self(event, bound), ">", 0)
+        if event.op in (*RELATIONS, "integer"):
+            return self(event, bound)
+        return map_args(event, lambda part: self._event(part, bound))
+
+    def _moment(self, node: Term, bound: frozenset[str]) -> Term:
+        (operands, given), known = moment_parts(node), _conditioned_on(node, self.roles)
+        written = all_of(*(part for part in conjuncts(given) if part.op != "var" or part.data not in known))
+        event = self._event(written, bound)
+
+        def mean(body: Term) -> Term:
+            if event == TRUE:
+                return self.space.mean(body, known)
+            label = Term("prob", (written, all_of(*map(var, sorted(known)))))
+            chance = Term("named", (self.space.mean(_indicator(event), known),), label)
+            within = cases((body, event), (ZERO, TRUE)) if conditions(body) else body * _indicator(event)
+            return self.space.mean(within, known) / chance
+
+        if node.op == "prob":
+            return mean(_indicator(self._event(operands[0], bound)))
+        bodies = [self(operand, bound) for operand in operands]
+        if node.op == "expect":
+            return mean(bodies[0])
+        if event != TRUE:  # within the mean, the outer event would be asked of the inner one again
+            return mean(mul(bodies[0], bodies[-1])) - mean(bodies[0]) * mean(bodies[-1])
+        first, last = (body - mean(body) for body in (bodies[0], bodies[-1]))
+        return mean(first**2 if first == last else first * last)
+
+    def is_random(self, translated: Term) -> bool:
+        return any(map(_is_internal, translated.free))
+
+    def constant(self, name: str) -> Iterator[Term]:
+        for symbol, value in list(self.values.items()):
+            if symbols_of(symbol) == {name} or (symbol.op == "apply" and symbol.data.name == name):
+                indices = [var(f"index#{place}") for place in range(len(symbol.args))]
+                general = value.with_args((*indices, *value.args[len(indices) :])) if indices else value
+                first = substitute(general, {stage.outcome.data: ONE for stage in self.space.stages})
+                formula = self.space.everywhere(relation(general, "=", first))
+                for index in indices:
+                    formula = bind("forall", index.data, formula)
+                yield formula
+
+
+def _almost_surely(translate: _Translation, claim: Term) -> tuple[Term, list[Term]]:
+    """The claim at any one outcome, and the assumptions that this adds.
+
+    "X > 0 or X <= 0" is about one outcome and "X > 0 => E[X] > 0" about all, so few connectives are clear.
+    """
+    translated = translate(claim)
+    if not translate.is_random(translated):
+        return translated, []
+    if claim.op == "implies" and not translate.is_random(translated.args[1]):
+        _check_plain(translate, claim.args[0])
+        return translated.with_args((translate.space.everywhere(translated.args[0]), translated.args[1])), []
+    _check_plain(translate, claim)
+    outcomes = [stage.outcome for stage in translate.space.stages if stage.outcome.data in translated.free]
+    ranges = ((is_integer(each), relation(ONE, "<=", each), relation(each, "<=", COUNT)) for each in outcomes)
+    return translated, [part for each in ranges for part in each]
+
+
+def _check_plain(translate: _Translation, formula: Term) -> None:
+    for link in conjuncts(formula):
+        if (
+            link.op not in ("=", "<", "<=", ">", ">=")
+            and link.ops & PROBABILITY_OPS
+            and translate.is_random(translate(link))
+        ):
+            raise Unsupported(
+                f"'{to_text(link)[:60]}' is random, "
+                "and may be meant outcome by outcome or of the variables as wholes; "
+                "state equations and inequalities one by one, and premises in assume"
             )
-        elif term.op == "expect":
-            value = mean(args[0])
-        elif term.op in ("variance", "covariance"):
-            first, last = (arg - mean(arg) for arg in (args[0], args[-1]))
-            value = mean(first**2 if first == last else first * last)
-        else:
-            return term.with_args(args)
-        return Term("named", (value,), term)
 
-    def at_every_outcome(formula: Term) -> Term:
-        outcome = var(_OUTCOME)
-        listed = all_of(is_integer(outcome), relation(ONE, "<=", outcome), relation(outcome, "<=", _COUNT))
-        return bind("forall", _OUTCOME, implies(listed, substitute(formula, realised)))
 
-    premises = [is_integer(_COUNT), relation(_COUNT, ">=", 1), relation(_weighted_sum(ONE), ">", 0)]
-    premises.append(bind("forall", _OUTCOME, relation(apply(_WEIGHT, var(_OUTCOME)), ">", 0)))
-    for part in map(translated, stated):
-        premises.append(at_every_outcome(part) if part.free & random else part)
-    existing = [node for node in moments if node.free & random]
-    # A name in doubt is random for a proof and constant for a counterexample, so either reading agrees.
-    concrete = [at_every_outcome(relation(var(name), "=", _at(name, ONE))) for name in sorted(doubtful)]
-    return Mixture(translated(claim), premises, concrete, existing, frozenset(random))
+def mix(claim: Term, stated: Sequence[Term], nodes: Sequence[Term], roles: Roles) -> Mixture:
+    if roles.densities:
+        raise Unsupported("a density cannot yet stand in one claim with an expectation or with independence")
+    translate = _Translation(roles, nodes, stated)
+    space = translate.space
+    goal, premises = _almost_surely(translate, claim)
+    for part in stated:
+        if part.op != "forall":
+            _check_plain(translate, part)
+        is_used = (
+            part.op == "="
+            and part.args[0].op == "var"
+            and translate.formulas.get(part.args[0].data) == part.args[1]
+        )
+        if not is_used or conditions(translate(part)):
+            premises.append(space.everywhere(translate(part)))
+    existing = [node for node in nodes if node.op != "prob" and symbols_of(node) & roles.random]
+    constants = set(roles.doubtful)
+    # Of independence that the stages do not express, a proof has only this, and a counterexample has
+    # constants.
+    for group in (group for group in roles.independent if not set(group) <= space.independent):
+        constants |= set(group) - space.independent
+        names = [var(name) for name in group if var(name) in translate.values and name not in roles.events]
+        premises += (relation(translate(Term("covariance", pair)), "=", 0) for pair in combinations(names, 2))
+        existing += (Term("expect", (name,)) for name in names)
+    concrete = [formula for name in sorted(constants) for formula in translate.constant(name)]
+    for stage in space.observed:
+        if any(symbol.args and symbol.data.name in stage.names for symbol in translate.values):
+            raise Unsupported("a whole family of variables cannot yet be conditioned on")
+        concrete.append(space.told_apart(stage, translate(var(min(stage.names)))))
+    return Mixture(
+        goal,
+        [*space.premises(), *premises],
+        concrete,
+        list(dict.fromkeys(existing)),
+        roles.random,
+        space.stages,
+        translate.values,
+    )

@@ -2,17 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from ..errors import InputError
-from ..kernel import PROBABILITY_OPS, RELATIONS, Point, Term, subterms
-
-_NAMES_OF_DATA = ("x", "y", "z", "eps", "epsilon", "varepsilon")
+from ..kernel import (
+    PROBABILITY_OPS,
+    RELATIONS,
+    SCOPES,
+    ZERO,
+    Point,
+    Term,
+    conditions,
+    conjuncts,
+    rewrite,
+    subterms,
+)
 
 
 class Unsupported(Exception):
     """The claim is meaningful, but has no translation. The message says why."""
+
+
+class Roles(NamedTuple):
+    """What each name is. One that is not `random` is a constant; the other sets lie within that one."""
+
+    random: frozenset[str] = frozenset()
+    doubtful: frozenset[str] = frozenset()  # a counterexample must keep these constant
+    events: frozenset[str] = frozenset()
+    densities: frozenset[str] = frozenset()  # events whose probability may be a density
+    independent: tuple[tuple[str, ...], ...] = ()
+    # Whether a random name outside P and E is the variable itself, rather than any one of its values.
+    is_almost_sure: bool = False
 
 
 @dataclass
@@ -32,6 +53,22 @@ class Model:
         """The distribution that a point stands for, as closed terms."""
         return {}
 
+    def varies(self, term: Term) -> bool:
+        """Whether a part of the claim has different values at different outcomes."""
+        return False
+
+    def as_written(self, condition: Term) -> Term | None:
+        """A condition on the model in the user's names; None if it is only about the model, and true."""
+        return rewrite(condition, _without_zeros)
+
+
+def _without_zeros(node: Term) -> Term:
+    """A derivative by an entry leaves z[j] + 0*Indicator(j = k) behind."""
+    is_idle = (
+        node.op == "add" and len(node.args) == 2 and node.args[1].op == "mul" and node.args[1].args[0] == ZERO
+    )
+    return node.args[0] if is_idle and not conditions(node.args[1]) else node
+
 
 def event_atoms(event: Term) -> Iterator[Term]:
     """The bare names and the relations that an event is made of."""
@@ -42,93 +79,27 @@ def event_atoms(event: Term) -> Iterator[Term]:
             yield from event_atoms(arg)
 
 
+def bare_names(given: Term) -> frozenset[str]:
+    """The names that a condition lists by themselves."""
+    return frozenset(part.data for part in conjuncts(given) if part.op == "var")
+
+
+def symbols_of(term: Term) -> frozenset[str]:
+    """Its free variables and its indexed ones."""
+    entries = (part for part in subterms(term) if part.op == "apply") if "apply" in term.ops else ()
+    return term.free.union(each.data.name for each in entries if each.data.indexed)
+
+
 def outside_names(term: Term) -> frozenset[str]:
-    """The free names that stand outside every probability and expectation."""
+    """The free and the indexed variables that stand outside every probability and expectation."""
     if term.op in PROBABILITY_OPS:
         return frozenset()
     if term.ops.isdisjoint(PROBABILITY_OPS):
-        return term.free
-    return term.free & frozenset().union(*map(outside_names, term.args))
-
-
-def names_in_order(term: Term) -> list[str]:
-    return [part.data for part in subterms(term) if part.op == "var" and part.data in term.free]
-
-
-def looks_like_data(name: str) -> bool:
-    """Features, labels and noise are often random although they are written in lower case."""
-    return name.partition("_")[0].rstrip("0123456789") in _NAMES_OF_DATA
-
-
-def random_in_events(probabilities: Sequence[Term], outside: frozenset[str]) -> tuple[set[str], set[str]]:
-    """In each relation, the capitalised names are random; if it has none, its first name is.
-
-    A name of data comes first, and one in `outside` last. Any other name in a relation without capitals could
-    be random or constant, and so could a name of data beside a capital, unless that is its own, as in X = x.
-    Returns the names that may be random, and those of them that are in doubt.
-    """
-    found: set[str] = set()
-    unclear: set[str] = set()
-    atoms = [
-        atom for probability in probabilities for event in probability.args for atom in event_atoms(event)
-    ]
-    for atom in sorted(atoms, key=lambda each: len(each.free)):
-        names = sorted(names_in_order(atom), key=lambda name: (name in outside, not looks_like_data(name)))
-        capitalised = [name for name in names if name[0].isupper()]
-        found.update(capitalised or ([] if found.intersection(names) else names[:1]))
-        unclear.update(
-            name
-            for name in atom.free - outside
-            if not capitalised or (looks_like_data(name) and name.capitalize() not in capitalised)
-        )
-    return found | unclear, unclear - found
-
-
-def check_events(probabilities: Sequence[Term], numeric: Iterable[Term]) -> None:
-    """Raise InputError if a bare name of an event is a number in another event, or in one of these terms."""
-    atoms = [atom for each in probabilities for event in each.args for atom in event_atoms(event)]
-    terms = (*numeric, *(atom for atom in atoms if atom.op != "var"))
-    for atom in atoms:
-        if atom.op == "var" and any(atom.data in term.free for term in terms):
-            raise InputError(
-                f"{atom.data} is used both as an event and as a number; "
-                f"write the value that is meant, as in P({atom.data}=1)"
-            )
-
-
-def random_through(assumptions: Sequence[Term], claim: Term, random: set[str]) -> tuple[set[str], set[str]]:
-    """The names that only assumptions without P or E mention, and tie to a random one: Z, given X = Z + 1.
-
-    The capitalised ones are random. Other ones are constant beside a capital, and otherwise could be either.
-    Returns the random names and those in doubt.
-    """
-    plain = [part for part in assumptions if part.ops.isdisjoint(PROBABILITY_OPS)]
-    placed = claim.free.union(*(part.free for part in assumptions if part not in plain))
-    found = set(random)
-    while new := {
-        name
-        for part in plain
-        if (tied := part.free & found)
-        for name in part.free - placed - found
-        if name[0].isupper() or not any(other[0].isupper() for other in tied)
-    }:
-        found |= new
-    return found, {name for name in found - random if not name[0].isupper()}
-
-
-def possible_densities(probabilities: Sequence[Term]) -> set[str]:
-    """Bare lower-case names that are never negated or put in a union: P(x) may then be a density."""
-    bare: set[str] = set()
-    events: set[str] = set()
-
-    def visit(event: Term, plain: bool) -> None:
-        if event.op == "var":
-            (bare if plain and not event.data[0].isupper() else events).add(event.data)
-        elif event.op not in RELATIONS and event.op != "integer":
-            for arg in event.args:
-                visit(arg, plain and event.op == "and")
-
-    for probability in probabilities:
-        for event in probability.args:
-            visit(event, True)
-    return bare - events
+        return symbols_of(term)
+    scope = SCOPES.get(term.op, 0)
+    own = {term.data.name} if term.op == "apply" and term.data.indexed else set()
+    inner = (
+        outside_names(arg) - {term.data} if i < scope else outside_names(arg)
+        for i, arg in enumerate(term.args)
+    )
+    return frozenset(own).union(*inner)

@@ -23,7 +23,6 @@ from ..kernel import (
     all_of,
     any_of,
     conditions,
-    conjuncts,
     literal,
     mul,
     negate,
@@ -35,16 +34,7 @@ from ..kernel import (
     var,
 )
 from ..notation import to_text
-from .model import (
-    Model,
-    Unsupported,
-    check_events,
-    event_atoms,
-    outside_names,
-    possible_densities,
-    random_in_events,
-    random_through,
-)
+from .model import Model, Roles, Unsupported, event_atoms, outside_names, symbols_of
 
 _MOST_OUTCOMES, _MOST_CELLS = 4096, 64
 _Truths = dict[Term, bool]
@@ -116,25 +106,19 @@ def _either_way(atom: Term) -> list[tuple[Term, _Truths]]:
     return [(atom, {atom: True}), (negate(atom), {atom: False})]
 
 
-def tabulate(claim: Term, assumptions: Sequence[Term], probabilities: list[Term]) -> Table:
-    stated = [part for assumption in assumptions for part in conjuncts(assumption)]
-    parameters = outside_names(claim).union(*(outside_names(part) for part in stated if "prob" in part.ops))
-    random, unclear = random_in_events(probabilities, parameters)
-    random, doubtful = random_through(stated, claim, random)
+def tabulate(claim: Term, stated: Sequence[Term], probabilities: list[Term], roles: Roles) -> Table:
+    random = set(roles.random)
     support = [part for part in stated if "prob" not in part.ops and part.free & random]
     atoms = list(dict.fromkeys(a for p in probabilities for event in p.args for a in event_atoms(event)))
     bare = [atom for atom in atoms if atom.op == "var"]
     relations = [atom for atom in atoms if atom.op != "var"]
-    check_events(probabilities, support)
+    if any("apply" in part.ops and symbols_of(part) & random - part.free for part in stated):
+        raise Unsupported("a name cannot yet be both a random variable and an indexed one")
     if any(map(conditions, relations)):
         raise Unsupported("an event is not defined at every outcome")
     numbers = random - {atom.data for atom in bare}
     if any("prob" in part.ops and outside_names(part) & numbers for part in stated):
         raise Unsupported("an assumption cannot yet have a random variable both inside and outside P")
-    # T in T*P(X > T) may be one number throughout, whereas y in y*P(y=1) is one value of a random variable.
-    levels = {n for atom in relations if atom.free & (numbers - parameters) for n in atom.free}
-    levels &= numbers & parameters
-    _check_support(support, (numbers & parameters) - levels)
     constraints = [(part, list(event_atoms(part))) for part in support]
     tangled = {name for atom in relations if not _is_threshold(atom) for name in atom.free}
     tangled |= {
@@ -155,7 +139,7 @@ def tabulate(claim: Term, assumptions: Sequence[Term], probabilities: list[Term]
 
     masses = [var(f"mass#{place:02}") for place in range(len(outcomes))]
     total = add(*masses)
-    scales = {name: var(f"scale#{name}") for name in sorted(possible_densities(probabilities))}
+    scales = {name: var(f"scale#{name}") for name in sorted(roles.densities)}
 
     def unconditional(event: Term) -> Term:
         inside = (mass for mass, (_, truths) in zip(masses, outcomes, strict=True) if _holds(event, truths))
@@ -186,27 +170,16 @@ def tabulate(claim: Term, assumptions: Sequence[Term], probabilities: list[Term]
     # A name in doubt is random for a proof and constant for a counterexample, so either reading agrees.
     concrete += (
         relation(_in_cell(name, place), "=", _in_cell(name, 0))
-        for name in sorted(doubtful | unclear)
+        for name in sorted(roles.doubtful)
         for place in range(1, len(masses))
     )
     concrete += (
         relation(_in_cell(name, place), "=", var(name))
-        for name in sorted(levels)
+        for name in sorted(roles.doubtful & outside)
         for place in range(len(masses))
     )
     cells = [(outcome, mass) for (outcome, _), mass in zip(outcomes, masses, strict=True)]
     return Table(new_claim, premises if masses else [FALSE], concrete, random=frozenset(random), cells=cells)
-
-
-def _check_support(support: list[Term], sampled: set[str]) -> None:
-    """Where y also stands for one of its values, `y = 1` may just say which. `y in {-1, 1}` lists all."""
-    for part in support:
-        is_list = part.op == "integer" or (part.op == "or" and all(arg.op == "=" for arg in part.args))
-        if (names := part.free & sampled) and not (is_list and len(part.free) == 1):
-            raise Unsupported(
-                f"{min(names)} stands both inside and outside P, so an assumption could be about its "
-                "distribution or about one value; give that value another name"
-            )
 
 
 def _distinguishable(

@@ -4,53 +4,56 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..errors import InputError
 from ..kernel import (
     LONGEST_WRITTEN_OUT,
     PROBABILITY_OPS,
     SCOPES,
     Term,
     add,
+    conjuncts,
     is_finite_fold,
     literal,
     map_args,
+    moment_parts,
     mul,
     num,
+    range_of,
     substitute,
     subterms,
-    var,
 )
 from .expectations import mix
-from .model import Model, Unsupported, event_atoms
+from .labels import over_labels
+from .model import Model, Roles, Unsupported, outside_names
 from .tables import tabulate
 
 _LARGEST_WRITTEN_OUT = 20_000
 
 
-def translate(claim: Term, assumptions: Sequence[Term]) -> Model:
+def translate(claim: Term, assumptions: Sequence[Term], roles: Roles) -> Model:
     if all(term.ops.isdisjoint(PROBABILITY_OPS) for term in (claim, *assumptions)):
         return Model(claim, list(assumptions))
-    _check_names((claim, *assumptions))
-    claim, *assumptions = stated = [_written_out(term) for term in (claim, *assumptions)]
-    nodes = list(
-        dict.fromkeys(part for term in stated for part in subterms(term) if part.op in PROBABILITY_OPS)
+    stated = [_written_out(term) for term in (claim, *(p for each in assumptions for p in conjuncts(each)))]
+    if roles.densities:
+        stated = [over_labels(term, assumptions, roles.random) for term in stated]
+    parts = [part for term in stated for part in subterms(term)]
+    nodes = list(dict.fromkeys(part for part in parts if part.op in PROBABILITY_OPS))
+    reaching = [
+        (binder, node)
+        for binder in parts
+        if binder.op in SCOPES
+        for scoped in binder.args[: SCOPES[binder.op]]
+        for node in subterms(scoped)
+        if node.op in PROBABILITY_OPS and binder.data in node.free
+    ]
+    for binder, node in reaching:
+        _check_finitely_many(binder, node, roles)
+    is_table = all(
+        node.op == "prob" and not any(arg.ops & {"apply", *PROBABILITY_OPS} for arg in node.args)
+        for node in nodes
     )
-    for binder in (part for term in stated for part in subterms(term) if part.op in SCOPES):
-        _check_binder(binder)
-    if any("apply" in node.ops for node in nodes):
-        raise Unsupported("unknown functions and indexed variables cannot yet stand inside P, E, Var or Cov")
-    if any(arg.ops & PROBABILITY_OPS for node in nodes if node.op == "prob" for arg in node.args):
-        raise Unsupported("an event cannot yet mention a probability or an expectation")
-    if all(node.op == "prob" for node in nodes):
-        return tabulate(claim, assumptions, nodes)
-    return mix(claim, assumptions, nodes)
-
-
-def _check_names(terms: Sequence[Term]) -> None:
-    """The translations make up names with # in them, which must not meet the user's."""
-    for part in (part for term in terms for part in subterms(term) if part.op in ("var", "apply")):
-        if "#" in (name := part.data if part.op == "var" else part.data.name):
-            raise InputError(f"a name cannot contain # in a claim about probabilities: {name}")
+    if is_table and not (reaching or roles.independent or (roles.is_almost_sure and not roles.densities)):
+        return tabulate(stated[0], stated[1:], nodes, roles)
+    return mix(stated[0], stated[1:], nodes, roles)
 
 
 def _written_out(term: Term) -> Term:
@@ -65,12 +68,6 @@ def _written_out(term: Term) -> Term:
             and first.q == last.q == 1
             and last - first < LONGEST_WRITTEN_OUT
         ):
-            events = (arg for node in subterms(term.args[0]) if node.op == "prob" for arg in node.args)
-            if any(var(term.data) in event_atoms(event) for event in events):
-                raise InputError(
-                    f"the index {term.data} is a number, not an event; "
-                    f"name the variable that takes it as a value, as in P(Y={term.data})"
-                )
             items = []
             for index in range(int(first.p), int(last.p) + 1):
                 items.append(_written_out(substitute(term.args[0], {term.data: num(index)})))
@@ -80,26 +77,48 @@ def _written_out(term: Term) -> Term:
     return map_args(term, _written_out)
 
 
-def _check_binder(binder: Term) -> None:
-    """A bound variable in P or E makes infinitely many events or functions, unless it is polynomial."""
-    for scoped in binder.args[: SCOPES[binder.op]]:
-        for node in subterms(scoped):
-            if node.op in PROBABILITY_OPS and binder.data in node.free:
-                polynomial = all(_is_polynomial(arg, binder.data) for arg in node.args)
-                if node.op == "prob" or not polynomial or binder.data[0].isupper():
-                    raise Unsupported(
-                        f"the bound variable {binder.data} cannot yet stand inside P, E, Var or Cov"
-                    )
+def _check_finitely_many(binder: Term, node: Term, roles: Roles) -> None:
+    """As the bound variable moves, the node must draw on finitely many random variables, up to linearity."""
+    bounds = range_of(binder) or (binder.args[1:] if is_finite_fold(binder) else None)
+    if bounds is not None and not any("oo" in end.ops or outside_names(end) & roles.random for end in bounds):
+        return
+    operands, given = moment_parts(node)
+    if (
+        node.op == "prob"
+        or binder.data in given.free
+        or not all(_separates(e, binder.data, roles) for e in operands)
+    ):
+        raise Unsupported(
+            f"{binder.data.replace('#', '')} takes infinitely many values inside P, E, Var or Cov, "
+            "which needs each term "
+            "there to be a function of it times a random variable"
+        )
 
 
-def _is_polynomial(term: Term, name: str) -> bool:
-    if name not in term.free or term.op == "var":
+def _separates(term: Term, name: str, roles: Roles) -> bool:
+    """Whether it is a sum of products of a function of the name and a term without the name."""
+    if name not in term.free or roles.random.isdisjoint(_heads_and_names(term)):
         return True
     if term.op == "pow":
         exponent = literal(term.args[1])
         return (
-            exponent is not None and exponent.q == 1 and exponent >= 0 and _is_polynomial(term.args[0], name)
+            exponent is not None
+            and exponent.q == 1
+            and exponent >= 0
+            and _separates(term.args[0], name, roles)
         )
     if term.op == "div":
-        return name not in term.args[1].free and _is_polynomial(term.args[0], name)
-    return term.op in ("add", "mul", "neg") and all(_is_polynomial(arg, name) for arg in term.args)
+        top, bottom = term.args
+        is_one_factor = name not in bottom.free or roles.random.isdisjoint(_heads_and_names(bottom))
+        return is_one_factor and _separates(top, name, roles)
+    if term.op in ("expect", "variance", "covariance"):
+        operands, given = moment_parts(term)
+        return name not in given.free and all(_separates(each, name, roles) for each in operands)
+    if term.op == "sum" and is_finite_fold(term):
+        is_fixed = all(name not in end.free and roles.random.isdisjoint(end.free) for end in term.args[1:])
+        return is_fixed and _separates(term.args[0], name, roles)
+    return term.op in ("add", "mul", "neg") and all(_separates(arg, name, roles) for arg in term.args)
+
+
+def _heads_and_names(term: Term) -> frozenset[str]:
+    return term.free.union(part.data.name for part in subterms(term) if part.op == "apply")

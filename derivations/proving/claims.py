@@ -1,51 +1,39 @@
-"""A claim with its assumptions: read, checked for sense, and put to the kernel."""
+"""A claim with its assumptions: read, elaborated, and put to the kernel."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
-from .. import notation
-from ..elaboration.antiderivatives import up_to_a_constant
+from ..elaboration import Claim, Closed, Elaboration, check_names, check_sense, elaborate
 from ..errors import InputError
-from ..kernel import (
-    RELATIONS,
-    SCOPES,
-    Exhausted,
-    NotShown,
-    Problem,
-    Ruling,
-    Session,
-    Term,
-    all_of,
-    bind,
-    conjuncts,
-    implies,
-    is_infinite,
-    smoothness,
-    subterms,
-)
+from ..kernel import Exhausted, NotShown, Problem, Ruling, Session, Status, Term
 from ..kernel.rules import Tactic
-from ..notation import read_formula, to_text
-from ..probability import Model, Unsupported, translate
+from ..notation import Reader, to_text
+from ..notation.latex import looks_like_latex
+from ..probability import Model, Unsupported
 from ..search.decision import Contradiction, decide, prover_of
 
-
-class Claim(NamedTuple):
-    statement: Term
-    assumptions: tuple[Term, ...] = ()
+__all__ = ["Claim", "Judgement", "as_list", "check_sense", "judge", "posed", "read_assumptions", "read_claim"]
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """The kernel's ruling on a claim, or the reason why there is none."""
+    """The kernel's ruling on a claim, or the reason why there is none. It is a plain value.
+
+    `model` is what the kernel was asked, and `guesses` what was taken for granted to get there. Beside a
+    refutation, a `reason` says what fails, where that is not the statement itself.
+    """
 
     claim: Claim
     ruling: Ruling | None = None
     reason: str = ""
     model: Model | None = None
-    problem: Problem | None = None
+    guesses: tuple[str, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        return self.ruling.status if self.ruling else Status.UNDECIDED
 
 
 def as_list(value: object, name: str) -> list[object]:
@@ -59,123 +47,115 @@ def as_list(value: object, name: str) -> list[object]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
-def read_assumptions(assume: object, *beside: Term) -> tuple[Term, ...]:
+def read_assumptions(assume: object, *beside: Term, reader: Reader | None = None) -> tuple[Term, ...]:
     """LaTeX is read with the names of the terms `beside` it, so that x_1 means the same in both."""
-    names = notation.Context.of(*beside)
-    readings = [read_formula(each, context=names) for each in as_list(assume, "assume")]
+    sources = as_list(assume, "assume")
+    reader = reader or Reader(sources)
+    readings = [reader.formula(each, beside) for each in sources]
     return tuple(dict.fromkeys(term for reading in readings for term in (reading.term, *reading.premises)))
 
 
 def read_claim(statement: object, assume: object) -> Claim:
-    reading = read_formula(statement)
-    assumptions = tuple(dict.fromkeys((*read_assumptions(assume, reading.term), *reading.premises)))
-    _check_names((reading.term, *assumptions))
+    sources = as_list(assume, "assume")
+    reader = Reader(statement, sources)
+    declared = (
+        [each for each in read_assumptions(sources, reader=reader) if each.op == "declare"]
+        if _is_latex(statement)
+        else []
+    )
+    reading = reader.formula(statement, declared)
+    assumptions = tuple(
+        dict.fromkeys((*read_assumptions(sources, reading.term, reader=reader), *reading.premises))
+    )
+    check_names(reading.term, assumptions)
     return Claim(reading.term, assumptions)
 
 
-def _check_names(terms: tuple[Term, ...]) -> None:
-    """Raise InputError where two spellings that look like one thing would be read as two."""
-    shapes: dict[str, tuple[bool, int]] = {}
-    for part in (
-        part for term in terms if "apply" in term.ops for part in subterms(term) if part.op == "apply"
-    ):
-        shape = (part.data.indexed, len(part.args))
-        if shapes.setdefault(part.data.name, shape) != shape:
-            raise InputError(f"{part.data.name} is used with different brackets or numbers of arguments")
-    for name in sorted({name for term in terms for name in term.free}) if shapes else ():
-        stem, _, subscript = name.partition("_")
-        if subscript and shapes.get(stem, (False,))[0]:
-            raise InputError(
-                f"{name} would be unrelated to the indexed variable {stem}; write {stem}[{subscript}]"
-            )
-        if name in shapes and (not shapes[name][0] or name not in terms[0].free):
-            raise InputError(f"{name} is used both alone and with arguments; give it arguments everywhere")
+def _is_latex(source: object) -> bool:
+    return isinstance(source, str) and looks_like_latex(source)
 
 
-def check_sense(term: Term) -> None:
-    """Raise InputError for infinity as a number."""
-    if "oo" in term.ops:
-        may_be_infinite = term.op in (*RELATIONS, "integral", "sum", "product", "limit", "infimum")
-        for place, arg in enumerate(term.args):
-            if not is_infinite(arg):
-                check_sense(arg)
-            elif not may_be_infinite or place < SCOPES.get(term.op, 0):
-                raise InputError(
-                    f"infinity is not a number in '{to_text(term)[:60]}': "
-                    "it may be a bound, the point of a limit, or one whole side of a relation"
-                )
-
-
-def _quantified(claim: Claim) -> list[Term]:
-    """An assumption such as p[k] >= 0 holds for every k, unless the claim itself has k free."""
-    parts = [part for assumption in claim.assumptions for part in conjuncts(assumption)]
-    if all("apply" not in part.ops for part in parts):
-        return parts
-    terms = [part for term in (claim.statement, *parts) for part in subterms(term)]
-    bound = {part.data for part in terms if part.op in SCOPES}
-    indices = {name for part in terms if part.op == "apply" and part.data.indexed for name in part.free}
-    sizes = {
-        name
-        for part in terms
-        if part.op in SCOPES
-        for arg in part.args[SCOPES[part.op] :]
-        for name in arg.free
-    }
-    general = (bound | indices) - sizes - claim.statement.free
-    found = []
-    for part in parts:
-        arguments = {name for each in subterms(part) if each.op == "apply" for name in each.free}
-        names = sorted(part.free & arguments & general)
-        limits = [other for other in parts if "apply" not in other.ops and other.free.intersection(names)]
-        part = implies(all_of(*limits), part) if limits else part
-        for name in names:
-            part = bind("forall", name, part)
-        found.append(part)
-    return found
+def posed(session: Session, model: Model, *, total: bool = False) -> Problem:
+    return Problem(session, model.claim, model.assumptions, model.concrete, total=total)
 
 
 def judge(session: Session, claim: Claim, tactic: Tactic | None = None, *, quick: bool = False) -> Judgement:
-    """Spends one whole budget of the session."""
-    for term in (claim.statement, *claim.assumptions):
-        check_sense(term)
-    if any("antiderivative" in assumption.ops for assumption in claim.assumptions):
-        raise InputError("an assumption cannot contain an integral without bounds")
-    session.renew()
-    prover = prover_of(session)
+    """Spends one whole budget of the session on each reading of the claim."""
     try:
-        model = translate(claim.statement, _quantified(claim))
-        # sympy's searches are slow, so they are only asked once everything else has failed.
-        prover.may_ask_sympy = prover.wanted_sympy = False
-        judgement = _attempt(session, claim, model, tactic, quick)
-        prover.may_ask_sympy = True
-        return (
-            judgement
-            if judgement.ruling or not prover.wanted_sympy
-            else _attempt(session, claim, model, tactic, quick)
-        )
+        elaboration = elaborate(claim)
+        judgement = _Trial(session, claim, tactic, quick).of_all(elaboration)
+    except Unsupported as cause:
+        return Judgement(claim, reason=str(cause))
     except Contradiction:
         listed = ", ".join(map(to_text, claim.assumptions))
         raise InputError(f"the assumptions contradict each other: {listed[:300]}") from None
-    except (Unsupported, Exhausted) as cause:
-        return Judgement(claim, reason=str(cause))
-    except (RecursionError, MemoryError):
-        return Judgement(claim, reason="the formula grew too deep or too large as it was worked on")
+    doubtful = sorted(elaboration.main.roles.doubtful)
+    if doubtful and not judgement.ruling:
+        advice = (
+            f"it may turn on what {', '.join(doubtful)} is: "
+            f"assume random({doubtful[0]}) or constant({doubtful[0]})"
+        )
+        judgement = replace(judgement, reason=f"{judgement.reason}; {advice}")
+    return replace(judgement, guesses=elaboration.guesses)
 
 
-def _attempt(session: Session, claim: Claim, model: Model, tactic: Tactic | None, quick: bool) -> Judgement:
-    prover = prover_of(session)
-    try:
-        stated = up_to_a_constant(model.claim) if "antiderivative" in model.claim.ops else model.claim
-        moving = frozenset().union(
-            *(p.args[1].free for p in subterms(model.claim) if p.op == "antiderivative")
-        )
-        nearby = [p for each in model.assumptions if moving & each.free for p in smoothness(each, moving)]
-        problem = Problem(session, stated, model.assumptions, (*model.concrete, *nearby))
-        ruling, reason = decide(
-            problem, tactic, quick=quick or (prover.wanted_sympy and not prover.may_ask_sympy)
-        )
-    except NotShown:
-        return Judgement(
-            claim, reason="; ".join(session.remarks) or "no rule applies to a claim of this form"
-        )
-    return Judgement(claim, ruling, reason, model, problem)
+@dataclass(frozen=True)
+class _Trial:
+    session: Session
+    claim: Claim
+    tactic: Tactic | None
+    quick: bool
+
+    def of_all(self, elaboration: Elaboration) -> Judgement:
+        judgement = self.of(elaboration.main)
+        for duty, failure in elaboration.duties if judgement.status != Status.REFUTED else ():
+            other = self.if_possible(duty)
+            if other and other.ruling and other.ruling.failed:
+                return replace(other, reason=failure)
+            if other and not other.ruling:
+                judgement = Judgement(self.claim, reason=f"it was not settled whether {failure}")
+        for rival in elaboration.rivals:
+            if judgement.ruling and not (rival.only_assumes_more and judgement.status == Status.PROVED):
+                other = self.if_possible(rival.closed)
+                if other and other.status != judgement.status:
+                    return Judgement(self.claim, reason=f"it can be read in two ways: {rival.advice}")
+                if other and rival.only_assumes_more:  # its counterexample serves both readings
+                    judgement = other
+        return judgement
+
+    def if_possible(self, closed: Closed) -> Judgement | None:
+        try:
+            return self.of(closed)
+        except Contradiction:
+            return None
+
+    def of(self, closed: Closed) -> Judgement:
+        self.session.renew()
+        prover = prover_of(self.session)
+        try:
+            model = closed.model()
+            # sympy's searches are slow, so they are only asked once everything else has failed.
+            prover.may_ask_sympy = prover.wanted_sympy = False
+            judgement = self._attempt(model, closed.total)
+            prover.may_ask_sympy = True
+            return (
+                judgement
+                if judgement.ruling or not prover.wanted_sympy
+                else self._attempt(model, closed.total)
+            )
+        except (Unsupported, Exhausted) as cause:
+            return Judgement(self.claim, reason=str(cause))
+        except (RecursionError, MemoryError):
+            return Judgement(self.claim, reason="the formula grew too deep or too large as it was worked on")
+
+    def _attempt(self, model: Model, total: bool) -> Judgement:
+        session, prover = self.session, prover_of(self.session)
+        try:
+            problem = posed(session, model, total=total)
+            quick = self.quick or (prover.wanted_sympy and not prover.may_ask_sympy)
+            ruling, reason = decide(problem, self.tactic, quick=quick)
+        except NotShown:
+            return Judgement(
+                self.claim, reason="; ".join(session.remarks) or "no rule applies to a claim of this form"
+            )
+        return Judgement(self.claim, ruling, reason, model)

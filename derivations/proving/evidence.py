@@ -22,6 +22,7 @@ from ..kernel import (
     Session,
     Term,
     add,
+    all_of,
     branches,
     conditions,
     conjuncts,
@@ -32,6 +33,7 @@ from ..kernel import (
 )
 from ..kernel.rules import Value, context_of, precision
 from ..notation import to_text
+from ..probability import symbols_of
 from ..search.decision import new_session
 from .claims import Judgement
 
@@ -66,18 +68,23 @@ def _function_entries(name: str, function: Lambda, indexed: bool) -> dict[str, s
 
 def counterexample(judgement: Judgement) -> tuple[dict[str, str], dict[str, str]]:
     """The values of the claim's own symbols, and the distribution behind its probabilities."""
-    ruling, problem, model = judgement.ruling, judgement.problem, judgement.model
-    assert ruling and problem and model
+    ruling, model = judgement.ruling, judgement.model
+    assert ruling and model
+    stated = all_of(model.claim, *model.assumptions, *model.concrete)
     session, point = new_session(), ruling.point
-    found = {n: _exact(session, value) for n, value in sorted(point.values.items()) if n in problem.variables}
-    indexed = {each.data.name for each in problem.unknown_functions if each.data.indexed}
+    found = {n: _exact(session, value) for n, value in sorted(point.values.items()) if n in stated.free}
+    indexed = symbols_of(stated) - stated.free
     for name, function in point.functions.items():
         if name not in model.random:
             found |= _function_entries(name, function, name in indexed)
     found = {name: value for name, value in found.items() if "#" not in name}
     inspector = Inspector(session, point, careful=False)
     for label, value in _probabilities(model.claim):
-        if not value.free - point.values.keys() and inspector.value(value, 1) is not None:
+        if (
+            not model.varies(value)
+            and not value.free - point.values.keys()
+            and inspector.value(value, 1) is not None
+        ):
             found[to_text(label)] = _exact(session, point.closed(value))
     table = {
         name: f"[{', '.join(_exact(session, v) for v in value)}]"
@@ -165,8 +172,8 @@ def _short(term: Term, *, as_written: bool = False) -> str:
 
 def proof_lines(judgement: Judgement) -> list[str]:
     """The proof as an outline: each line has its case, a statement, and the rule that gave it."""
-    ruling, problem = judgement.ruling, judgement.problem
-    lines = [f"{_short(equation)}   [calculus]" for equation in problem.resolved] if problem else []
+    ruling = judgement.ruling
+    lines = [f"{_short(equation)}   [calculus]" for equation in ruling.resolved] if ruling else []
     if ruling and ruling.fact:
         lines += _outline(ruling.fact, set(ruling.fact.premises), 0)
     return lines

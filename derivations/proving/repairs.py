@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..kernel import Exhausted, Session, Status, Term, all_of, relation, var
+from ..kernel import Exhausted, NotShown, Session, Status, Term, all_of, relation, var
 from ..notation import to_text
 from ..search.decision import new_session
 from ..search.edits import RELATION, Edit
-from .claims import Claim, Judgement, judge
+from .claims import Claim, Judgement, judge, posed
 from .counterexample_reuse import fails_there
 
 _MOST_EDITS = 400
@@ -62,10 +62,9 @@ def find_repair(
 ) -> Repair | None:
     """The first edit that is proved without shrinking the claim's domain. `rebuild` makes a claim of it."""
     before = 0
-    if refuted.problem:
-        refuted.problem.session.renew()  # its time limit may have passed since the verdict
-        with suppress(Exhausted):
-            before = len(refuted.problem.provided())
+    if refuted.model:
+        with suppress(Exhausted, NotShown):
+            before = len(posed(new_session(), refuted.model, total=refuted.claim.total).provided())
 
     def says_as_much(judgement: Judgement) -> bool:
         keeps_domain = judgement.ruling is not None and len(judgement.ruling.provided) <= before
@@ -85,10 +84,10 @@ def find_repair(
 
 def _compares_equals(judgement: Judgement) -> bool:
     """Whether it is an inequality only in name, as when an edit has made both sides 0."""
-    problem = judgement.problem
-    if problem is None or problem.goal.op not in ("<=", ">="):
+    if judgement.model is None or judgement.model.claim.op not in ("<=", ">="):
         return False
-    with suppress(Exhausted):
+    with suppress(Exhausted, NotShown):
+        problem = posed(new_session(), judgement.model)
         return problem.context.entails(Term("=", problem.goal.args))
     return False
 
@@ -109,13 +108,14 @@ def find_assumption(refuted: Judgement) -> Term | None:
     options = list(_extra_assumptions(names[:6]))
 
     def leaves_room(judgement: Judgement) -> bool:
-        problem = judgement.problem
-        if problem is None:
-            return False
-        inside = problem.context.assuming(*problem.needs)
-        return not any(inside.entails(relation(var(name), "=", 0)) for name in names)
+        with suppress(Exhausted, NotShown):
+            if judgement.model:
+                problem = posed(new_session(), judgement.model)
+                inside = problem.context.assuming(*problem.needs)
+                return not any(inside.entails(relation(var(name), "=", 0)) for name in names)
+        return False
 
     found = _first_proved(
-        (Claim(claim.statement, (*claim.assumptions, extra)) for extra in options), leaves_room
+        (claim._replace(assumptions=(*claim.assumptions, extra)) for extra in options), leaves_room
     )
     return found and options[found[0]]

@@ -34,7 +34,7 @@ class Step(Displayable):
         *,
         notes: Sequence[Row] = (),
         misprint: bool = False,
-        mend: Callable[[], Mend | None] = lambda: None,
+        mend: Callable[[], Mend | None] | None = None,
     ) -> None:
         self.reason, self.verdict, self.misprint = reason, Verdict(judgement), misprint
         self._shown, self._notes, self._mend = shown, notes, mend
@@ -50,7 +50,7 @@ class Step(Displayable):
     @cached_property
     def repair(self) -> Step | None:
         """For a refuted step, a proved one that differs by the small edit that its `reason` names."""
-        found = self._mend() if self.status == Status.REFUTED else None
+        found = self._mend() if self._mend and self.status == Status.REFUTED else None
         return found and Step(*found)
 
     def to_dict(self) -> dict[str, Any]:

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from ..errors import InputError
-from ..kernel import Session, Status, Term, implies, negate
-from ..notation import to_text
-from ..report import html
+from ..kernel import Session, Status, Term, conditions, implies, negate
+from ..notation import hints, to_text
+from ..report.display import Displayable
 from ..report.page import Entry, Page, Row, listed
 from ..search.decision import new_session
 from ..search.edits import edits
@@ -19,7 +19,7 @@ from .claims import Claim, Judgement, judge, read_claim
 from .repairs import find_assumption, find_repair
 
 
-class Verdict:
+class Verdict(Displayable):
     """What the kernel ruled about a claim. It has three states, so it refuses to act as a boolean."""
 
     def __init__(self, judgement: Judgement) -> None:
@@ -30,8 +30,7 @@ class Verdict:
 
     @property
     def status(self) -> Status:
-        ruling = self._judgement.ruling
-        return ruling.status if ruling else Status.UNDECIDED
+        return self._judgement.status
 
     @property
     def claim(self) -> str:
@@ -42,14 +41,23 @@ class Verdict:
     def assumptions(self) -> tuple[str, ...]:
         return tuple(map(to_text, self._judgement.claim.assumptions))
 
-    @cached_property
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        """What was taken for granted about names, such as "X is random". Declarations override each."""
+        return self._judgement.guesses
+
+    @property
     def provided(self) -> tuple[str, ...]:
         """For a proved claim, the conditions of definedness that the assumptions were not shown to give."""
+        return tuple(to_text(condition).replace("#", "") for condition in self._provided)
+
+    @cached_property
+    def _provided(self) -> tuple[Term, ...]:
         ruling, model = self._judgement.ruling, self._judgement.model
         if not (ruling and model and self.status == Status.PROVED):
             return ()
-        conditions = (*ruling.provided, *(Term("exists", (moment,)) for moment in model.existing))
-        return tuple(to_text(condition).replace("#", "") for condition in conditions)
+        needed = filter(None, map(model.as_written, ruling.provided))
+        return tuple(dict.fromkeys((*needed, *(Term("exists", (moment,)) for moment in model.existing))))
 
     @cached_property
     def _counterexample(self) -> tuple[dict[str, str], dict[str, str]]:
@@ -66,7 +74,20 @@ class Verdict:
     @cached_property
     def values(self) -> tuple[str, str] | None:
         """For a refuted relation, its two sides at the counterexample. Decimals are rounded."""
-        return evidence.side_values(self._judgement) if self.status == Status.REFUTED else None
+        has_sides = self.status == Status.REFUTED and not self._other_failure
+        return evidence.side_values(self._judgement) if has_sides else None
+
+    @property
+    def _other_failure(self) -> str:
+        """What fails at the counterexample, if that is not the relation as stated."""
+        judgement, ruling = self._judgement, self._judgement.ruling
+        if (
+            ruling
+            and judgement.claim.total
+            and any(ruling.failed in conditions(link) for link in ruling.links)
+        ):
+            return "it is undefined"
+        return judgement.reason
 
     @cached_property
     def reason(self) -> str:
@@ -81,6 +102,8 @@ class Verdict:
         if ruling.failed is None:
             return "a side is defined at no point that meets the assumptions"
         place = ", ".join(f"{name} = {value}" for name, value in self._counterexample[0].items())
+        if self._other_failure:
+            return f"{self._other_failure} at {place}" if place else self._other_failure
         if statement.op == "implies" and all(part.op == "=" for part in statement.args):
             return f"it loses the solution {place}" if place else "the conclusion is false"
         subject = "the sides' derivatives differ" if "antiderivative" in statement.ops else "it fails"
@@ -133,6 +156,7 @@ class Verdict:
             "counterexample": self.counterexample,
             "values": self.values and list(self.values),
             "reason": self.reason,
+            "guesses": list(self.guesses),
         }
 
     def __str__(self) -> str:
@@ -147,13 +171,23 @@ class Verdict:
             lines.append(
                 "distribution: " + ", ".join(f"{n} = {v}" for n, v in self._counterexample[1].items())
             )
+        if self.guesses:
+            lines.append(f"read as: {'; '.join(self.guesses)}")
+        lines += (f"note: {each}" for each in self._notes)
         return "\n  ".join(lines)
 
-    def _repr_html_(self) -> str:
+    @property
+    def _notes(self) -> tuple[str, ...]:
+        claim = self._judgement.claim
+        return () if self.status == Status.PROVED else hints(claim.statement, *claim.assumptions)
+
+    def _page(self) -> Page:
         claim = self._judgement.claim
         rows = [Row("assume", listed(claim.assumptions))] if claim.assumptions else []
         rows += findings(self)
-        return html.render(Page((), steps=[Entry("", claim.statement, self.status, rows)]))
+        rows += [Row("read as", listed(self.guesses, "; "))] if self.guesses else []
+        rows += (Row("note", [each]) for each in self._notes)
+        return Page((), steps=[Entry("", claim.statement, self.status, rows)])
 
     def __repr__(self) -> str:
         return f"<Verdict {self}>"
@@ -162,7 +196,7 @@ class Verdict:
 def findings(verdict: Verdict) -> list[Row]:
     """What a reader needs to know beyond the status."""
     if verdict.status == Status.PROVED:
-        return [Row("provided", listed(verdict.provided))] if verdict.provided else []
+        return [Row("provided", listed(verdict._provided))] if verdict.provided else []
     rows = [Row("why", [verdict.reason])]
     if verdict.values:
         rows.append(Row("values", [f"{verdict.values[0]} on the left, {verdict.values[1]} on the right"]))
@@ -189,4 +223,8 @@ def prove(
     >>> prove("sqrt(x**2) = x").counterexample
     {'x': '-1'}
     """
-    return Verdict(judge(limited_session(budget, timeout), read_claim(claim, assume)))
+    session = limited_session(budget, timeout)
+    try:
+        return Verdict(judge(session, read_claim(claim, assume)))
+    finally:
+        session.release()  # its caches refer to one another, and would wait for the garbage collector

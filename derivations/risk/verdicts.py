@@ -60,10 +60,10 @@ class PartVerdict(Verdict):
 
     @cached_property
     def reason(self) -> str:
-        ruling, problem = self._judgement.ruling, self._judgement.problem
-        if not (ruling and ruling.failed and problem):
+        ruling = self._judgement.ruling
+        if not (ruling and ruling.failed):
             return "" if ruling else self._judgement.reason
-        link = conjuncts(self._judgement.claim.statement)[problem.links.index(ruling.failed)]
+        link = conjuncts(self._judgement.claim.statement)[ruling.links.index(ruling.failed)]
         # The other parts' variables have values too, but they play no role in this failure.
         place = self._place({name: v for name, v in (self.counterexample or {}).items() if name in link.free})
         failure = next(words for part, words in self._failures.items() if link in conjuncts(part))
@@ -79,5 +79,5 @@ def refuted_among(
         problem = Problem(session, claim.statement, claim.assumptions)
         for point in points(problem):
             if ruling := problem.refuted_at(point):
-                return Judgement(claim, ruling, "", Model(claim.statement, list(claim.assumptions)), problem)
+                return Judgement(claim, ruling, "", Model(claim.statement, list(claim.assumptions)))
     return None

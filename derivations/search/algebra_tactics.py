@@ -7,7 +7,6 @@ from functools import partial
 from itertools import product
 from math import lcm
 from operator import ne
-from typing import TYPE_CHECKING
 
 from flint import arb
 
@@ -38,10 +37,8 @@ from ..kernel.rules import HIGHEST_DEGREE, NEGATIVE, POSITIVE, Context, Tactic, 
 from .factor_queries import Part, factored, parts_of
 from .roots import roots
 from .sampling import approximate
+from .searcher import Attempt, Searcher
 from .squares import square_parts
-
-if TYPE_CHECKING:
-    from .prover import Attempt, Prover
 
 _HIGHEST_ROOT = 12
 
@@ -134,7 +131,7 @@ def compares_logs(context: Context, goal: Term) -> bool:
     )
 
 
-def inversions(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
+def inversions(prover: Searcher, context: Context, goal: Term) -> Iterator[Attempt]:
     """Undo logs by exp, and inverse trigonometric functions by the sine, which leaves algebra."""
     inside, gap = context.where_defined(goal), goal.args[0] - goal.args[1]
     if "call" not in goal.ops and "pow" not in goal.ops:
@@ -156,7 +153,7 @@ def inversions(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt
         yield partial(rules.rearranged, context, goal, by_sine, ONE / 2)
 
 
-def transformations(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+def transformations(prover: Searcher, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
     inside, gap = context.where_defined(goal), goal.args[0] - goal.args[1]
     shape = factored(inside, gap)
     if len(shape.open) > 1:
@@ -189,7 +186,7 @@ def has_huge_power(goal: Term) -> bool:
     return "pow" in goal.ops and any(abs(literal(each.args[1]) or 0) > HIGHEST_DEGREE for each in powers)
 
 
-def root_removals(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
+def root_removals(prover: Searcher, context: Context, goal: Term) -> Iterator[Attempt]:
     """Raise both sides to a power if one of them is a root of a constant."""
     for side in goal.args:
         power = (unfold(side) or side) if side.op == "call" else side
@@ -198,7 +195,7 @@ def root_removals(prover: Prover, context: Context, goal: Term) -> Iterator[Atte
             yield partial(rules.by_powers, context, goal, int(exponent.q), prover.at(0))
 
 
-def special_identities(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
+def special_identities(prover: Searcher, context: Context, goal: Term) -> Iterator[Attempt]:
     """Reflection and duplication, for values of gamma or digamma whose arguments are so related."""
     inside = context.where_defined(goal)
     calls = [part for part in subterms(inside.simplify(goal.args[0] - goal.args[1])) if part.op == "call"]
@@ -210,7 +207,7 @@ def special_identities(prover: Prover, context: Context, goal: Term) -> Iterator
                     yield partial(by_identity, context, goal, f"{law} of {name}", u, prover.at(0))
 
 
-def remainders(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
+def remainders(prover: Searcher, context: Context, goal: Term) -> Iterator[Attempt]:
     """Cases modulo 2 or 6, for an integer under a floor, in a power of -1, or in a claim of being whole."""
     telling = (
         part
@@ -224,7 +221,7 @@ def remainders(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt
             yield partial(rules.by_remainders, context, goal, name, divisor, prover.at(0))
 
 
-def contrapositions(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+def contrapositions(prover: Searcher, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
     """For a plain goal and a transcendental premise: where the goal fails, so does the premise."""
     if goal.op not in RELATIONS or not goal.ops.isdisjoint(("call", "apply", *CALCULUS_OPS)):
         return
@@ -235,7 +232,7 @@ def contrapositions(prover: Prover, context: Context, goal: Term, depth: int) ->
             yield partial(rules.by_cases, context, goal, [goal, negate(goal)], then)
 
 
-def _against(prover: Prover, premise: Term, depth: int, context: Context, goal: Term) -> Fact | None:
+def _against(prover: Searcher, premise: Term, depth: int, context: Context, goal: Term) -> Fact | None:
     if goal in context.premises:
         return prover.search(context, goal, 0)
     others = context.keeping(partial(ne, premise))
@@ -244,7 +241,7 @@ def _against(prover: Prover, premise: Term, depth: int, context: Context, goal: 
     )
 
 
-def _by_squares(prover: Prover, context: Context, goal: Term) -> Fact:
+def _by_squares(prover: Searcher, context: Context, goal: Term) -> Fact:
     parts = square_parts(context.where_defined(goal), gap_of(goal))
     return rules.by_summands(context, goal, parts, prover.at(0))
 
@@ -266,7 +263,7 @@ def _is_power(term: Term) -> bool:
 
 
 def _by_logarithms(
-    prover: Prover, context: Context, goal: Term, factor: Term, depth: int
+    prover: Searcher, context: Context, goal: Term, factor: Term, depth: int
 ) -> Iterator[Attempt]:
     """Worth it where one side is a product of powers, as it stands or once like terms are collected."""
     inside, deeper = context.where_defined(goal), prover.at(depth - 1)
@@ -285,7 +282,7 @@ def _by_logarithms(
 
 
 def _by_squaring(
-    prover: Prover, context: Context, goal: Term, parts: list[Part], depth: int
+    prover: Searcher, context: Context, goal: Term, parts: list[Part], depth: int
 ) -> Iterator[Attempt]:
     """Remove a square root by multiplying with the conjugate, where that is positive."""
     inside = context.where_defined(goal)
@@ -301,7 +298,7 @@ def _by_squaring(
 
 
 def _times_conjugate(
-    prover: Prover, outer: Context, usable: Term, depth: int, context: Context, goal: Term
+    prover: Searcher, outer: Context, usable: Term, depth: int, context: Context, goal: Term
 ) -> Fact | None:
     if usable not in context.premises:
         return prover.search(context, goal, 0)
@@ -333,7 +330,7 @@ def _unit_coefficient(context: Context, coefficient: Term, positive: Term) -> Te
 
 
 def _by_factors(
-    prover: Prover, context: Context, goal: Term, factors: list[Term], depth: int
+    prover: Searcher, context: Context, goal: Term, factors: list[Term], depth: int
 ) -> Iterator[Attempt]:
     """Settle the sign of the simplest factor: by a lemma if it seems fixed, and otherwise by cases."""
     inside, factor = context.where_defined(goal), min(factors, key=lambda each: each.size)
@@ -354,7 +351,7 @@ def _by_factors(
         yield partial(rules.by_cases, context, goal, alternatives, prover.at(depth - 1 + (len(factors) > 2)))
 
 
-def _by_inequalities(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+def _by_inequalities(prover: Searcher, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
     left, right = goal.args
     deeper, inside = prover.at(depth - 1), context.where_defined(goal)
     if goal.op == "=":

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ..kernel import (
     CALCULUS_OPS,
@@ -20,14 +19,12 @@ from ..kernel import (
 )
 from ..kernel.rules import Context
 from .algebra_tactics import within_share
-
-if TYPE_CHECKING:
-    from .prover import Attempt, Prover
+from .searcher import Attempt, Searcher
 
 _MOST_PARAMETERS = 3
 
 
-def calculus_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+def calculus_attempts(prover: Searcher, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
     inside = context.where_defined(goal)
     nodes = [part for part in subterms(goal, inside_binders=False) if part.op in CALCULUS_OPS]
     nodes = [node for node in nodes if "apply" not in node.ops and node.op != "product"]

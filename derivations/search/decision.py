@@ -10,7 +10,8 @@ from ..kernel import CALCULUS_OPS, FALSE, Exhausted, Fact, NotShown, Problem, Ru
 from ..kernel.rules import Tactic
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .counterexamples import Hunt
-from .prover import DEEPEST, Prover
+from .prover import Prover
+from .searcher import DEEPEST
 
 
 class Contradiction(Exception):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice, product
 
 from flint import fmpq
 
@@ -20,6 +20,7 @@ from ..kernel import (
     add,
     all_of,
     cases,
+    conditions,
     conjuncts,
     exp,
     is_finite_fold,
@@ -27,6 +28,7 @@ from ..kernel import (
     mul,
     negate,
     num,
+    range_of,
     relation,
     rewrite,
     sqrt,
@@ -37,7 +39,7 @@ from ..kernel import (
 from ..kernel.rules import context_of
 from .sampling import Sampler, Values, approximate, interleaved, truth
 
-_LONGEST_TABLE = 4
+_LONGEST_TABLE, _TABLES_FIRST, _MOST_FORMULAS = 4, 5, 4
 _SHAPES = (
     lambda t: t,
     lambda t: t**2,
@@ -45,6 +47,14 @@ _SHAPES = (
     lambda t: t**2 + 1,
     lambda t: t**3 + t,
     lambda _: ONE,
+)
+_OUTER_SHAPES: tuple[Callable[[Term], Term], ...] = (
+    lambda t: t**2,
+    lambda t: 2 * t,
+    lambda t: -(t**2),
+    exp,
+    lambda t: t**3,
+    lambda t: -2 * t,
 )
 # For integrals over infinite ranges: the normal density, and others that fall off as quickly.
 _DENSITIES = (
@@ -60,14 +70,18 @@ def _parameters(arity: int) -> tuple[str, ...]:
 
 def with_functions(problem: Problem, candidates: Iterable[Values]) -> Iterator[Point]:
     arities = {each.data.name: len(each.args) for each in problem.unknown_functions}
-    seen: set[tuple[Term, ...]] = set()
+    fitting = list(islice(_outer_functions(problem), _MOST_FORMULAS))
+    seen = [set[tuple[Term, ...]]() for _ in fitting]
     parts = (part for term in (problem.goal, *problem.assumptions) for part in subterms(term))
     integrals = [part for part in parts if part.op == "integral" and "apply" in part.ops]
     shapes = (*_DENSITIES, *_SHAPES[:3]) if any("oo" in each.ops for each in integrals) else _SHAPES
     for turn, values in enumerate(candidates):
-        if not integrals:
-            yield from _tables(problem, values, arities, seen)
-        for variant in range(3):
+        for shaped, tried in () if integrals else zip(fitting, seen, strict=True):
+            yield from _tables(problem, values, arities, tried, shaped)
+        # Tables make the plainer counterexample, so the first sizes get their turn before any formula.
+        for variant in range(
+            3 if integrals or turn > _TABLES_FIRST or len(arities) < 2 or not problem.variables else 0
+        ):
             functions = {}
             for place, (name, arity) in enumerate(arities.items()):
                 parameters = _parameters(arity)
@@ -75,6 +89,32 @@ def with_functions(problem: Problem, candidates: Iterable[Values]) -> Iterator[P
                 shape = shapes[(variant + place * (1 + turn) + 3 * (turn % 2)) % len(shapes)]
                 functions[name] = Lambda(parameters, shape(mixed))
             yield Point(values, functions)
+
+
+def _outer_functions(problem: Problem) -> Iterator[dict[str, Lambda]]:
+    """Formulas for the functions that no table can give: those applied to unknown values, and those of which
+    something is assumed at all reals. Only formulas that seem to meet such assumptions are kept.
+    """
+    everywhere = [
+        each
+        for each in (*problem.assumptions, *problem.concrete)
+        if each.op == "forall" and not each.free and len(_applied(each)) > 1 and each.args[0].op == "forall"
+        if not any(part.data.indexed for part in _applied(each))
+    ]
+    nested = (each for each in problem.unknown_functions if any("apply" in arg.ops for arg in each.args))
+    arities = {each.data.name: len(each.args) for each in chain(nested, *map(_applied, everywhere))}
+    checks = [part for each in everywhere for part in _instances(each, [num(-2), num(1, 2), num(3)])]
+    for shapes in islice(product(_OUTER_SHAPES, repeat=len(arities)), len(_OUTER_SHAPES) ** 2):
+        found = {
+            name: Lambda(_parameters(arity), shape(add(*map(var, _parameters(arity)))))
+            for (name, arity), shape in zip(arities.items(), shapes, strict=True)
+        }
+        if all(truth(problem.session, Point({}, found).closed(each), {}) is not False for each in checks):
+            yield found
+
+
+def _applied(term: Term) -> list[Term]:
+    return [part for part in subterms(term) if part.op == "apply"]
 
 
 def written_out(session: Session, term: Term, longest: int = _LONGEST_TABLE) -> Term:
@@ -93,17 +133,32 @@ def written_out(session: Session, term: Term, longest: int = _LONGEST_TABLE) -> 
             return (add if term.op == "sum" else mul)(
                 *(written_out(session, item, longest) for item in items)
             )
-    if term.ops.isdisjoint(("sum", "product")):
+    if bounds := range_of(term):
+        first, last = (approximate(session, bound, {}) for bound in bounds)
+        if isinstance(first, fmpq) and isinstance(last, fmpq) and last - first < longest:
+            indices = range(int(first.ceil()), int(last.floor()) + 1)
+            items = (substitute(term.args[0].args[1], {term.data: num(k)}) for k in indices)
+            return all_of(*(written_out(session, item, longest) for item in items))
+    if term.ops.isdisjoint(("sum", "product", "forall")):
         return term
     return map_args(term, lambda arg: written_out(session, arg, longest))
 
 
 def _tables(
-    problem: Problem, values: Values, arities: dict[str, int], seen: set[tuple[Term, ...]]
+    problem: Problem,
+    values: Values,
+    arities: dict[str, int],
+    seen: set[tuple[Term, ...]],
+    shaped: dict[str, Lambda],
 ) -> Iterator[Point]:
     """Fix the sizes and arguments, and search the entries as if they were variables."""
-    session, assumptions = problem.session, (*problem.assumptions, *problem.concrete)
-    stated = (problem.goal, *assumptions)
+    session, formulas = problem.session, Point({}, shaped).with_functions
+    try:
+        claim, *assumptions = stated = list(
+            map(formulas, (problem.goal, *problem.assumptions, *problem.concrete))
+        )
+    except NotShown:
+        return
     placing = [
         p.args[p.op != "apply" :] for t in stated for p in subterms(t) if p.op in ("apply", "sum", "product")
     ]
@@ -127,8 +182,12 @@ def _tables(
         return rewrite(written_out(session, substitute(term, fixed)), entry)
 
     try:
-        goal = flattened(problem.goal)
+        goal = flattened(claim)
+        assumptions = [
+            p for each in assumptions for p in conjuncts(written_out(session, substitute(each, fixed)))
+        ]
         premises = [flattened(part) for part in assumptions if part.op != "forall"]
+        premises += () if problem.total else (each for link in conjuncts(goal) for each in conditions(link))
         places = list(dict.fromkeys(at for _, place in entries for at in place))
         for universal in (part for part in assumptions if part.op == "forall"):
             premises += map(flattened, _instances(universal, places))
@@ -150,7 +209,7 @@ def _tables(
 
     for found in candidates():
         functions = {name: _table(name, arity, entries, found) for name, arity in arities.items()}
-        yield Point({name: fixed.get(name) or found[name] for name in values}, functions)
+        yield Point({name: fixed.get(name) or found[name] for name in values}, functions | shaped)
 
 
 def _instances(formula: Term, places: list[Term]) -> list[Term]:

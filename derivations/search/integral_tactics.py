@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice, permutations
-from typing import TYPE_CHECKING
 
 from ..kernel import (
     CALCULUS_OPS,
@@ -33,9 +32,7 @@ from ..kernel import (
 from ..kernel.rules import NEGATIVE, POSITIVE, Change, Context
 from .factor_queries import combinations_for, linear_parts, summands_in
 from .roots import roots
-
-if TYPE_CHECKING:
-    from .prover import Attempt, Prover
+from .searcher import Attempt, Searcher
 
 _MOST_CHANGES, _MOST_TURNS = 4, 8
 
@@ -44,7 +41,7 @@ def _integrals(term: Term) -> list[Term]:
     return [part for part in subterms(term, inside_binders=False) if part.op == "integral"]
 
 
-def integral_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+def integral_attempts(prover: Searcher, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
     inside, nodes = context.where_defined(goal), _integrals(goal)
     if nodes and goal.op in RELATIONS:
         if not goal.free and goal.op != "=" and goal.ops.isdisjoint(("apply", "oo")):
@@ -78,7 +75,7 @@ def _quarter_turns(context: Context, node: Term) -> list[Change]:
 
 
 def _substituted(
-    prover: Prover, context: Context, goal: Term, node: Term, changes: list[Change], depth: int
+    prover: Searcher, context: Context, goal: Term, node: Term, changes: list[Change], depth: int
 ) -> Fact:
     with prover.without_sympy():  # a good change leaves one of the forms that need no search
         return rules.by_substitution(context, goal, node, changes, prover.at(depth))

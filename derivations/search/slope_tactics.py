@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from flint import fmpq
 
@@ -38,15 +37,13 @@ from .algebra_tactics import within_share
 from .factor_queries import factored, parts_of
 from .roots import roots
 from .sampling import approximate, as_rational
-
-if TYPE_CHECKING:
-    from .prover import Attempt, Prover
+from .searcher import Attempt, Searcher
 
 _INEQUALITIES = ("<", "<=", ">", ">=")
 _MOST_SPLITS = 3
 
 
-def slope_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+def slope_attempts(prover: Searcher, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
     if goal.op not in _INEQUALITIES or not goal.free or "apply" in goal.ops:
         return
     inside = context.where_defined(goal)
@@ -90,7 +87,7 @@ def _scalings(context: Context, gap: Term) -> list[Term]:
     return distinct
 
 
-def bounds_of(prover: Prover, context: Context, name: str, side: int) -> list[Term]:
+def bounds_of(prover: Searcher, context: Context, name: str, side: int) -> list[Term]:
     """Terms that the variable stays above (side 1) or below, the nearest first, and last an infinity."""
     op, found = ">=" if side > 0 else "<=", []
     for premise in context.premises:
@@ -104,7 +101,7 @@ def bounds_of(prover: Prover, context: Context, name: str, side: int) -> list[Te
     return [*nearest, MINUS_INFINITY if side > 0 else INFINITY]
 
 
-def _along(prover: Prover, name: str, depth: int, splits: int, context: Context, goal: Term) -> Fact | None:
+def _along(prover: Searcher, name: str, depth: int, splits: int, context: Context, goal: Term) -> Fact | None:
     """Split at the slope's zeros until it has one sign, and start from the end where the gap is least."""
     with suppress(NotShown):
         return rules.directly(context, goal, 1)
@@ -136,7 +133,7 @@ def _along(prover: Prover, name: str, depth: int, splits: int, context: Context,
     return None
 
 
-def _turning_place(prover: Prover, context: Context, gap: Term, name: str) -> tuple[fmpq, fmpq] | None:
+def _turning_place(prover: Searcher, context: Context, gap: Term, name: str) -> tuple[fmpq, fmpq] | None:
     """Two sampled fractions around a zero of the slope, which intervals can bridge without solving for it."""
     slopes = {}
     for values in prover.samples(context, gap):
@@ -147,7 +144,7 @@ def _turning_place(prover: Prover, context: Context, gap: Term, name: str) -> tu
     return next(turns, None)
 
 
-def _cuts(prover: Prover, context: Context, slope: Term, name: str) -> list[Term]:
+def _cuts(prover: Searcher, context: Context, slope: Term, name: str) -> list[Term]:
     """The first place within the context where the slope seems to vanish."""
     others = [var(other) for other in sorted(slope.free - {name})]
     guesses = (
@@ -173,7 +170,7 @@ def _cuts(prover: Prover, context: Context, slope: Term, name: str) -> list[Term
     return []
 
 
-def interval_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+def interval_attempts(prover: Searcher, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
     if goal.op == "=" or not 0 < len(goal.free) <= 2 or not goal.ops.isdisjoint(("apply", *CALCULUS_OPS)):
         return
     inside = context.where_defined(goal)
@@ -195,7 +192,7 @@ def _far(name: str) -> list[Term]:
     return [relation(var(name), ">", 4), relation(var(name), "<", -4)]
 
 
-def _rational_bound(prover: Prover, context: Context, name: str, side: int) -> fmpq | None:
+def _rational_bound(prover: Searcher, context: Context, name: str, side: int) -> fmpq | None:
     for bound in bounds_of(prover, context, name, side):
         value = approximate(context.session, bound, {})
         if (rational := as_rational(value)) is not None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, islice, product
 from operator import ne
-from typing import TYPE_CHECKING
 
 from ..kernel import (
     ONE,
@@ -30,9 +29,7 @@ from ..kernel import (
 )
 from ..kernel.rules import Context, Tactic, gap_of
 from .factor_queries import linear_parts
-
-if TYPE_CHECKING:
-    from .prover import Attempt, Prover
+from .searcher import Attempt, Searcher
 
 _FIRST_INTEGERS = (10, 7, 6, 5, 4, 3, 2, 1, 0, -1)
 _MOST_COLLECTIONS = 12
@@ -42,7 +39,7 @@ def _folds(term: Term) -> list[Term]:
     return [part for part in subterms(term, inside_binders=False) if is_finite_fold(part)]
 
 
-def fold_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+def fold_attempts(prover: Searcher, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
     inside, deeper = context.where_defined(goal), prover.at(depth - 1)
     folds = _folds(goal)
     if folds:
@@ -76,7 +73,7 @@ def fold_attempts(prover: Prover, context: Context, goal: Term, depth: int) -> I
                 yield partial(rules.by_induction, context, goal, name, first, prover.at(min(depth - 1, 3)))
 
 
-def range_splits(prover: Prover, context: Context, goal: Term) -> Iterator[Attempt]:
+def range_splits(prover: Searcher, context: Context, goal: Term) -> Iterator[Attempt]:
     """Cut the folds where another range starts or ends, so that equal parts can cancel."""
     tried: list[dict[Term, list[Term]]] = []
     folds = _folds(goal)
@@ -105,7 +102,7 @@ def _in(context: Context, tactic: Tactic, _: Context, goal: Term) -> Fact | None
     return tactic(context, goal)
 
 
-def _by_lemma(prover: Prover, context: Context, goal: Term, lemma: Term, tactic: Tactic) -> Fact:
+def _by_lemma(prover: Searcher, context: Context, goal: Term, lemma: Term, tactic: Tactic) -> Fact:
     """The lemma is the costly part, so first see that it would be enough."""
     if not context.where_defined(goal).assuming(lemma).entails(goal):
         raise NotShown
@@ -189,7 +186,8 @@ def _range_plan(context: Context, goal: Term, *, as_written: bool) -> dict[Term,
 
 def _squares_between(context: Context, goal: Term) -> Iterator[tuple[Term, Term, Term]]:
     """Sums of f, g and h over one range with g**2 = f*h, where f may also be 1."""
-    sums = [fold for fold in _folds(context.simplify(goal.args[0] - goal.args[1])) if fold.op == "sum"]
+    gaps = (context.simplify(goal.args[0] - goal.args[1]), goal)
+    sums = list(dict.fromkeys(fold for gap in gaps for fold in _folds(gap) if fold.op == "sum"))
     for middle in sums if goal.op != "=" else ():
         others = [
             each

@@ -63,7 +63,10 @@ class Theorem:
             raise InputError('where must be a dict, such as {"L(y, F)": "exp(-y*F)"}')
         if (minimizer is not None) + (minimizers is not None) != (risk is not None):
             raise InputError("give a risk together with either its minimizer or its minimizers")
-        self.title, self._definitions = title, Definitions.read(where or {})
+        self.title, self._definitions = (
+            title,
+            Definitions.read(where or {}, lambda each: read_expression(each).term),
+        )
         self._statement: Statement | None = None
         readings: list[Reading] = []
         if risk is not None:
@@ -91,7 +94,7 @@ class Theorem:
             raise InputError(f"a minimizer cannot mention {variable.data}; state an equation as minimizers=")
         check_sense(expanded)
         self._statement = Statement(expanded, variable.data, stated)
-        if not self._definitions.defines("R") and "R" not in expanded.free:
+        if not self._definitions.head("R") and "R" not in expanded.free:
             head = apply(Head("R"), var(variable.data))
             self._definitions = Definitions((*self._definitions.pairs, (head, risk)))
 
@@ -108,7 +111,7 @@ class Theorem:
         assumptions = tuple(map(self._definitions.expand, self._assumptions))
         steps = derive(session, self._statement, assumptions) if self._statement else []
         steps += (self._check(session, *each) for each in self._lines)
-        session.solver = None  # the steps keep the session, and z3's context is large
+        session.release()
         return Derivation(self.title, tuple(steps), self._assumptions, self._definitions.equations)
 
     def _check(self, session: Session, line: Line, formula: Term, own: tuple[Term, ...]) -> Step:

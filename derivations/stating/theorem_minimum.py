@@ -8,6 +8,7 @@ from functools import partial
 from itertools import combinations, count
 from typing import NamedTuple
 
+from ..elaboration import model_of
 from ..errors import InputError
 from ..kernel import (
     TRUE,
@@ -33,7 +34,7 @@ from ..kernel import (
 )
 from ..kernel.rules import Context, Solution, context_of, restated, substituted
 from ..notation import read_formula
-from ..probability import Unsupported, translate
+from ..probability import Unsupported
 from ..proving.claims import Claim, Judgement, judge
 from ..proving.repairs import find_repair
 from ..proving.steps import Mend, Step, is_established
@@ -86,7 +87,7 @@ class _Lettering:
 
     def __init__(self, session: Session, risk: Term, assumptions: Sequence[Term]) -> None:
         nodes = sorted(_probabilities(risk), key=lambda each: _label(each) != 1)
-        model = translate(relation(add(*nodes), "=", ZERO), assumptions)
+        model = model_of(relation(add(*nodes), "=", ZERO), assumptions)
         context, tables = context_of(session, model.assumptions), _translations(model.claim)
         taken = risk.free.union(*(each.free for each in assumptions))
         self.complements: dict[Term, Term] = {}

@@ -268,3 +268,8 @@ def test_linearity_and_calculus_shortcuts_prove_nothing_false(statuses, formula)
 
 def test_a_function_redefined_in_the_middle_of_a_chain_is_rebound(statuses):
     assert statuses(r"$g(x) = x^2$ and later $$u = g(x) = \ln x$$ so $$g(1) + 1 = 1$$")[-1] == "proved"
+
+
+def test_an_assumed_conditional_variance_is_not_taken_for_a_plain_one(statuses):
+    text = "<!-- derivations: assume Var(X|Y) = 0 -->\n$$\\operatorname{Var}(X) + 1 = 1$$"
+    assert "proved" not in statuses(text)

@@ -61,7 +61,7 @@ def test_kink_that_the_advisor_misses_stays_unresolved(roots):
         ("diff(f(2*x), x) = f'(2*x)", "refuted"),
         ("diff(f(x, x), x) = Subs(diff(f(x, y), x), y, x)", "refuted"),
         ("diff(f(y, x), x) = diff(f(y, x), y)", "refuted"),
-        ("diff(f(x), x) = 0; f(x) = 0", "refuted"),
+        ("diff(f(x), x) = 0; f(x) = 0; constant(x)", "refuted"),
     ],
 )
 def test_unknown_function_obeys_the_chain_rule(case, status):

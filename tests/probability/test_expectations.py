@@ -25,7 +25,7 @@ def test_law_of_expectation_is_proved(case):
     E[X*Y] = E[X]*E[Y]
     E[x*y] = E[x]*E[y]
     E[X*E[X]] = E[X**2]
-    Var(u) = 0
+    Var(u) = 0; random(u)
     E[X] = 0; Var(X) = 0
     E[Integral(X, (X, 0, 1))] = E[X]
 """)
@@ -39,6 +39,8 @@ def test_false_law_is_refuted(case):
     E[x_1*Y] = 0; E[Y] = 0
     Var(X + eps) = Var(X)
     Cov(X, c) = 0
+    Var(c) = 0
+    E[N*X] = N*E[X]
     Cov(X, c) = 0; E[c*X] = 1
     Var(u) = 0; u = c
 """)
@@ -64,7 +66,6 @@ def test_counterexample_has_the_stated_moments():
     ("case", "message"),
     [
         ("E[a*b] = 0", "cannot tell whether a is random"),
-        ("E[N*X] = N*E[X]", "N is random, but also stands outside"),
         ("E[H] = P(H)", "both as an event and as a number"),
     ],
 )

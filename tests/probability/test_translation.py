@@ -2,12 +2,13 @@ import pytest
 from kernel.scene import each, term, terms, verdict
 
 import derivations as dv
-from derivations.probability import Unsupported, translate
+from derivations.elaboration import model_of
+from derivations.probability import Unsupported
 
 
 def translated(case):
     claim, *assumptions = terms(*case.split(";"))
-    return translate(claim, assumptions)
+    return model_of(claim, assumptions)
 
 
 def test_claim_without_probabilities_is_left_alone():
@@ -30,31 +31,21 @@ def test_short_sum_of_probabilities_is_written_out(case, status):
 
 @each("""
     diff(P(X < t), t) = 0
-    Integral(P(x), (x, 0, 1)) = P(x)
-    Sum(P(y=k), (k, 1, n)) = n*P(y=k)
-    Sum(P(y=k), (k, 1/2, 3)) = 1
-    Sum(P(y=k), (k, 1, 5/2)) = 1
-    Sum(P(y=k), (k, 1, 1000)) = 1
+    Sum(P(y=k), (k, 1, oo)) = 1
+    E[X|Y] = E[X|Z]
+    E[X] = 0; ForAll(E[Abs(X - t)] > 0, t)
     diff(E[Abs(X - t)], t) = 0
-    diff(E[X/t], t) = 0
-    diff(E[exp(t)/X], t) = 0
     diff(E[(X + t)**(1/2)], t) = 0
     diff(E[(X + t)**(-1)], t) = 0
     diff(E[X**t], t) = 0
     diff(E[exp(X*t)**2], t) = 0
-    diff(E[X*T], T) = 0
-    diff(E[X + exp(t)], t) = 0
     diff(Cov(X, exp(X*t)), t) = 0
     P(x)*E[Y]**2 <= E[Y]**2
     y*P(y=1) = 1; y = 1
     y*P(y=1) = 1; y = 1 or y = c
     y*P(y=1) = 1; y = 1 <=> y = y
-    E[a[k]*X] = 0
-    P(f(X) > 0) = 0
-    P(X > E[X]) <= 1/2
     P(1/X > 0) = P(X > 0)
     P(H) = 1; P(X > 0) = X
-    E[X] = 0; X[1] > 0
     P(A & B & C & D & F & G & H & I & J & K & L & M & N) = 0
     P(A) + P(B) + P(C) + P(D) + P(F) + P(G) + P(H) = 0
 """)
@@ -67,6 +58,7 @@ def test_claim_that_no_finite_model_captures_has_no_translation(case):
     ("case", "message"),
     [
         ("Sum(P(k), (k, 1, 3)) = 1", "is a number, not an event"),
+        ("Integral(P(x), (x, 0, 1)) = P(x)", "is a number, not an event"),
         ("P(y) = P(y=1)", "both as an event and as a number"),
         ("P(H) = 1; H > 0", "both as an event and as a number"),
         ("P(H) = Symbol('mass#00')", "cannot contain #"),

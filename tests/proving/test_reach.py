@@ -222,8 +222,8 @@ def test_integrals_and_antiderivatives_are_decided(expected, claim, assume):
         "Sum(x[i]*y[i], (i, 1, n)) = Sum(x[i], (i, 1, n))*Sum(y[i], (i, 1, n))",
         ["n in Integers", "n >= 1"],
     ),
-    (REFUTED, "Sum(Indicator(k=l)*p[k], (k, 1, n)) = p[l]", ["n in Integers", "l in Integers", "n >= 1"]),
-    (REFUTED, "Sum(Indicator(k=l)*p[k], (k, 1, n)) = p[l]", ["n in Integers", "1 <= l <= n"]),
+    (REFUTED, "Sum(Indicator(k=l)*p[k], (k, 1, n)) = p[l]", ["n in Integers", "l >= 1", "n >= 1"]),
+    (PROVED, "Sum(Indicator(k=l)*p[k], (k, 1, n)) = p[l]", ["n in Integers", "1 <= l <= n"]),
     (REFUTED, "Sum(x[i], (i, 1, n)) <= 6", ["n in Integers", "n >= 1", "0 <= x[i] <= 1"]),
 )
 def test_sums_and_products_with_symbolic_bounds_are_decided(expected, claim, assume):

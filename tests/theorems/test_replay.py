@@ -9,7 +9,7 @@ import pytest
 from derivations.kernel import NotShown, Status, negate
 from derivations.kernel.replay import replay, steps_of
 from derivations.kernel.solutions import Solution
-from derivations.search.prover import Prover
+from derivations.search.searcher import Searcher
 from derivations.theorems import NAMES, load
 
 
@@ -22,7 +22,7 @@ def rulings(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_each_proof_and_refutation_is_replayed_without_search(name, monkeypatch):
     copies = pickle.loads(pickle.dumps(rulings(name)))
-    monkeypatch.delattr(Prover, "search")
+    monkeypatch.delattr(Searcher, "search")
     assert copies == rulings(name) != []
     for ruling in copies:
         replay(ruling)

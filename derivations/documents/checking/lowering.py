@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from ...elaboration import model_of
 from ...errors import InputError
 from ...kernel import (
     CALCULUS_OPS,
@@ -33,7 +34,7 @@ from ...kernel import (
     subterms,
     var,
 )
-from ...probability import Unsupported, translate
+from ...probability import Unsupported
 from ..formulas.atoms import EITHER_SIGN, is_extremum, is_indexed, is_moment, is_name, label
 from ..formulas.calculus import UNSTATED
 from .linearity import random_atoms, spread_folds, spread_moments
@@ -139,7 +140,7 @@ def _has_table(terms: list[Term]) -> bool:
     with suppress(InputError, Unsupported):
         events = (arg for term in terms for part in subterms(term) if part.op == "prob" for arg in part.args)
         if all(map(_is_event, events)):
-            translate(all_of(*(term if term.is_formula else relation(term, "=", 0) for term in terms)), [])
+            model_of(all_of(*(term if term.is_formula else relation(term, "=", 0) for term in terms)), [])
             return True
     return False
 

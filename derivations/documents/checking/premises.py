@@ -6,7 +6,19 @@ import re
 from contextlib import suppress
 
 from ...errors import InputError
-from ...kernel import Head, Term, apply, conjuncts, is_integer, num, relation, rewrite, var
+from ...kernel import (
+    Head,
+    Term,
+    apply,
+    conjuncts,
+    is_integer,
+    moment_parts,
+    num,
+    relation,
+    rewrite,
+    subterms,
+    var,
+)
 from ...notation import read_formula
 from ...notation.latex import looks_like_latex
 from ..files.blocks import Directive
@@ -77,6 +89,12 @@ def _as_document_names(node: Term) -> Term:
     return node
 
 
+def _needs_elaboration(node: Term) -> bool:
+    """Forms of plain text that a document's formulas do not have, or read in their own way."""
+    is_conditional = node.op in ("expect", "variance", "covariance") and moment_parts(node)[1].op != "true"
+    return is_conditional or node.op in ("declare", "forall", "partial")
+
+
 def directed(directive: Directive, vocabulary: Vocabulary) -> list[Term]:
     """The conditions of an `assume` or `given` comment, in LaTeX or in plain text."""
     text, place = directive.argument.replace("$", " "), directive.comment
@@ -84,7 +102,9 @@ def directed(directive: Directive, vocabulary: Vocabulary) -> list[Term]:
         if not looks_like_latex(text):
             with suppress(InputError):
                 formulas = [read_formula(part).term for part in re.split(r"[,;](?![^(\[{]*[)\]}])", text)]
-                return [rewrite(part, _as_document_names) for each in formulas for part in conjuncts(each)]
+                if not any(_needs_elaboration(part) for each in formulas for part in subterms(each)):
+                    parts = (part for each in formulas for part in conjuncts(each))
+                    return [rewrite(part, _as_document_names) for part in parts]
         found = []
         for chain in split_chains(lex_at(text, place)):
             near = roles_of([text])

@@ -8,10 +8,11 @@ from enum import Enum, auto
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from ...elaboration import model_of
 from ...elaboration.antiderivatives import up_to_a_constant
 from ...errors import InputError
 from ...kernel import PROBABILITY_OPS, NotShown, Term, conjuncts, literal, subterms
-from ...probability import Unsupported, translate
+from ...probability import Unsupported
 from ..formulas.atoms import EITHER_SIGN
 from ..formulas.calculus import UNSTATED
 from .numerics import Undefined, Unknown, are_close, fraction_of, value
@@ -120,7 +121,7 @@ def _numeric_form(
         statement = up_to_a_constant(statement)
     if all(each.ops.isdisjoint(PROBABILITY_OPS) for each in (statement, equation or statement)):
         return statement, [each for each in premises if each.ops.isdisjoint(PROBABILITY_OPS)], equation
-    model = translate(Term("and", (statement, equation or statement)), premises)
+    model = model_of(Term("and", (statement, equation or statement)), premises)
     kept = [each for each in model.assumptions if each.op != "or" or len(each.free) == 1]
     return model.claim.args[0], kept, equation and model.claim.args[1]
 
