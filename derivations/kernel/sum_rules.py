@@ -8,9 +8,24 @@ from itertools import pairwise
 from .context import Context
 from .definedness import conditions, index_range, is_finite_fold
 from .facts import Shown, Tactic, need, need_defined, need_true, rule
+from .normal_form import canonical
 from .proofs import Fact
 from .session import NotShown
-from .terms import Term, add, bind, is_integer, mul, num, relation, rename_bound, replace, substitute, var
+from .terms import (
+    SCOPES,
+    Term,
+    add,
+    bind,
+    for_all,
+    is_integer,
+    mul,
+    num,
+    relation,
+    rename_bound,
+    replace,
+    substitute,
+    var,
+)
 
 
 @rule("split ranges")
@@ -115,6 +130,50 @@ def termwise(context: Context, goal: Term, tactic: Tactic) -> Shown:
     each = Term(goal.op, tuple(bodies))
     within = inside.entering(name, index_range(bind("sum", name, *model.args)))
     return Shown(goal, parts=(need(within.where_defined(each), each, tactic),))
+
+
+@rule("terms of one sign")
+def by_terms(context: Context, goal: Term, fold: Term, strictly: bool, first: Tactic, then: Tactic) -> Shown:
+    """A defined finite sum of terms >= 0 is >= 0, and is at least each of its terms.
+
+    `strictly`: a sum of two or more terms > 0 is > 0, and exceeds each of them.
+    """
+    if fold.op != "sum" or not is_finite_fold(fold):
+        raise NotShown
+    inside, op = context.where_defined(goal), ">" if strictly else ">="
+    need_defined(inside, fold)
+    renamed = inside.fresh_binder(fold)
+    term, lower, upper = renamed.args
+    if strictly:
+        need_true(inside, relation(lower, "<", upper))
+    each = need(inside.entering(renamed.data, index_range(renamed)), relation(term, op, 0), first)
+    bounds = relation(fold, op, 0), for_all(renamed.data, lower, upper, relation(fold, op, term))
+    return Shown(goal, (fold,), (each, need(inside.assuming(*bounds), goal, then)))
+
+
+def with_equal(term: Term, old: Term, new: Term) -> Term:
+    """With `new` for `old`, whatever its bound variables are called, wherever neither has a name captured."""
+    names, key = old.free | new.free, canonical(old)
+
+    def visit(node: Term) -> Term:
+        if node.size == old.size and node.op == old.op and canonical(node) == key:
+            return new
+        if node.size <= old.size:
+            return node
+        scope = SCOPES[node.op] if node.op in SCOPES and node.data in names else 0
+        return node.with_args((*node.args[:scope], *map(visit, node.args[scope:])))
+
+    return visit(term)
+
+
+@rule("equals for equals")
+def by_equals(context: Context, goal: Term, old: Term, new: Term, tactic: Tactic) -> Shown:
+    """Of two terms that are defined and equal throughout, one may stand for the other, also within a sum."""
+    inside, changed = context.where_defined(goal), with_equal(goal, old, new)
+    if old.is_formula or new.is_formula:
+        raise NotShown
+    need_true(inside, equation := relation(old, "=", new))
+    return Shown(goal, (equation,), (need(inside.where_defined(changed), changed, tactic),))
 
 
 @rule("Cauchy-Schwarz")
