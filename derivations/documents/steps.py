@@ -42,6 +42,7 @@ class DocumentStep:
 
     _source: tuple[str, ...] = field(default=(), repr=False, compare=False)  # the lines that it spans
     _formula: Term | None = field(default=None, repr=False, compare=False)
+    _unknown: tuple[str, ...] = field(default=(), repr=False, compare=False)  # commands that left it unread
     _derivation: int = field(default=0, repr=False, compare=False)  # the same for the steps of one formula
 
     @property
