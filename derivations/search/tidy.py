@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 from collections import defaultdict
 from contextlib import suppress
 from functools import reduce
 from itertools import combinations
+from math import comb
 
 from flint import fmpq
 
@@ -30,11 +32,11 @@ from ..kernel import (
     sqrt,
     var,
 )
-from ..kernel.rules import NEGATIVE, NIL, RELATION_OF, Context, Normalizer, Polynomial, Ratio
+from ..kernel.rules import NEGATIVE, NIL, POSITIVE, RELATION_OF, Context, Normalizer, Polynomial, Ratio
 from .factor_queries import coefficients_in
 from .roots import roots
 
-_HIGHEST_ROOT = 8
+_HIGHEST_ROOT, _LONGEST_MIXTURE = 8, 8
 _WEAKER = {"<": ("<", "<="), ">": (">", ">="), "=": ("=", "<=", ">=")}
 
 
@@ -73,7 +75,7 @@ class _Writer:
     def __init__(self, form: Normalizer) -> None:
         self.form, self.ring = form, form.ring
 
-    def ratio(self, ratio: Ratio) -> Term:
+    def ratio(self, ratio: Ratio, *, is_alone: bool = True) -> Term:
         if ratio.top.is_zero():
             return ZERO
         constant, factors = self.ring.factors_of(self.with_lower_roots(ratio))
@@ -90,11 +92,15 @@ class _Writer:
                 factor, constant = -factor, constant * (-1) ** abs(whole)
             powers[str(factor)] = factor, power + powers.get(str(factor), (factor, 0))[1]
         sides: dict[fmpq, tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
-        for factor, power in powers.values():
+        # eta - 1 reads better than -(1 - eta), but not as one factor of several.
+        may_turn = is_alone and sum(power > 0 for _, power in powers.values()) == 1
+        for factor, power in sorted(powers.values(), key=lambda pair: self.place(pair[0])):
             if power.q > 1:
                 sides[abs(power)][power < 0].append(self.ratio(self.ring.whole(factor)))
                 continue
-            if constant < 0 and power == 1 and any(coefficient < 0 for coefficient in factor.coeffs()):
+            is_mixed = any(coefficient < 0 for coefficient in factor.coeffs())
+            has_sign = self.form.signs.quick(factor) in (POSITIVE, POSITIVE | NIL)
+            if constant < 0 and power == 1 and is_mixed and (may_turn or not has_sign):
                 factor, constant = -factor, -constant
             scale, written = self.polynomial(factor)
             constant *= scale ** int(power.p)
@@ -152,9 +158,57 @@ class _Writer:
                 argument *= each ** int((lead / unit).p)
             if len(groups) == 1 and coefficient.is_one() and polynomial.is_zero():
                 return unit, log(self.ratio(argument))
-            summands.append(_times(self.ratio(ring.whole(coefficient * unit)), log(self.ratio(argument))))
-        summands += (self.ratio(ring.whole(monomial * c)) for c, monomial in ring.monomials(polynomial))
+            summands.append(
+                _times(self.ratio(ring.whole(coefficient * unit), is_alone=False), log(self.ratio(argument)))
+            )
+        parts = self.mixture(polynomial) or [monomial * c for c, monomial in ring.monomials(polynomial)]
+        summands += (self.ratio(ring.whole(part)) for part in parts)
         return fmpq(1), _sum(summands)
+
+    def place(self, factor: Polynomial) -> bool:
+        """Letters come before brackets and functions."""
+        generator = self.ring.as_generator(factor)
+        return not (generator and generator.kind == "var")
+
+    def mixture(self, polynomial: Polynomial) -> list[Polynomial] | None:
+        """Positive summands in p and 1 - p, for each p between 0 and 1, if no more are needed that way."""
+        if all(coefficient > 0 for coefficient in polynomial.coeffs()) or len(polynomial) > _LONGEST_MIXTURE:
+            return None
+        parts, one = [(self.ring.one, polynomial)], self.ring.one
+        for generator, degree in self.ring.powers(polynomial):
+            share = generator.polynomial
+            if generator.kind == "var" and all(
+                self.form.signs.quick(p) == POSITIVE for p in (share, one - share)
+            ):
+                parts = [
+                    (basis * share**k * (one - share) ** (degree - k), coefficient)
+                    for basis, rest in parts
+                    for k, coefficient in enumerate(_bernstein(rest, share, degree))
+                    if not coefficient.is_zero()
+                ]
+                if len(parts) > len(polynomial):
+                    return None
+        found = []
+        for basis, rest in parts:
+            if all(coefficient > 0 for coefficient in rest.coeffs()):
+                found += [basis * monomial * c for c, monomial in self.ring.monomials(rest)]
+            elif len(parts) > 1 and len(rest) == 2 and self.form.signs.quick(rest) == POSITIVE:
+                found.append(basis * rest)
+            else:
+                return None
+        return found[::-1] if 1 < len(found) < len(polynomial) else None
+
+
+def _bernstein(polynomial: Polynomial, variable: Polynomial, degree: int) -> list[Polynomial]:
+    """The coefficients of v**k * (1 - v)**(degree - k), for k from 0."""
+    plain = []
+    for _ in range(degree + 1):
+        polynomial, lowest = divmod(polynomial, variable)
+        plain.append(lowest)
+    return [
+        reduce(operator.add, (plain[j] * comb(degree - j, k - j) for j in range(k + 1)))
+        for k in range(degree + 1)
+    ]
 
 
 def _times(factor: Term, term: Term) -> Term:
