@@ -46,7 +46,8 @@ def measure(
     elif output.is_latex:
         show_latex([render(Page((), rows=[property_row("they rank evidence alike", verdict)]))], output)
     else:
-        show(f"{verdict.status}: {verdict.reason or 'they put any two tables in the same order'}")
+        alike = "they put any two tables in the same order"
+        show(f"{verdict.status}: {alike if verdict.status == 'proved' else verdict.reason}")
     finish([verdict.status])
 
 

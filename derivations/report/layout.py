@@ -13,7 +13,7 @@ from .page import Displayed, Entry, Page, Phrase, Row, flat
 _WIDEST_INLINE = 34
 _MARKS = ",.:;"
 # A label that ends in one of these is the start of a sentence, or its continuation, and no caption.
-_CONTINUING = ("if", "with", "provided", "where")
+_CONTINUING = ("if", "at", "with", "provided", "since", "where")
 _OPENING = ("assume", "for", "is", "elsewhere")
 
 
@@ -110,7 +110,7 @@ def _status(status: str) -> Styled:
 def _sentence(row: Row) -> _Draft:
     label, body = _capitalized(_inline([row.label] if row.label else [])), _drafted(row.phrase)
     if row.status:
-        body = [_status(row.status), *([", ", *body] if body else [])]
+        body = [_status(row.status), *(["; ", *body] if body else [])]
     if row.label.rpartition(" ")[2] in (*_CONTINUING, *_OPENING):
         return [*label, " ", *body]
     return [Styled("label", [*label, ":"]), " ", *body] if label else body
@@ -124,7 +124,7 @@ def _ended(draft: _Draft) -> _Draft:
 def _rows(rows: Sequence[Row]) -> Iterator[_Draft]:
     """A row without a label continues the one before it."""
     draft: _Draft = []
-    for row in rows:
+    for row in filter(any, rows):
         if row.label and draft:
             yield _ended(draft)
             draft = []

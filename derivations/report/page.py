@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ..errors import InputError
 from ..kernel import Term
-from ..notation import to_text
+from ..notation import read, to_text
 
 
 class Displayed(NamedTuple):
@@ -31,13 +33,21 @@ class Prose(str):
 
     parts: tuple[Part, ...]
 
-    def __new__(cls, *parts: Part) -> Prose:
-        self = super().__new__(cls, plain(parts))
+    def __new__(cls, *parts: Part, text: str | None = None) -> Prose:
+        self = super().__new__(cls, plain(parts) if text is None else text)
         self.parts = parts
         return self
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Prose, self.parts
+    def __getnewargs_ex__(self) -> tuple[tuple[Part, ...], dict[str, Any]]:
+        return self.parts, {"text": str(self)}
+
+
+def formula(text: str) -> Prose:
+    """A formula that this package wrote as text, for a page to typeset. Decimals stay as they are."""
+    with suppress(InputError):
+        if "." not in text:
+            return Prose(read(text).term, text=text)
+    return Prose(text)
 
 
 class Row(NamedTuple):

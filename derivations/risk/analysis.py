@@ -6,28 +6,25 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ..kernel import (
+    TRUE,
     Exhausted,
     NotShown,
     Session,
     Status,
     Term,
     all_of,
-    apply,
     conjuncts,
     negate,
-    relation,
-    substitute,
-    var,
 )
 from ..kernel.rules import Solution, substituted
 from ..proving.claims import Claim, judge
 from ..proving.steps import Step, is_established
 from ..proving.verdict import Verdict
-from ..report.page import Row
 from ..search.decision import prover_of
 from ..search.tidy import tidy, union
 from .branches import Branch, Kind, branches_of, piecewise
 from .explanation import derivative_steps, minimum_steps, stationary_steps
+from .lifetime import working
 from .setting import ETA, Setting
 from .task import Outcome, cause_of, solve
 
@@ -37,7 +34,7 @@ class Analysis:
 
     def __init__(self, session: Session, setting: Setting) -> None:
         self.session, self.setting, self.task = session, setting, setting.task(weighted=True)
-        self.plain = setting.task(weighted=False, label="R_0") if setting.is_weighted else self.task
+        self.plain = setting.task(weighted=False) if setting.is_weighted else self.task
         # A weight only moves the posterior. A loss that knows the prior is simpler with its weight left in.
         self.is_by_reweighting = setting.is_weighted and "prior" not in self.plain.objective.free
         self.solution: Solution | None = None
@@ -45,7 +42,8 @@ class Analysis:
         self.conclusions: list[Step] = []
         self.kind: Kind | None = None
         try:
-            self._derive()
+            with working(session):
+                self._derive()
             self.reason = ""
         except (NotShown, Exhausted, RecursionError) as failure:
             self.solution, self.branches, self.conclusions = None, [], []
@@ -54,6 +52,10 @@ class Analysis:
     @cached_property
     def unweighted(self) -> Outcome:
         return solve(self.session, self.plain)
+
+    @property
+    def assumptions(self) -> list[Term]:
+        return [each for each in (self.task.bounds, *self.setting.assumptions) if each != TRUE]
 
     @property
     def moved_posterior(self) -> tuple[Term, Term]:
@@ -73,7 +75,7 @@ class Analysis:
         if self.is_by_reweighting:
             posterior, factor = self.moved_posterior
             solution = substituted(context, solution, {"eta": posterior}, task.objective, task.tactic, factor)
-            regions = ()
+            regions = [each.at({"eta": posterior}) for each in regions]  # a positive factor keeps each shape
         self.solution, self.branches = solution, branches_of(context, solution, "eta")
         self.conclusions = minimum_steps(session, task, solution, self.branches, regions)
         if not all(map(is_established, self.conclusions)):
@@ -102,6 +104,10 @@ class Analysis:
         """For the kind "closed", the minimiser. At a tie it is one of them, where there is one to name."""
         if self.kind != Kind.CLOSED:
             return None
+        with working(self.session):
+            return self._one_formula()
+
+    def _one_formula(self) -> Term:
         self.session.renew()
         context = self.task.context(self.session)
         regions: dict[Term, list[tuple[Term, ...]]] = {}
@@ -117,31 +123,6 @@ class Analysis:
 
     def steps(self) -> Iterator[Step]:
         """From the derivative to the minimisers."""
-        session, task = self.session, self.plain if self.is_by_reweighting else self.task
-        yield from derivative_steps(session, task)
-        if self.solution is None:
-            return
-        if not self.is_by_reweighting:
-            yield from stationary_steps(session, task, self.branches)
-        elif (solution := self.unweighted.solution) is not None:
-            session.renew()
-            branches = branches_of(task.context(session), solution, "eta")
-            yield from stationary_steps(session, task, branches)
-            yield from filter(
-                is_established, minimum_steps(session, task, solution, branches, self.unweighted.regions)
-            )
-            yield self._reweighting_step()
+        yield from derivative_steps(self.session, self.task)
+        yield from stationary_steps(self.session, self.task, self.branches)
         yield from self.conclusions
-
-    def _reweighting_step(self) -> Step:
-        self.session.renew()
-        (posterior, factor), task = self.moved_posterior, self.task
-        identity = relation(
-            task.objective, "=", factor * substitute(self.plain.objective, {"eta": posterior})
-        )
-        return Step(
-            "The weighted risk is a positive multiple of the unweighted one at another posterior",
-            relation(task.abbreviation, "=", factor * apply(self.plain.abbreviation.data, var("F"))),
-            judge(self.session, Claim(identity, (*task.assumptions, task.bounds))),
-            notes=[Row("in R_0, eta becomes", [posterior])],
-        )

@@ -5,9 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ..search.decision import new_session
 from ..support.name_lookup import resolve
+from .analysis import Analysis
+from .branches import branches_of
 from .catalog import LOSSES
-from .minimizer import Minimizer, minimize, short_answer
+from .lifetime import working
+from .minimizer import Minimizer
+from .minimizer_pages import short_answer
+from .setting import read_setting
 
 COLUMNS = ("name", "loss", "unweighted minimiser", "balanced", "convex", "calibrated", "confirms")
 _WORDS = {"proved": "yes", "refuted": "no", "undecided": "?"}
@@ -15,24 +21,28 @@ _WORDS = {"proved": "yes", "refuted": "no", "undecided": "?"}
 
 class Entry:
     def __init__(self, name: str) -> None:
-        self.name = name
-        self.result: Minimizer = minimize(name, weight="balanced")
-        self.minimizer = short_answer(self.result)
+        self.name, session = name, new_session()
+        with working(session):
+            analysis = Analysis(session, read_setting(session, name, "balanced", (), (-1, 1)))
+            self.result = Minimizer(analysis, {})
+            self.minimizer = _unweighted_answer(analysis)
+            self.measure = self.result.measure
+            self.properties = {key: verdict.status for key, verdict in self.result.properties.items()}
 
     @property
     def statuses(self) -> list[str]:
         """Of what had to be decided; a property that is refuted has been decided too."""
-        undecided = (each.status for each in self.result.properties.values() if each.status == "undecided")
+        undecided = (each for each in self.properties.values() if each == "undecided")
         return [self.result.status, *undecided]
 
     def cells(self) -> list[str]:
         formula, *assumptions = LOSSES[self.name]
-        words = (_WORDS[verdict.status] for verdict in self.result.properties.values())
+        words = (_WORDS[status] for status in self.properties.values())
         return [
             self.name,
             ", ".join((formula, *assumptions)),
             self.minimizer,
-            self.result.measure or "-",
+            self.measure or "-",
             *words,
         ]
 
@@ -45,9 +55,16 @@ class Entry:
             "status": str(result.status),
             "kind": result.kind and str(result.kind),
             "minimizer": self.minimizer,
-            "measure": result.measure,
-            "properties": {name: str(verdict.status) for name, verdict in result.properties.items()},
+            "measure": self.measure,
+            "properties": {name: str(status) for name, status in self.properties.items()},
         }
+
+
+def _unweighted_answer(analysis: Analysis) -> str:
+    if (solution := analysis.unweighted.solution) is None:
+        return "undecided"
+    analysis.session.renew()
+    return short_answer(branches_of(analysis.plain.context(analysis.session), solution, "eta"))
 
 
 def entries(names: Iterable[str] = ()) -> Iterator[Entry]:

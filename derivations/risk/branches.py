@@ -23,6 +23,7 @@ from ..kernel import (
     is_infinite,
     num,
     relation,
+    substitute,
     var,
 )
 from ..kernel.rules import Contender, Context, Part, Solution
@@ -117,6 +118,7 @@ def _equations(part: Part) -> list[Term]:
 
 
 def _readable(context: Context, conditions: tuple[Term, ...], pivot: str | None) -> tuple[Term, ...]:
+    """Solved for the pivot. Where that has one value, the bounds that the value meets are left out."""
     found: list[Term] = []
     for each in conditions:
         before = context.assuming(*found)
@@ -125,6 +127,9 @@ def _readable(context: Context, conditions: tuple[Term, ...], pivot: str | None)
         elif each.args and each.args[0].op == "var":
             each = each.with_args((each.args[0], *(tidy(before, arg) for arg in each.args[1:])))
         found.append(each)
+    for tie in [each for each in found if pivot and each.op == "=" and each.args[0] == var(pivot)][:1]:
+        there = {tie.args[0].data: tie.args[1]}
+        return tuple(each for each in found if each is tie or not context.shows(substitute(each, there)))
     return tuple(found)
 
 
@@ -146,6 +151,10 @@ def _members(context: Context, contender: Contender, name: str, pivot: str | Non
                 equation = relation(var(pivot), "=", tidy(inside, root))
                 if inside.shows(iff(equation, relation(contender.level, "=", 0))):
                     return all_of(*conjuncts(within), equation)
+        level = tidy(inside, contender.level)
+        equation = relation(level.args[0] if level.op == "div" else level, "=", 0)
+        if inside.shows(iff(equation, relation(contender.level, "=", 0))):
+            return all_of(*conjuncts(within), equation)
     return contender.members(name)
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice, pairwise
+from itertools import pairwise
+from typing import NamedTuple
 
 from ..errors import InputError
 from ..kernel import (
@@ -17,39 +18,46 @@ from ..kernel import (
     Session,
     Span,
     Term,
-    all_of,
     any_of,
     bind,
     conjuncts,
     diff,
     iff,
     implies,
+    literal,
     relation,
     rewrite,
     rules,
     substitute,
+    subterms,
     var,
 )
 from ..kernel.rules import Context, Solution, Undetermined, restated
 from ..notation.sympy_bridge import from_sympy, to_sympy
 from ..proving.claims import Claim, judge
 from ..proving.steps import Step, is_established
-from ..report.page import Row, listed
-from ..search.minimum_search import Region
+from ..report.page import Part, Prose, Row, listed
 from ..search.tidy import tidy
 from ..support.defaults import DEFAULT_BUDGET
 from .branches import Branch, Kind
-from .task import Task
+from .task import Sketch, Task
 
 _CONCLUSIONS = {
     Kind.CLOSED: "No other score does as well, so this is the unique global minimum",
-    Kind.IMPLICIT: "The slope changes sign once, so this equation has one solution, the global minimum",
+    Kind.IMPLICIT: "Exactly one score meets this condition, and it is the global minimum",
     Kind.SET: "These scores are equally good, and all others do worse",
     Kind.UNATTAINED: "Every score can be improved on",
 }
 _SHARES = 5
 _TRENDS = {-1: "falls for", 0: "is flat for", 1: "rises for"}
 _TURNS = {1: "falls, then rises, for", -1: "rises, then falls, for"}
+
+
+class Legend(NamedTuple):
+    """A short way to write a value, and the notes that define its letters."""
+
+    shown: Term
+    notes: Sequence[Row]
 
 
 def _abbreviated(task: Task, formula: Term) -> Term:
@@ -60,22 +68,23 @@ def _given(condition: Term, formula: Term) -> Term:
     return formula if condition == TRUE else implies(condition, formula)
 
 
-def checked(session: Session, task: Task, reason: str, formula: Term, given: Term = TRUE) -> Step:
-    """A step that is not worth a long search. It is claimed only where `given` holds."""
-    claim, (premise, conclusion) = formula, formula.args if formula.op == "implies" else (TRUE, TRUE)
-    if (
-        premise.op == "="
-        and premise.args[0] == var(task.name)
-        and task.name not in premise.args[1].free | given.free
-    ):
-        claim = substitute(conclusion, {task.name: premise.args[1]})  # the same claim, with one variable less
+def checked(
+    session: Session, task: Task, reason: str, formula: Term, given: Term = TRUE, at: Term | None = None
+) -> Step:
+    """A step that is not worth a long search. It is claimed only where `given` holds.
+
+    With `at`, the variable stands for that value, and a note says so.
+    """
+    values = {task.name: at} if at else {}
+    claim = Claim(substitute(formula, values), (*task.assumptions, *conjuncts(substitute(given, values))))
     whole = session.budget
     session.budget = max(whole // _SHARES, min(whole, DEFAULT_BUDGET // _SHARES))
     try:
-        judgement = judge(session, Claim(claim, (*task.assumptions, *conjuncts(given))), quick=True)
+        judgement = judge(session, claim, quick=True)
     finally:
         session.budget = whole
     notes = [Row("if", [given])] if given != TRUE else []
+    notes += [Row("at", [relation(var(task.name), "=", at)])] if at else []
     return Step(reason, _abbreviated(task, formula), judgement, notes=notes)
 
 
@@ -113,13 +122,21 @@ def stationary_steps(session: Session, task: Task, branches: Sequence[Branch]) -
     vanishes = relation(diff(task.objective, task.name), "=", 0)
     for branch in branches:
         if branch.kind == Kind.CLOSED and branch.point and branch.point.free and not branch.is_thin:
-            given = all_of(*conjuncts(branch.condition), *conjuncts(task.bounds))
-            forms = [
-                *([iff(vanishes, branch.members)] if given == TRUE else []),
-                implies(branch.members, vanishes),
-            ]
-            steps = (checked(session, task, "Solve for the stationary point", form, given) for form in forms)
-            yield from islice(filter(is_established, steps), 1)
+            # That there is no other such point is worth saying, but with higher roots it is costly to show.
+            is_simple = branch.condition == task.bounds == TRUE and not _has_higher_roots(branch.point)
+            solved = iff(vanishes, branch.members)
+            step = checked(session, task, "Solve for the stationary point", solved) if is_simple else None
+            if not (step and is_established(step)):
+                step = checked(
+                    session, task, "The derivative vanishes", vanishes, branch.condition, branch.point
+                )
+            if is_established(step):
+                yield step
+
+
+def _has_higher_roots(term: Term) -> bool:
+    powers = (literal(part.args[1]) for part in subterms(term) if part.op == "pow")
+    return any(power is not None and power.q > 2 for power in powers)
 
 
 def _by_solution(solution: Solution, task: Task, context: Context, goal: Term) -> Fact | None:
@@ -143,40 +160,58 @@ def minimum_steps(
     task: Task,
     solution: Solution,
     branches: Sequence[Branch],
-    regions: Sequence[Region] = (),
+    regions: Sequence[Sketch] = (),
 ) -> list[Step]:
     """The whole set of minimisers in each case, and that the cases leave nothing out."""
     steps = []
     for branch in branches:
         argmin = bind("argmin", task.name, task.objective, task.bounds, branch.members)
-        notes = _trends(task, regions[branch.places[0]]) if regions and len(branch.places) == 1 else []
-        reason = _CONCLUSIONS[branch.kind] if regions else "The minimisers of the weighted risk follow"
-        steps.append(_from_solution(session, task, solution, reason, _given(branch.condition, argmin), notes))
+        is_sketched = regions and len(branch.places) == 1
+        notes = _trends(session, task, branch, regions[branch.places[0]]) if is_sketched else []
+        claim = _given(branch.condition, argmin)
+        steps.append(_from_solution(session, task, solution, _CONCLUSIONS[branch.kind], claim, notes))
     if len(branches) > 1:
         covered = any_of(*(branch.condition for branch in branches))
         steps.append(Step("No case is left out", covered, judge(session, Claim(covered, task.assumptions))))
     return steps
 
 
-def infimum_step(session: Session, task: Task, solution: Solution, branch: Branch, value: Term) -> Step:
-    infimum = bind(
-        "infimum", task.name, task.objective, task.bounds, value, TRUE if branch.attained else FALSE
-    )
-    return _from_solution(session, task, solution, "The Bayes risk", _given(branch.condition, infimum))
+def infimum_step(
+    session: Session,
+    task: Task,
+    solution: Solution,
+    branch: Branch,
+    value: Term,
+    legend: Legend | None = None,
+) -> Step:
+    def claim(objective: Term, least: Term) -> Term:
+        attained = TRUE if branch.attained else FALSE
+        return _given(branch.condition, bind("infimum", task.name, objective, task.bounds, least, attained))
+
+    tactic = partial(_by_solution, solution, task)
+    judgement = judge(session, Claim(claim(task.objective, value), task.assumptions), tactic, quick=True)
+    shown, notes = legend or (value, ())
+    return Step("The conditional Bayes risk", claim(task.abbreviation, shown), judgement, notes=notes)
 
 
-def _trends(task: Task, region: Region) -> list[Row]:
+def _trends(session: Session, task: Task, branch: Branch, sketch: Sketch) -> list[Row]:
     """Where the objective falls and rises, as the kernel found when it surveyed the region."""
-    stretches: dict[str, list[Term]] = {}
+    name, label = var(task.name), var(task.label)
+    words = [(_TURNS if shape.scale else _TRENDS)[shape.sign] for _, shape in sketch.pieces]
+    if words == [_TRENDS[-1], _TRENDS[1]] and branch.kind == Kind.CLOSED and sketch.center is None:
+        cut = sketch.pieces[0][0].upper
+        with suppress(Exhausted):
+            inside = task.context(session).assuming(*sketch.conditions)
+            if branch.point and inside.shows(relation(cut, "=", branch.point)):
+                return [Row("since", [label, " falls up to this point, and rises beyond it"])]
+    stretches: dict[str, list[Part]] = {}
+    session.renew()
     with suppress(Exhausted):
-        for span, shape in region.pieces:
-            lower, upper = (tidy(region.context, end) for end in span[:2])
-            word = (_TURNS if shape.scale else _TRENDS)[shape.sign]
-            stretches.setdefault(word, []).append(Span(lower, upper).formula(task.name))
-    rows = [
-        Row(f"{task.label} {word}", [f"all {task.name}"] if spans == [TRUE] else listed(spans))
-        for word, spans in stretches.items()
-    ]
-    if region.center is not None:
-        rows.append(Row("elsewhere", ["no score beats its mirror image about ", region.center]))
+        context = task.context(session).assuming(*sketch.conditions)
+        for word, (span, _) in zip(words, sketch.pieces, strict=True):
+            within = Span(tidy(context, span.lower), tidy(context, span.upper)).formula(task.name)
+            stretches.setdefault(word, []).append(Prose("all ", name) if within == TRUE else within)
+    rows = [Row(Prose(label, f" {word}"), listed(spans)) for word, spans in stretches.items()]
+    if sketch.center is not None:
+        rows.append(Row("elsewhere", ["no score beats its mirror image about ", sketch.center]))
     return rows

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
@@ -11,32 +11,43 @@ from ..kernel import (
     ONE,
     ZERO,
     Exhausted,
+    Head,
     NotShown,
     Span,
     Term,
+    add,
     all_of,
+    apply,
     conjuncts,
     derivative,
+    fresh_name,
     implies,
+    log,
     relation,
     substitute,
+    var,
 )
 from ..kernel.rules import Undetermined
 from ..proving.steps import Step, is_established
+from ..report.page import Row
 from ..search.decision import prover_of
 from ..search.sampling import truth
 from ..search.tidy import tidy
 from .analysis import Analysis
-from .branches import piecewise
-from .explanation import checked, infimum_step
+from .branches import Kind, piecewise
+from .explanation import Legend, checked, infimum_step
 from .setting import ETA, F, is_a_probability
+
+_ENTROPY = -(ETA * log(ETA)) - (1 - ETA) * log(1 - ETA)
 
 
 class Derived(NamedTuple):
-    """A formula, and the proved steps that give it."""
+    """A formula, and the proved steps that give it. `shown` may use letters that `legend` defines."""
 
     term: Term
     steps: list[Step]
+    shown: Term
+    legend: Sequence[Row] = ()
 
 
 def bayes_risk(analysis: Analysis) -> Derived | None:
@@ -52,9 +63,39 @@ def bayes_risk(analysis: Analysis) -> Derived | None:
             value = tidy(task.context(session).assuming(branch.condition), value)
         except Exhausted:
             return None
+        if compact := _as_a_multiple(analysis, value):
+            return compact
         pairs.append((value, branch.condition))
         steps.append(infimum_step(session, task, analysis.solution, branch, value))
-    return Derived(piecewise(pairs), steps) if steps and all(map(is_established, steps)) else None
+    if not steps or not all(map(is_established, steps)):
+        return None
+    return Derived(piecewise(pairs), steps, piecewise(pairs))
+
+
+def _as_a_multiple(analysis: Analysis, expanded: Term) -> Derived | None:
+    """The weighted Bayes risk as a multiple of the unweighted one at another posterior, if shorter."""
+    session, weighted = analysis.session, analysis.solution
+    plain = analysis.unweighted.solution if analysis.is_by_reweighting else None
+    if weighted is None or plain is None or len(plain.parts) > 1 or plain.parts[0].best[0].value is None:
+        return None
+    try:
+        context = analysis.plain.context(session)
+        unweighted = tidy(context, plain.parts[0].best[0].value)
+        is_entropy = context.shows(relation(unweighted, "=", _ENTROPY))
+        posterior, _ = analysis.moved_posterior
+    except Exhausted:
+        return None
+    factor, unweighted = add(*analysis.setting.shares), _ENTROPY if is_entropy else unweighted
+    if expanded.size <= factor.size + unweighted.size + posterior.size:
+        return None
+    letter = var(fresh_name("q", analysis.task.objective.free))
+    short = apply(Head("H"), letter)
+    meaning = relation(short, "=", substitute(unweighted, {"eta": letter}))
+    words = " is the entropy" if is_entropy else " is that of the unweighted loss"
+    notes = [Row("with", [relation(letter, "=", posterior)]), Row("where", [meaning, words])]
+    value, legend = factor * substitute(unweighted, {"eta": posterior}), Legend(factor * short, notes)
+    step = infimum_step(session, analysis.task, weighted, analysis.branches[0], value, legend)
+    return Derived(value, [step], *legend) if is_established(step) else None
 
 
 def inverse_link(analysis: Analysis) -> Derived | None:
@@ -73,16 +114,19 @@ def inverse_link(analysis: Analysis) -> Derived | None:
     link = piecewise([(link, relation(F, "<=", span.upper)) for link, span in merged])
     reason = "The inverse link: a minimiser gives back the posterior"
     claim = relation(ETA, "=", link)
+    session, task = analysis.session, analysis.task
     steps = [
-        checked(analysis.session, analysis.task, reason, implies(b.members, claim), b.condition)
+        checked(session, task, reason, claim, b.condition, b.point)
+        if b.kind == Kind.CLOSED
+        else checked(session, task, reason, implies(b.members, claim), b.condition)
         for b in branches
     ]
     if not all(map(is_established, steps)):
         return None
-    # An implicit minimiser's own equation may already be the link.
-    return Derived(
-        link, [s for s, b in zip(steps, branches, strict=True) if claim not in conjuncts(b.members)]
-    )
+    # A minimiser's own equation may already be the link.
+    said = {claim, relation(link, "=", ETA)}
+    new = [step for step, b in zip(steps, branches, strict=True) if said.isdisjoint(conjuncts(b.members))]
+    return Derived(link, new, link)
 
 
 def _stationary_posteriors(analysis: Analysis) -> Iterator[tuple[Term, Span]]:

@@ -35,7 +35,7 @@ from ..notation import to_text
 from ..proving.claims import Claim, judge
 from ..proving.steps import Step, is_established
 from ..proving.verdict import limited_session
-from ..report.page import Row, listed
+from ..report.page import Prose, formula
 from ..search.decision import prover_of
 from ..search.minimum_search import Landscape
 from ..search.roots import roots
@@ -44,6 +44,7 @@ from ..search.tidy import tidy
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .analysis import Analysis
 from .branches import piecewise
+from .lifetime import working
 from .measure_properties import Tabulated
 from .measures import tabulated_from
 from .minimizer import Design, Minimizer
@@ -83,7 +84,8 @@ def loss_for(
     if taken := tabulated.formula.free & {"F"} or tabulated.value.free & {"y"}:
         raise InputError(f"{min(taken)} is a name that the loss needs; call the parameter something else")
     try:
-        return _designed(tabulated)
+        with working(tabulated.session):
+            return _designed(tabulated)
     except Exhausted as cause:
         raise NoLossFound(f"no loss was found: {cause}") from None
 
@@ -96,8 +98,13 @@ def _designed(tabulated: Tabulated) -> Minimizer:
             if found := _round_trip(tabulated, loss, domain, target, restating):
                 return found
     raise NoLossFound(
-        f"no loss was found for {to_text(target)}: it must be continuous and strictly monotone in eta, "
-        "and have an inverse that can be found in closed form"
+        Prose(
+            "no loss was found for ",
+            target,
+            ": this construction needs it to be continuous and strictly monotone in ",
+            ETA,
+            ", with an inverse that can be found in closed form",
+        )
     )
 
 
@@ -109,12 +116,17 @@ def _context(tabulated: Tabulated) -> Context:
 
 def in_posterior_and_prior(tabulated: Tabulated) -> tuple[Term, Step]:
     counts, value = tabulated.counts, tabulated.value
-    failure = "it differs between tables with the same P(H|E) and P(H)"
+    failure = Prose("it differs between tables with the same ", formula("P(H|E)"), " and ", formula("P(H)"))
     verdict = tabulated.decide({counts.determined_by(value, counts.posterior, counts.prior): failure})
     if verdict.status == Status.REFUTED:
         raise NoLoss(
-            "no loss has this measure as its minimiser. The risk at a point depends on the posterior and "
-            f"the prior alone, but the measure also needs P(E): {verdict.reason}"
+            Prose(
+                "no loss has this measure as its minimiser. The risk at a point depends on the posterior and "
+                "the prior alone, but the measure also needs ",
+                formula("P(E)"),
+                ": ",
+                verdict.reason,
+            )
         )
     # One table with this posterior and prior, and with positive cells.
     evidence = PRIOR * (1 - PRIOR)
@@ -122,7 +134,12 @@ def in_posterior_and_prior(tabulated: Tabulated) -> tuple[Term, Step]:
     target = _tidied(_context(tabulated), substitute(value, dict(zip(counts.names, cells, strict=True))))
     claim = Claim(relation(value, "=", counts.counted(target)), (*counts.positive, *tabulated.assumptions))
     step = Step(
-        "The measure, in the posterior eta = P(H|E) and the prior P(H)",
+        Prose(
+            "The measure, in the posterior ",
+            formula("eta = P(H|E)"),
+            " and the prior ",
+            formula("prior = P(H)"),
+        ),
         relation(tabulated.formula, "=", target),
         judge(tabulated.session, claim),
     )
@@ -248,16 +265,14 @@ def _round_trip(
     cases = all_of(*(implies(all_of(b.condition, b.members), result) for b in analysis.branches))
     known = (*is_a_probability(PRIOR), *analysis.task.assumptions)
     last = Step(
-        "The round trip: the minimiser is the measure",
-        relation(F, "=", tabulated.formula),
+        "The round trip: every minimiser is the measure",
+        result,
         judge(session, Claim(cases, known)),
-        notes=[Row("that is", listed([result]))],
     )
-    restriction = (
-        [f"the score is restricted to {to_text(bounds)}, the measure's range"] if bounds != TRUE else []
-    )
+    restriction = [Prose("the score is restricted to ", bounds)] if bounds != TRUE else []
+    restating = [first] if target != tabulated.formula else []
     return (
-        Minimizer(analysis, {}, Design(first, last, tabulated.formula, restriction))
+        Minimizer(analysis, {}, Design(restating, last, tabulated.formula, restriction))
         if is_established(last)
         else None
     )

@@ -18,6 +18,7 @@ from ..kernel import (
     Status,
     Term,
     all_of,
+    any_of,
     call,
     cases,
     fresh_name,
@@ -41,26 +42,61 @@ from ..search.tidy import solved_for, tidy
 from .analysis import Analysis
 from .branches import Kind, piecewise
 from .links import Derived
-from .setting import ETA, PRIOR, F
+from .setting import ETA, POSTERIOR, PRIOR, PRIOR_OF_1, F, Setting, Y, is_a_probability
 
 _RATIO = ETA * (1 - PRIOR) / (PRIOR * (1 - ETA))
 _GAIN = ETA - PRIOR
-# The measures that can be written in the posterior and the prior alone.
-_NAMED = {
-    "l": log(_RATIO),
-    "f": (_RATIO - 1) / (_RATIO + 1),
-    "d": _GAIN,
-    "r": log(ETA / PRIOR),
-    "finch": _GAIN / PRIOR,
-    "rips": _GAIN / (1 - PRIOR),
-    "Z": cases((_GAIN / (1 - PRIOR), relation(ETA, ">=", PRIOR)), (_GAIN / PRIOR, TRUE)),
-}
+_SIGN_WORDINGS = (
+    (True, "The minimisers are exactly the scores with", "any score with the sign of l"),
+    (False, "Every minimiser has", "some scores with the sign of l"),
+)
+
+
+def _named(ratio: Term) -> dict[str, Term]:
+    """The measures that can be written in the posterior and the prior alone."""
+    return {
+        "l": log(ratio),
+        "f": (ratio - 1) / (ratio + 1),
+        "d": _GAIN,
+        "r": log(ETA / PRIOR),
+        "finch": _GAIN / PRIOR,
+        "rips": _GAIN / (1 - PRIOR),
+        "Z": cases((_GAIN / (1 - PRIOR), relation(ETA, ">=", PRIOR)), (_GAIN / PRIOR, TRUE)),
+    }
 
 
 class Naming(NamedTuple):
-    name: str | None
-    in_ratio: Term | None  # the minimiser, or the equation for it, where the prior cancels
-    steps: list[Step]
+    """Where `given` holds, every minimiser meets `equation`, whose letter is defined by `meaning`."""
+
+    name: str | None = None
+    in_ratio: Term | None = None  # the minimiser, or the equation for it, where the prior cancels
+    steps: tuple[Step, ...] = ()
+    equation: Term | None = None
+    meaning: Term | None = None
+    given: Term = TRUE
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset().union(*(each.free for each in (self.in_ratio, self.meaning) if each))
+
+
+def likelihood_ratio(setting: Setting) -> Term:
+    first, second = (Term("prob", (var("x"), relation(Y, "=", label))) for label in setting.labels)
+    return first / second
+
+
+def bayes_step(analysis: Analysis) -> Step:
+    """That the letter for the likelihood ratio means what the other steps put for it."""
+    letter, ratio = ratio_of(analysis), likelihood_ratio(analysis.setting)
+    known = (
+        any_of(*(relation(Y, "=", label) for label in analysis.setting.labels)),
+        *is_a_probability(POSTERIOR),
+    )
+    claim = relation(ratio, "=", substitute(_RATIO, {"eta": POSTERIOR, "prior": PRIOR_OF_1}))
+    shown = all_of(relation(letter, "=", ratio), relation(ratio, "=", _RATIO))
+    return Step(
+        "By Bayes' rule, the likelihood ratio is", shown, judge(analysis.session, Claim(claim, known))
+    )
 
 
 def ratio_of(analysis: Analysis) -> Term:
@@ -82,15 +118,27 @@ class _Namer:
         self.session.renew()
         return context_of(self.session, self.known)
 
-    def step(self, reason: str, shown: Term, meanings: dict[str, Term], given: Term = TRUE) -> Step:
-        """That every minimiser meets `shown`, once its names are given their meanings."""
-        claim = substitute(shown, meanings)
-        cases_ = (implies(all_of(b.condition, given, b.members), claim) for b in self.analysis.branches)
-        judgement = judge(self.session, Claim(all_of(*cases_), self.task.assumptions), quick=True)
-        notes = [Row("with", [relation(var(name), "=", value)]) for name, value in meanings.items()]
-        return Step(
-            reason, shown, judgement, notes=[*notes, *([Row("if", [given])] if given != TRUE else [])]
-        )
+    def spelled_out(self, term: Term, meaning: Term | None = None) -> Term:
+        term = substitute(term, {meaning.args[0].data: meaning.args[1]}) if meaning else term
+        return substitute(term, {self.ratio.data: _RATIO})
+
+    def step(
+        self, reason: str, shown: Term, meaning: Term | None, given: Term, *, exactly: bool = False
+    ) -> Step:
+        """That every minimiser meets `shown`; and if `exactly`, that no other score does."""
+        claim, known = self.spelled_out(shown, meaning), self.task.assumptions
+        parts = [implies(all_of(b.condition, given, b.members), claim) for b in self.analysis.branches]
+        if exactly:
+            within = (given, self.task.bounds, claim)
+            parts += (implies(all_of(b.condition, *within), b.members) for b in self.analysis.branches)
+        notes = [
+            *([Row("if", [given])] if given != TRUE else []),
+            *([Row("with", [meaning])] if meaning else []),
+        ]
+        return Step(reason, shown, judge(self.session, Claim(all_of(*parts), known), quick=True), notes=notes)
+
+    def meaning(self, letter: str) -> Term:
+        return relation(var(letter), "=", _named(self.ratio)[letter])
 
     def rewriting(self, link: Derived | None) -> tuple[Term, Step] | None:
         """F = g(lambda) for a closed form, and otherwise lambda = g(F)."""
@@ -121,10 +169,10 @@ class _Namer:
             return None
         if "prior" in equation.free:
             return None
-        step = self.step("By Bayes' rule the prior cancels", equation, {self.ratio.data: _RATIO}, given)
+        step = self.step("So the prior cancels, and every minimiser has", equation, None, given)
         return (equation, step) if is_established(step) else None
 
-    def known_measures(self) -> Iterator[tuple[str, Step]]:
+    def known_measures(self) -> Iterator[Naming]:
         """Each measure of which the minimiser seems to be a multiple."""
         analysis = self.analysis
         last = [branch for branch in analysis.branches if not branch.is_thin][-1]
@@ -132,7 +180,7 @@ class _Namer:
             return
         self.session.renew()
         context = self.task.context(self.session).assuming(last.condition, relation(ETA, ">", PRIOR))
-        for name, value in {**_NAMED, "sign(l)": ONE}.items():
+        for name, value in {**_named(_RATIO), "sign(l)": ONE}.items():
             factor = context.simplify(last.point / value)
             if factor.free.isdisjoint(("eta", "prior")) and factor != ZERO and name not in factor.free:
                 letter = name.removeprefix("sign(").removesuffix(")")
@@ -140,12 +188,10 @@ class _Namer:
                 scaled = _scaled(tidy(context, factor), call("sign", var(letter)) if is_sign else var(letter))
                 given = relation(ETA, "!=", PRIOR) if is_sign else TRUE
                 if letter not in self.task.objective.free:
-                    yield (
-                        to_text(scaled),
-                        self.step(
-                            "Name the measure", relation(F, "=", scaled), {letter: _NAMED[letter]}, given
-                        ),
-                    )
+                    equation, meaning = relation(F, "=", scaled), self.meaning(letter)
+                    step = self.step("In terms of a known measure, that is", equation, meaning, given)
+                    if is_established(step):
+                        yield Naming(to_text(scaled), None, (step,), equation, meaning, given)
 
     def growth(self, equation: Term) -> tuple[str, Step] | None:
         """That the right side grows with its variable. An inverse function grows if and only if it does."""
@@ -182,9 +228,15 @@ class _Namer:
         is_fixed = len(spans) == 1 and not any(end.free for span in spans for end in span[:2])
         return spans.pop() if is_fixed else self.task.domain
 
-    def sign_only(self) -> Step:
+    def sign_only(self) -> Naming | None:
+        if "l" in self.task.objective.free:
+            return None
         signs = relation(call("sign", F), "=", call("sign", var("l")))
-        return self.step("Only the sign is fixed", signs, {"l": _NAMED["l"]}, relation(ETA, "!=", PRIOR))
+        meaning, given = self.meaning("l"), relation(ETA, "!=", PRIOR)
+        for exactly, reason, name in _SIGN_WORDINGS:
+            if is_established(step := self.step(reason, signs, meaning, given, exactly=exactly)):
+                return Naming(name, None, (step,), signs, meaning, given)
+        return None
 
 
 def _scaled(factor: Term, measure: Term) -> Term:
@@ -201,20 +253,20 @@ def naming_of(
     analysis: Analysis, link: Callable[[], Derived | None], confirmation: Callable[[], Verdict]
 ) -> Naming:
     """The inverse link and the verdict on confirmation are asked for only if they are needed."""
-    naming = Naming(None, None, [])
+    naming = Naming()
     if analysis.solution is None or "prior" not in analysis.task.objective.free:
         return naming
     namer = _Namer(analysis)
     with suppress(NotShown, Exhausted):
         if rewriting := namer.rewriting(link() if analysis.kind == Kind.IMPLICIT else None):
-            naming = Naming(None, rewriting[0], [rewriting[1]])
-        for name, step in namer.known_measures():
-            if is_established(step):
-                return Naming(name, naming.in_ratio, [*naming.steps, step])
-        if analysis.kind == Kind.SET and is_established(step := namer.sign_only()):
-            return Naming("any score with the sign of l", None, [step])
+            naming = Naming(None, rewriting[0], (rewriting[1],))
+        named = next(namer.known_measures(), None) or (
+            namer.sign_only() if analysis.kind == Kind.SET else None
+        )
+        if named:
+            return named._replace(in_ratio=naming.in_ratio, steps=(*naming.steps, *named.steps))
         if confirmation().status == Status.PROVED:
             if naming.in_ratio and (growth := namer.growth(naming.in_ratio)):
-                return Naming(f"a new measure, {growth[0]} in l", naming.in_ratio, [*naming.steps, growth[1]])
+                return Naming(f"a new measure, {growth[0]} in l", naming.in_ratio, (*naming.steps, growth[1]))
             return naming._replace(name="a new measure")
     return naming

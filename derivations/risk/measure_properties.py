@@ -12,11 +12,11 @@ from itertools import islice, product
 
 from ..errors import InputError
 from ..kernel import (
-    CALCULUS_OPS,
     MINUS_ONE,
     ONE,
     ZERO,
     Fact,
+    Head,
     NotShown,
     Point,
     Problem,
@@ -25,20 +25,22 @@ from ..kernel import (
     Status,
     Term,
     all_of,
+    apply,
     conditions,
     negate,
     num,
     relation,
     rules,
     substitute,
-    subterms,
     var,
 )
 from ..kernel.rules import Context, Tactic, Undetermined, context_of, increasing, same_order
-from ..notation import read_expression, to_text
+from ..notation import Reader, to_text
 from ..probability.contingency import CELLS, POSITIVE, SYMMETRIES, Counts
-from ..proving.claims import Claim, Judgement, check_sense, judge, read_assumptions
+from ..proving.claims import Claim, Judgement, as_list, judge
 from ..proving.verdict import Verdict
+from ..report import page
+from ..report.page import Prose, listed
 from ..search.decision import prover_of
 from ..search.minimum_search import Landscape
 from ..search.piece_tactics import tactic_for
@@ -46,31 +48,37 @@ from ..search.roots import roots
 from ..search.sampling import truth
 from ..support.name_lookup import find, unknown
 from .catalog import MEASURES
+from .lifetime import working
+from .parameters import check_closed_form, read_conditions
 from .verdicts import PartVerdict, Properties, listed_values, refuted_among
 
+_H, _E = var("H"), var("E")
+_IMAGES = {
+    "hypothesis_symmetry": Prose(-apply(Head("c"), negate(_H), _E), text="-c(~H,E)"),
+    "evidence_symmetry": Prose(-apply(Head("c"), _H, negate(_E)), text="-c(H,~E)"),
+    "commutativity_symmetry": Prose(apply(Head("c"), _E, _H), text="c(E,H)"),
+    "total_symmetry": Prose(apply(Head("c"), negate(_H), negate(_E)), text="c(~H,~E)"),
+}
+ITSELF = apply(Head("c"), _H, _E)
 _SYMMETRY_FAILURES = {
-    "hypothesis_symmetry": "c(H,E) is not -c(~H,E)",
-    "evidence_symmetry": "c(H,E) is not -c(H,~E)",
-    "commutativity_symmetry": "c(H,E) is not c(E,H)",
-    "total_symmetry": "c(H,E) is not c(~H,~E)",
+    name: Prose(Prose(ITSELF, text="c(H,E)"), " is not ", image) for name, image in _IMAGES.items()
+}
+CELL_NAMES = {
+    cell: Prose(all_of(_H if hypothesis else negate(_H), _E if evidence else negate(_E)), text=cell)
+    for cell, (hypothesis, evidence) in CELLS.items()
 }
 _RANGES = (Span(ZERO, ONE), Span(MINUS_ONE, ONE), POSITIVE, Span(MINUS_ONE), Span(upper=ONE), Span())
 _SMALL_COUNTS, _TRIED_TABLES = (1, 2, 3, 4), 300
 
 
-def read_measure(formula: object) -> tuple[Term, tuple[Term, ...]]:
+def read_measure(reader: Reader, formula: object) -> tuple[Term, tuple[Term, ...]]:
     """The formula of a measure, and the premises that came with it."""
     if isinstance(formula, str) and (name := find(formula, MEASURES)):
         formula = MEASURES[name]
     elif isinstance(formula, str) and re.fullmatch(r"(?!eta|prior)[A-Za-z][\w-]*", formula.strip()):
         raise unknown(formula, MEASURES, "measure")
-    reading = read_expression(formula)
-    check_sense(reading.term)
-    for part in subterms(reading.term):
-        if part.op == "apply":
-            raise InputError(f"{part.data.name} is an unknown function; write the measure out in known ones")
-        if part.op in (*CALCULUS_OPS, "expect", "variance", "covariance", "oo"):
-            raise InputError(f"a measure must be in closed form, but it has {to_text(part)[:60]}")
+    reading = reader.expression(formula)
+    check_closed_form(reading.term, "measure")
     if "prob" not in reading.term.ops and reading.term.free.isdisjoint(("eta", "prior")):
         raise InputError('a measure is a formula in the probabilities of H and E, such as "P(H|E) - P(H)"')
     return reading.term, reading.premises
@@ -87,13 +95,16 @@ class Tabulated:
 
     @staticmethod
     def read(session: Session, formula: object, assume: object) -> Tabulated:
-        term, premises = read_measure(formula)
-        assumptions = (*read_assumptions(assume, term), *premises)
+        sources = as_list(assume, "assume")
+        reader = Reader(formula, sources)
+        term, premises = read_measure(reader, formula)
+        assumptions = (*read_conditions(reader, sources, "a measure's parameters", term), *premises)
         for each in assumptions:
-            if "prob" in each.ops or "apply" in each.ops or each.free & {"eta", "prior"}:
+            if each.free & {"eta", "prior"}:
                 raise InputError(f"assume about a measure's parameters only, not {to_text(each)}")
         found = Tabulated(session, term, assumptions, _counts_for(term, *assumptions))
-        found.require_defined()
+        with working(session):
+            found.require_defined()
         return found
 
     @property
@@ -151,18 +162,20 @@ class Tabulated:
 
         tables = dict.fromkeys(table(self.counts.copy(number)) for number in (1, 2))
         parameters = listed_values({n: value for n, value in values.items() if n not in self._all_counts})
-        return f"({', '.join(CELLS)}) = {' and '.join(tables)}" + (
-            f" with {parameters}" if parameters else ""
-        )
+        cells = Prose("(", *listed(list(CELL_NAMES.values())), ")")
+        return Prose(cells, f" = {' and '.join(tables)}", *([" with ", parameters] if parameters else []))
 
     def properties(self) -> Properties:
         counts, value = self.counts, self.value
         signs = {
-            counts.confirms(value, op): f"where P(H|E) {op} P(H) it is not {word}"
+            counts.confirms(value, op): Prose(
+                "where ", page.formula(f"P(H|E) {op} P(H)"), f" it is not {word}"
+            )
             for op, word in ((">", "positive"), ("<", "negative"), ("=", "0"))
         }
         by_ratio = {counts.determined_by(value, counts.likelihood_ratio): "it varies at one likelihood ratio"}
         return Properties(
+            self.session,
             {
                 "confirmation_measure": partial(self.decide, signs),
                 **{
@@ -171,13 +184,15 @@ class Tabulated:
                 },
                 "property_M": self._is_monotone,
                 "function_of_likelihood_ratio": partial(self.decide, by_ratio),
-            }
+            },
         )
 
     def _is_monotone(self) -> Verdict:
         parts = {claim: (function, name) for claim, function, name in self.counts.monotone(self.value)}
         failures = {
-            claim: f"it {'falls' if hypothesis == evidence else 'rises'} with the count of {cell}"
+            claim: Prose(
+                f"it {'falls' if hypothesis == evidence else 'rises'} with the count of ", CELL_NAMES[cell]
+            )
             for claim, (cell, (hypothesis, evidence)) in zip(parts, CELLS.items(), strict=True)
         }
         return self.decide(failures, partial(_by_slopes, parts))
@@ -186,9 +201,12 @@ class Tabulated:
         assumptions = (*self.assumptions, *premises)
         counts = _counts_for(self.formula, other, *assumptions)
         ours, theirs = (Tabulated(self.session, term, assumptions, counts) for term in (self.formula, other))
-        theirs.require_defined()
-        claim = counts.rank_alike(ours.value, theirs.value)
-        return ours.decide({claim: "they order two tables differently"}, partial(_by_link, counts.copy(1)))
+        with working(self.session):
+            theirs.require_defined()
+            claim = counts.rank_alike(ours.value, theirs.value)
+            return ours.decide(
+                {claim: "they order two tables differently"}, partial(_by_link, counts.copy(1))
+            )
 
 
 def _counts_for(*terms: Term) -> Counts:

@@ -6,15 +6,21 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from ..kernel import Session
-from ..notation import to_text
+from ..kernel import TRUE, Session, Term, relation, var
+from ..notation import Reader, to_text
 from ..proving.claims import as_list
 from ..proving.verdict import Verdict, limited_session
 from ..report.display import Displayable
-from ..report.page import Page, Row, listed
+from ..report.page import Displayed, Page, Phrase, Row, defining, in_words, listed
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
-from .measure_properties import Tabulated, read_measure
+from .lifetime import working
+from .measure_properties import CELL_NAMES, ITSELF, Tabulated, read_measure
 from .verdicts import property_row
+
+_LETTERS = (
+    ("eta", Term("prob", (var("H"), var("E"))), "the posterior"),
+    ("prior", Term("prob", (var("H"), TRUE)), "the prior"),
+)
 
 
 class Measure(Displayable):
@@ -35,20 +41,39 @@ class Measure(Displayable):
         """Whether this and another measure, or its name or formula, put any two tables in the same order."""
         if isinstance(other, Measure):
             return self._tabulated.ranks_like(other._tabulated.formula, other._tabulated.assumptions)
-        return self._tabulated.ranks_like(*read_measure(other))
+        own = self._tabulated.formula, *self._tabulated.assumptions
+        return self._tabulated.ranks_like(*read_measure(Reader(other, list(map(to_text, own))), other))
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "measure": to_text(self._tabulated.formula),
-            "assumptions": list(map(to_text, self._tabulated.assumptions)),
-            "properties": {name: verdict.to_dict() for name, verdict in self.properties.items()},
-        }
+        with working(self._tabulated.session):
+            return {
+                "measure": to_text(self._tabulated.formula),
+                "assumptions": list(map(to_text, self._tabulated.assumptions)),
+                "properties": {name: verdict.to_dict() for name, verdict in self.properties.items()},
+            }
 
     def _page(self) -> Page:
         assumptions = self._tabulated.assumptions
         rows = [Row("assume", listed(assumptions))] if assumptions else []
-        rows += (property_row(name, verdict) for name, verdict in self.properties.items())
-        return Page(["the measure ", self._tabulated.formula], rows=rows)
+        with working(self._tabulated.session):
+            rows += (property_row(name, verdict) for name, verdict in self.properties.items())
+        scope: Phrase = ["Properties of this ", ITSELF, " on the tables whose four counts are all positive."]
+        return Page(["the measure ", self._tabulated.formula], rows=rows, statement=[scope])
+
+    def _typeset_page(self) -> Page:
+        formula = self._tabulated.formula
+        letters = [
+            (relation(var(name), "=", p), words) for name, p, words in _LETTERS if name in formula.free
+        ]
+        statement: Phrase = [
+            defining((var("H"), "a hypothesis"), (var("E"), "evidence"), *letters),
+            " On the tables whose counts of ",
+            *in_words(list(CELL_NAMES.values())),
+            " are all positive, consider ",
+            Displayed(relation(ITSELF, "=", formula)),
+            ".",
+        ]
+        return self._page()._replace(title=["A measure's properties"], statement=[statement])
 
 
 def tabulated_from(session: Session, source: object, assume: object) -> Tabulated:

@@ -10,25 +10,27 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..kernel import TRUE, Exhausted, Head, NotShown, Status, Term, apply, bind, num, relation
+from ..kernel import Exhausted, Head, NotShown, Status, Term, apply, bind, relation
 from ..notation import to_text
 from ..notation.sympy_bridge import from_sympy, symbols_by_name, to_sympy
 from ..proving.claims import Claim, Judgement
-from ..proving.steps import Step, entry_of
+from ..proving.steps import Step, entry_of, is_established
 from ..proving.verdict import Verdict, limited_session
 from ..report.display import Displayable
-from ..report.page import Page, Phrase, Row, listed, plain
+from ..report.page import Page, under
 from ..search.decision import new_session, prover_of
 from ..search.sampling import approximate, as_rational
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .analysis import Analysis
-from .branches import Branch, Kind, branches_of, whole_set
+from .branches import Kind, whole_set
+from .explanation import checked
+from .lifetime import working
 from .links import Derived, bayes_risk, inverse_link
-from .measure_matching import Naming, naming_of, ratio_of
+from .measure_matching import Naming, bayes_step, naming_of, ratio_of
+from .minimizer_pages import Findings
 from .properties import properties_of
 from .setting import ETA, F, read_setting
 from .values import value_at
-from .verdicts import listed_values, property_row
 
 _SHOWN_POSTERIORS = (Fraction(1, 10), Fraction(3, 10), Fraction(7, 10), Fraction(9, 10))
 
@@ -46,7 +48,7 @@ class Case:
 class Design(NamedTuple):
     """What a loss that was built for a measure adds to its derivation."""
 
-    first: Step
+    first: Sequence[Step]
     last: Step
     measure: Term
     warnings: Sequence[str]
@@ -114,19 +116,33 @@ class Minimizer(Displayable):
             return to_text(self._design.measure)
         return self._naming.name
 
-    @cached_property
+    @property
     def steps(self) -> tuple[Step, ...]:
+        return (*self._proof, *self._consequences, *self._round_trip)
+
+    @cached_property
+    def _proof(self) -> tuple[Step, ...]:
         analysis = self._analysis
-        steps = list(analysis.steps())
+        with working(analysis.session):
+            steps = list(analysis.steps())
+            if ratio_of(analysis).data in self._naming.names:
+                steps.append(bayes_step(analysis))
         if analysis.solution is None:
             task = analysis.task
             least = bind(
                 "argmin", "F", task.abbreviation, task.bounds, relation(F, "=", apply(Head("F_star"), ETA))
             )
             steps.append(Step("Find the global minimum", least, Judgement(Claim(least), reason=self.reason)))
-        for derived in (self._bayes_risk, self._link, self._naming):
-            steps += derived.steps if derived else ()
-        return (self._design.first, *steps, self._design.last) if self._design else tuple(steps)
+        steps += self._naming.steps
+        return (*self._design.first, *steps) if self._design else tuple(steps)
+
+    @property
+    def _round_trip(self) -> list[Step]:
+        return [self._design.last] if self._design else []
+
+    @property
+    def _consequences(self) -> list[Step]:
+        return [step for derived in (self._bayes_risk, self._link) if derived for step in derived.steps]
 
     def at(self, **values: object) -> float:
         """The minimiser at numbers for eta, and for the prior and the parameters where it needs them.
@@ -134,9 +150,14 @@ class Minimizer(Displayable):
         Of several minimisers it is one; if the risk falls for ever in one direction, it is inf or -inf.
         For an undecided result it is a numeric estimate, whose repr says so.
         """
-        return value_at(self._analysis, values)
+        with working(self._analysis.session):
+            return value_at(self._analysis, values)
 
     def to_dict(self) -> dict[str, Any]:
+        with working(self._analysis.session):
+            return self._as_dict()
+
+    def _as_dict(self) -> dict[str, Any]:
         def text(term: Term | None) -> str | None:
             return None if term is None else to_text(term)
 
@@ -145,7 +166,7 @@ class Minimizer(Displayable):
             "loss": text(setting.loss),
             "class_losses": {str(label): text(loss) for label, loss in self._class_losses},
             "weight": setting.weight_name,
-            "assumptions": list(map(text, self._assumptions)),
+            "assumptions": list(map(text, analysis.assumptions)),
             "warnings": list(self.warnings),
             "status": str(self.status),
             "reason": self.reason,
@@ -177,29 +198,31 @@ class Minimizer(Displayable):
 
     @cached_property
     def _bayes_risk(self) -> Derived | None:
-        return bayes_risk(self._analysis)
+        with working(self._analysis.session):
+            return bayes_risk(self._analysis)
 
     @cached_property
     def _link(self) -> Derived | None:
-        return inverse_link(self._analysis)
+        with working(self._analysis.session):
+            return inverse_link(self._analysis)
 
     @cached_property
     def _naming(self) -> Naming:
-        return naming_of(self._analysis, lambda: self._link, lambda: self.properties["confirmation_measure"])
-
-    @property
-    def _assumptions(self) -> list[Term]:
-        analysis = self._analysis
-        return [each for each in (analysis.task.bounds, *analysis.setting.assumptions) if each != TRUE]
+        with working(self._analysis.session):
+            return naming_of(
+                self._analysis, lambda: self._link, lambda: self.properties["confirmation_measure"]
+            )
 
     @cached_property
     def _class_losses(self) -> list[tuple[int, Term]]:
-        """As sympy tidies them, for display only."""
-        setting = self._analysis.setting
+        """As sympy tidies them, where the kernel finds that to be the same."""
+        session, setting, task = self._analysis.session, self._analysis.setting, self._analysis.task
         shown = list(setting.losses)
         for place, loss in enumerate(shown):
-            with suppress(InputError, OverflowError):
-                shown[place] = from_sympy(to_sympy(loss)).term
+            with working(session), suppress(InputError, OverflowError):
+                neat = from_sympy(to_sympy(loss)).term
+                if is_established(checked(session, task, "", relation(neat, "=", loss), task.bounds)):
+                    shown[place] = neat
         return list(zip(setting.labels, shown, strict=True))
 
     def _estimates(self) -> Iterator[tuple[dict[str, str], float]]:
@@ -208,7 +231,7 @@ class Minimizer(Displayable):
         if not self.reason:
             return
         session, samples = new_session(), []
-        with suppress(Exhausted, NotShown):
+        with working(session), suppress(Exhausted, NotShown):
             samples = prover_of(session).samples(task.context(session), task.objective)
         for sample in samples[:1]:
             numbers = {name: as_rational(approximate(session, value, {})) for name, value in sample.items()}
@@ -222,59 +245,35 @@ class Minimizer(Displayable):
                 with suppress(InputError):
                     yield {name: str(value) for name, value in sorted(place.items())}, self.at(**place)
 
-    def _summary(self) -> Iterator[Row]:
-        setting = self._analysis.setting
-        for label, loss in self._class_losses:
-            yield Row("loss" * (label == 1), [relation(apply(Head("L"), num(label), F), "=", loss)])
-        yield Row("weight", [setting.weight_name])
-        if self._assumptions:
-            yield Row("assume", listed(self._assumptions))
-        yield from (Row("warning", [each]) for each in self.warnings)
-        if self.reason:
-            yield Row("why", [self.reason])
-        for point, value in self._estimates():
-            yield Row("estimate", [f"F = {value:.10g} at {listed_values(point)} (numeric, not proved)"])
-        for place, branch in enumerate(self._analysis.branches):
-            yield Row("" if place else "minimiser", _case_phrase(branch))
-        if self._naming.in_ratio:
-            yield Row(
-                "that is",
-                [self._naming.in_ratio, ", where ", ratio_of(self._analysis), " is the likelihood ratio"],
-            )
-        if self.measure:
-            yield Row("measure", [self.measure])
-        if self._bayes_risk:
-            yield Row("Bayes risk", [self._bayes_risk.term])
-        if self._link:
-            yield Row("inverse link", [relation(ETA, "=", self._link.term)])
-        yield from (property_row(name, verdict) for name, verdict in self.properties.items())
+    def _findings(self) -> Findings:
+        steps = [
+            *under(
+                "Proof" if self.status == Status.PROVED else "",
+                list(map(entry_of, (*self._proof, *self._round_trip))),
+            ),
+            *under("Consequences", list(map(entry_of, self._consequences))),
+        ]
+        return Findings(
+            self._analysis,
+            self.status,
+            self._class_losses,
+            self.warnings,
+            list(self._estimates()),
+            self._naming,
+            self.measure,
+            self._bayes_risk,
+            self._link,
+            self.properties,
+            steps,
+        )
 
     def _page(self) -> Page:
-        title: Phrase = ["the minimum of the risk of ", self._analysis.setting.loss]
-        return Page(title, self.status, list(self._summary()), list(map(entry_of, self.steps)))
+        with working(self._analysis.session):
+            return self._findings().table()
 
-
-def _case_phrase(branch: Branch) -> Phrase:
-    ends = listed([each.span.lower for each in branch.best], " or ")
-    answer: Phrase = [branch.members] if branch.attained else ["none: the risk falls as F tends to ", *ends]
-    answer = ["every F"] if branch.members == TRUE else answer
-    return answer if branch.condition == TRUE else [*answer, "   if ", branch.condition]
-
-
-def short_answer(result: Minimizer) -> str:
-    """The unweighted minimisers in one line, without the ties."""
-    analysis = result._analysis
-    if (solution := analysis.unweighted.solution) is None:
-        return "undecided"
-    analysis.session.renew()
-    broad = [
-        b for b in branches_of(analysis.plain.context(analysis.session), solution, "eta") if not b.is_thin
-    ]
-    if all(branch.kind == Kind.IMPLICIT for branch in broad):
-        return "the one solution of an equation"
-    if not any(branch.attained for branch in broad):
-        return "none"
-    return "; ".join(plain(_case_phrase(branch)).replace("   if", " if") for branch in broad)
+    def _typeset_page(self) -> Page:
+        with working(self._analysis.session):
+            return self._findings().theorem()
 
 
 def minimize(

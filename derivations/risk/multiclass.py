@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..kernel import (
     CALCULUS_OPS,
     ONE,
-    PROBABILITY_OPS,
+    SYNTAX_OPS,
     TRUE,
     ZERO,
     Exhausted,
@@ -36,21 +36,23 @@ from ..kernel import (
     var,
 )
 from ..kernel.rules import context_of
-from ..notation import read_expression, to_text
-from ..proving.claims import Claim, as_list, check_sense, judge, read_assumptions
+from ..notation import Reader, to_text
+from ..proving.claims import Claim, as_list, check_sense, judge
 from ..proving.steps import Step, entry_of, is_established
 from ..proving.verdict import limited_session
 from ..report.display import Displayable
-from ..report.page import Page, Row, listed
+from ..report.page import Page, Prose, Row, defining, listed, under
 from ..search.decision import new_session
 from ..search.tidy import tidy
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..support.name_lookup import find
+from .lifetime import working
+from .parameters import read_conditions
 from .setting import Y, require
 from .values import exact
 
 MOST_CLASSES = 20
-_X = var("x")
+_X, _K = var("x"), var("k")
 _Matrix = list[list[Term]]
 
 
@@ -108,7 +110,8 @@ class BayesRule(Displayable):
         }
         self._is_zero_one = costs is None
         self._shares = {label: _times(weights[label - 1], _posterior(label)) for label in labels}
-        self.steps = tuple(self._by_shares() if costs is None else self._by_pairs())
+        with working(session):
+            self.steps = tuple(self._by_shares() if costs is None else self._by_pairs())
 
     @property
     def status(self) -> Status:
@@ -150,8 +153,7 @@ class BayesRule(Displayable):
 
     def _by_pairs(self) -> Iterator[Step]:
         """Each comparison, with the terms in each posterior collected."""
-        session = new_session()  # for tidying only
-        context = context_of(session, self._assumptions)
+        session = self._session
         priors = {to_text(_prior(label)): _prior(label) for label in self._labels}
         for first, second in combinations(self._labels, 2):
             session.renew()
@@ -161,7 +163,7 @@ class BayesRule(Displayable):
                 only = {to_text(_posterior(k)): num(k == label) for k in self._labels}
                 factor = substitute(gap, only)
                 with suppress(Exhausted):
-                    factor = tidy(context, factor)
+                    factor = tidy(context_of(session, self._assumptions), factor)
                 factor = substitute(factor, priors)
                 size = factor.args[0] if factor.op == "neg" else factor
                 sides[size != factor].extend([_times(size, _posterior(label))] if size != ZERO else [])
@@ -208,7 +210,7 @@ class BayesRule(Displayable):
     @property
     def _rule(self) -> str:
         if not self._is_zero_one:
-            return "predict the class k of least R(k)"
+            return Prose("predict the class ", _K, " of least ", apply(Head("R"), _K))
         if self._is_balanced:
             return "predict the class of greatest likelihood"
         is_plain = all(self._shares[label] == _posterior(label) for label in self._labels)
@@ -224,33 +226,39 @@ class BayesRule(Displayable):
         }
 
     def _page(self) -> Page:
-        rows = [Row("assume", listed(self._assumptions))] if self._assumptions else []
+        assumed = [*self._assumptions, *self._positive_priors]
+        assumed += [relation(Term("prob", (_X, TRUE)), ">", 0)] * (self._is_balanced and self._is_zero_one)
+        rows = [Row("assume", listed(assumed))] if assumed else []
         rows += (
             Row("risk" * (k == 1), [relation(_risk_of(k), "=", risk)]) for k, risk in self._risks.items()
         )
-        rows.append(Row("rule", [self._rule]))
+        rows.append(Row("rule" if self.status == Status.PROVED else "rule, not proved", [self._rule]))
         if self._is_zero_one:
             scores = map(_likelihood, self._labels) if self._is_balanced else self._shares.values()
             rows.append(Row("among", listed(list(scores))))
         title = f"the Bayes rule for {len(self._labels)} classes"
-        return Page([title], self.status, rows, list(map(entry_of, self.steps)))
+        symbols = defining(
+            (Y, "the class"), (apply(Head("R"), _K), Prose("the risk, given ", _X, ", of predicting ", _K))
+        )
+        return Page([title], self.status, rows, under("Proof", list(map(entry_of, self.steps))), [[symbols]])
 
 
 def _term(value: Fraction) -> Term:
     return num(value.numerator, value.denominator)
 
 
-def _entries(row: object, name: str, count: int) -> list[Term]:
+def _entries(reader: Reader, premises: list[Term], row: object, name: str, count: int) -> list[Term]:
+    """Adds to `premises` what sympy's symbols bring with them."""
     given = as_list(row, name)
     if len(given) != count:
         raise InputError(f"{name} must have one entry for each of the {count} classes, not {len(given)}")
-    terms = [read_expression(each.item() if hasattr(each, "item") else each).term for each in given]
+    readings = [reader.expression(each.item() if hasattr(each, "item") else each) for each in given]
+    terms = [each.term for each in readings]
+    premises += (premise for each in readings for premise in each.premises)
     for term in terms:
         check_sense(term)
-        if not term.ops.isdisjoint((*PROBABILITY_OPS, *CALCULUS_OPS, "apply", "oo")) or term.free & {
-            "x",
-            "y",
-        }:
+        is_plain = term.ops.isdisjoint((*SYNTAX_OPS, *CALCULUS_OPS, "apply", "oo", "forall"))
+        if not is_plain or term.free & {"x", "y"}:
             raise InputError(f"{name} must hold numbers, or formulas in parameters; not {to_text(term)}")
     return terms
 
@@ -280,14 +288,16 @@ def bayes_rule(
         raise InputError(f"classes must be a whole number from 2 to {MOST_CLASSES}, not {count!r}")
     if costs is not None and len(rows) != count:
         raise InputError(f"costs must have one row for each of the {count} classes, not {len(rows)}")
-    matrix = [_entries(row, "each row of costs", count) for row in rows]
+    sources, premises = as_list(assume, "assume"), list[Term]()
+    reader = Reader(rows, () if is_named else weight, sources)
+    matrix = [_entries(reader, premises, row, "each row of costs", count) for row in rows]
     name = find(str(weight), ["none", "balanced"]) if is_named else None
     if is_named and name is None:
         raise InputError(f'weight must be "none", "balanced" or a list of class weights, not {weight!r}')
-    weights = [ONE] * count if is_named else _entries(weight, "weight", count)
-    assumptions = read_assumptions(assume)
+    weights = [ONE] * count if is_named else _entries(reader, premises, weight, "weight", count)
+    assumptions = tuple(dict.fromkeys((*read_conditions(reader, sources, "the parameters"), *premises)))
     for each in assumptions:
-        if not each.ops.isdisjoint((*PROBABILITY_OPS, "apply")) or each.free & {"x", "y"}:
+        if each.free & {"x", "y"}:
             raise InputError(f"assume about the parameters only, not {to_text(each)}")
     for label, each in enumerate(weights, 1):
         needs = (*conditions(each), relation(each, ">", 0))

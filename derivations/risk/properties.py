@@ -44,12 +44,13 @@ from ..kernel.rules import (
 )
 from ..proving.claims import Claim, Judgement, judge
 from ..proving.verdict import Verdict
+from ..report.page import Prose
 from ..search.comparisons import DEPTH
 from ..search.decision import prover_of
 from ..search.minimum_search import Landscape
 from ..search.sampling import approximate, as_rational
 from .analysis import Analysis
-from .setting import ETA, PRIOR, is_a_probability
+from .setting import ETA, PRIOR, F, Y, is_a_probability
 from .task import about
 from .verdicts import PartVerdict, Properties, refuted_among
 
@@ -98,9 +99,15 @@ def calibrated(analysis: Analysis) -> Verdict:
     solution, _, reason = analysis.unweighted
     if solution is None:
         return _unsolved(analysis, HALF, reason)
-    failures = {
+    failures: dict[Term, str] = {
         _when(relation(ETA, op, HALF), other_signs_do_worse(solution, sign)): (
-            f"for eta {op} 1/2, scores F {'<=' if sign > 0 else '>='} 0 do as well as any"
+            Prose(
+                "for ",
+                relation(ETA, op, HALF),
+                ", scores ",
+                relation(F, "<=" if sign > 0 else ">=", 0),
+                " come as near the infimum as any",
+            )
         )
         for sign, op in _SIGNS[::2]
     }
@@ -115,7 +122,7 @@ def confirmation_measure(analysis: Analysis) -> Verdict:
     for sign, op in (*_SIGNS[::2], _SIGNS[1]):
         wanted = {1: "positive", -1: "negative", 0: "0"}[sign]
         part = _when(relation(ETA, op, PRIOR), minimizers_lie(solution, sign))
-        failures[part] = f"for eta {op} prior, not every minimiser is {wanted}"
+        failures[part] = Prose("for ", relation(ETA, op, PRIOR), f", not every minimiser is {wanted}")
     known = (*analysis.task.assumptions, *is_a_probability(PRIOR), *analysis.setting.assumptions)
     tactic = partial(_without_the_weight, analysis) if analysis.is_by_reweighting else None
     return _by_parts(
@@ -143,7 +150,7 @@ def is_convex(analysis: Analysis) -> Verdict:
     session, setting = analysis.session, analysis.setting
     chords = {chord_inequality(loss, "F", setting.domain): loss for loss in setting.losses}
     failures = {
-        chord: f"for y = {label} a chord lies below the loss"
+        chord: Prose("for ", relation(Y, "=", label), " a chord lies below the loss")
         for chord, label in zip(chords, setting.labels, strict=False)
     }
     names = setting.loss.free.union(*(each.free for each in (*setting.losses, analysis.task.bounds)))
@@ -192,4 +199,6 @@ def _dents_of(problem: Problem, loss: Term, ends: tuple[str, ...]) -> Iterator[P
 
 def properties_of(analysis: Analysis) -> Properties:
     deciders = {"convex": is_convex, "calibrated": calibrated, "confirmation_measure": confirmation_measure}
-    return Properties({name: partial(decide, analysis) for name, decide in deciders.items()})
+    return Properties(
+        analysis.session, {name: partial(decide, analysis) for name, decide in deciders.items()}
+    )

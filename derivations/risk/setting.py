@@ -9,9 +9,7 @@ from dataclasses import dataclass
 
 from ..errors import InputError
 from ..kernel import (
-    CALCULUS_OPS,
     ONE,
-    PROBABILITY_OPS,
     TRUE,
     Exhausted,
     NotShown,
@@ -31,19 +29,23 @@ from ..kernel import (
     var,
 )
 from ..kernel.rules import NIL
-from ..notation import Context, read_expression, to_text
-from ..proving.claims import Claim, as_list, check_sense, judge, read_assumptions
+from ..notation import Context, Reader, Reading, hints, to_text
+from ..proving.claims import Claim, as_list, judge
 from ..proving.verdict import Verdict
+from ..report.page import Prose
 from ..search.decision import new_session
 from ..search.sampling import approximate, truth
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..support.name_lookup import find, unknown
 from .catalog import LOSSES
+from .lifetime import working
+from .parameters import check_closed_form, read_conditions
 from .task import Task, about, defined_range, split_domain
 from .verdicts import listed_values
 
 F, Y, ETA, PRIOR = map(var, ("F", "y", "eta", "prior"))
 _CLASS_PRIOR = Term("prob", (Y, TRUE))
+POSTERIOR, PRIOR_OF_1 = (Term("prob", (relation(Y, "=", 1), given)) for given in (var("x"), TRUE))
 _EXPECTED = 'write the loss in the label y and the score F, as in "exp(-y*F)"'
 
 
@@ -59,6 +61,7 @@ class Setting:
     labels: tuple[int, int]
     losses: tuple[Term, Term]
     weights: tuple[Term, Term]
+    weight: Term
     weight_name: str
     domain: Span
     assumptions: tuple[Term, ...]  # the user's, apart from the bounds on F
@@ -69,16 +72,22 @@ class Setting:
     def is_weighted(self) -> bool:
         return self.weights != (ONE, ONE)
 
-    def task(self, *, weighted: bool, label: str = "R") -> Task:
-        shares = [ETA, 1 - ETA]
-        if weighted and self.is_weighted:
-            shares = [_times(share, weight) for share, weight in zip(shares, self.weights, strict=True)]
-        objective = shares[0] * self.losses[0] + shares[1] * self.losses[1]
+    @property
+    def shares(self) -> list[Term]:
+        """Each class's posterior, times its weight."""
+        return [_times(share, weight) for share, weight in zip((ETA, 1 - ETA), self.weights, strict=True)]
+
+    def risk(self, losses: Sequence[Term], *, weighted: bool = True) -> Term:
+        shares = self.shares if weighted and self.is_weighted else [ETA, 1 - ETA]
+        return shares[0] * losses[0] + shares[1] * losses[1]
+
+    def task(self, *, weighted: bool) -> Task:
+        objective = self.risk(self.losses, weighted=weighted)
         # Under a weight, an assumption about eta is not one about the unweighted risk.
         own = [a for a in self.assumptions if weighted or not self.is_weighted or "eta" not in a.free]
         known = (*is_a_probability(ETA), *is_a_probability(PRIOR), *own)
         names = objective.free | self.domain.formula("F").free
-        return Task(objective, "F", self.domain, about(known, names), "eta", label)
+        return Task(objective, "F", self.domain, about(known, names), "eta")
 
 
 def _times(share: Term, weight: Term) -> Term:
@@ -89,7 +98,8 @@ def read_setting(session: Session, loss: object, weight: object, assume: object,
     """A small budget limits the derivation, not these checks."""
     own = new_session(max(session.budget, DEFAULT_BUDGET), max(session.seconds, DEFAULT_SECONDS))
     try:
-        return _read(own, loss, weight, assume, labels)
+        with working(own):
+            return _read(own, loss, weight, assume, labels)
     except (Exhausted, NotShown) as cause:
         raise InputError(
             f"the loss, weight or assumptions are too large to check: {cause}".rstrip(": ")
@@ -102,9 +112,12 @@ def _read(session: Session, loss: object, weight: object, assume: object, labels
     pair = (1, int(labels[0]))
     formula, *listed = _look_up(loss)
     names = Context(variables=frozenset(("y", "F", "prior")))
-    reading = read_expression(formula, context=names)
-    weight_name, weighting = _read_weight(weight, names)
-    stated = (*read_assumptions([*listed, *as_list(assume, "assume")], reading.term), *reading.premises)
+    sources = [*listed, *as_list(assume, "assume")]
+    reader = Reader(formula, weight, sources)
+    reading = reader.expression(formula, context=names)
+    weight_name, (weighting, premises) = _read_weight(reader, weight, names)
+    own = read_conditions(reader, sources, "F, eta, prior and the parameters", reading.term)
+    stated = tuple(dict.fromkeys((*own, *reading.premises, *premises)))
     losses, weights = (
         tuple(_for_class(term, label, pair) for label in pair) for term in (reading.term, weighting)
     )
@@ -124,12 +137,13 @@ def _read(session: Session, loss: object, weight: object, assume: object, labels
         require(session, positive, ranges, f"the weight must be positive, but for y = {label}")
         within = (*ranges, *conjuncts(domain.formula("F")))
         require(session, conditions(class_loss), within, f"the loss must be defined, but for y = {label}")
-    warnings = tuple(_warnings(session, reading.term, pair))
+    warnings = (*hints(reading.term, weighting, *stated), *_warnings(session, reading.term, pair))
     return Setting(
         reading.term,
         pair,
         (losses[0], losses[1]),
         (weights[0], weights[1]),
+        weighting,
         weight_name,
         domain,
         rest,
@@ -150,15 +164,16 @@ def _look_up(loss: object) -> tuple[object, ...]:
     return (loss,)
 
 
-def _read_weight(weight: object, names: Context) -> tuple[str, Term]:
+def _read_weight(reader: Reader, weight: object, names: Context) -> tuple[str, Reading]:
     if weight is None or (isinstance(weight, str) and find(weight, ["none"])):
-        return "none", ONE
+        return "none", Reading(ONE)
     if isinstance(weight, str) and find(weight, ["balanced"]):
-        return "balanced", 1 / _CLASS_PRIOR
-    term = read_expression(weight, context=names).term
+        return "balanced", Reading(1 / _CLASS_PRIOR)
+    reading = reader.expression(weight, context=names)
+    term = reading.term
     if term.op == "var" and term.data not in ("y", "prior"):
         raise InputError(f'weight must be "none", "balanced" or a formula in y and prior, not {weight!r}')
-    return to_text(term), term
+    return to_text(term), reading
 
 
 def _for_class(term: Term, label: int, labels: tuple[int, int]) -> Term:
@@ -200,14 +215,10 @@ def _check_loss(loss: Term, for_a_class: Term) -> None:
 
 
 def _check_names(term: Term, what: str, reserved: Iterable[str]) -> None:
-    check_sense(term)
+    check_closed_form(term, what)
     for part in subterms(term):
-        if part.op == "apply":
-            raise InputError(f"{part.data.name} is an unknown function; write the {what} out in known ones")
-        if part.op in PROBABILITY_OPS:
+        if part.op == "prob":
             raise InputError(f"of probabilities, a {what} may use only prior or P(y), not {to_text(part)}")
-        if part.op in CALCULUS_OPS or part.op == "oo":
-            raise InputError(f"a {what} must be in closed form, but it has {to_text(part)[:60]}")
     for name in term.free.intersection(reserved):
         meaning = "the score" if name == "F" else "the posterior P(y=1|x)"
         raise InputError(f"{name} is {meaning}, which a {what} cannot use")
@@ -216,8 +227,6 @@ def _check_names(term: Term, what: str, reserved: Iterable[str]) -> None:
 def _without_labels(session: Session, assumptions: Sequence[Term], labels: tuple[int, int]) -> list[Term]:
     kept = []
     for each in (part for assumption in assumptions for part in conjuncts(assumption)):
-        if not each.ops.isdisjoint((*PROBABILITY_OPS, "apply")):
-            raise InputError(f"assume about F, eta, prior and the parameters only, not {to_text(each)}")
         if "y" not in each.free:
             kept.append(each)
         elif each.free != {"y"} or not all(truth(session, each, {"y": num(label)}) for label in labels):
@@ -250,7 +259,7 @@ def require(session: Session, needs: Sequence[Term], assumptions: Sequence[Term]
 
 def _warnings(session: Session, loss: Term, labels: tuple[int, int]) -> Iterable[str]:
     if "y" not in loss.free:
-        yield "the loss does not depend on the label y; for a margin loss, write y*F"
+        yield Prose("the loss does not depend on the label ", Y, "; for a margin loss, write ", Y * F)
         return
     loss = rewrite(loss, lambda node: PRIOR if node.op == "prob" else node)
 

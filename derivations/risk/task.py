@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -25,13 +25,14 @@ from ..kernel import (
     iff,
     is_infinite,
     relation,
+    substitute,
     var,
 )
-from ..kernel.rules import Context, Solution, Tactic, assembled, context_of
+from ..kernel.rules import Context, Shape, Solution, Tactic, assembled, context_of
 from ..notation import to_text
 from ..proving.claims import Claim, judge
 from ..search.decision import prover_of
-from ..search.minimum_search import Landscape, Region
+from ..search.minimum_search import Landscape
 from ..search.piece_tactics import tactic_for
 from ..search.roots import roots
 from ..search.tidy import solved_for, tidy
@@ -71,11 +72,26 @@ class Task:
         )
 
 
+class Sketch(NamedTuple):
+    """The shape that the kernel found on each piece, where the conditions hold."""
+
+    conditions: tuple[Term, ...]
+    pieces: tuple[tuple[Span, Shape], ...]
+    center: Term | None  # if the pieces cover one side of this, and a mirror image the other
+
+    def at(self, values: Mapping[str, Term]) -> Sketch:
+        def there(term: Term) -> Term:
+            return substitute(term, values)
+
+        pieces = tuple((Span(there(span.lower), there(span.upper)), shape) for span, shape in self.pieces)
+        return Sketch(tuple(map(there, self.conditions)), pieces, self.center and there(self.center))
+
+
 class Outcome(NamedTuple):
-    """A solution, with the region behind each of its parts; or the reason why there is none."""
+    """A solution, with a sketch of each of its parts; or the reason why there is none."""
 
     solution: Solution | None
-    regions: Sequence[Region] = ()
+    regions: Sequence[Sketch] = ()
     reason: str = ""
 
 
@@ -86,7 +102,8 @@ def solve(session: Session, task: Task, hints: Iterable[Term] = ()) -> Outcome:
     try:
         regions = list(task.landscape(session, hints).regions())
         minima = [(region.conditions, region.minimum) for region in regions]
-        return Outcome(assembled(task.context(session), minima, task.tactic), regions)
+        sketches = [Sketch(each.conditions, each.pieces, each.center) for each in regions]
+        return Outcome(assembled(task.context(session), minima, task.tactic), sketches)
     except (NotShown, Exhausted, RecursionError) as failure:
         return Outcome(None, reason=cause_of(session, failure))
 

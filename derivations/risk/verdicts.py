@@ -10,19 +10,21 @@ from ..kernel import Exhausted, NotShown, Point, Problem, Session, Term, conjunc
 from ..probability import Model
 from ..proving.claims import Claim, Judgement
 from ..proving.verdict import Verdict
-from ..report import html
-from ..report.page import Page, Row
+from ..report.display import Displayable
+from ..report.page import Page, Prose, Row, formula, listed
+from .lifetime import working
 
 
-class Properties(Mapping[str, Verdict]):
+class Properties(Mapping[str, Verdict], Displayable):
     """Verdicts by name, each worked out when it is first asked for."""
 
-    def __init__(self, deciders: Mapping[str, Callable[[], Verdict]]) -> None:
-        self._deciders, self._known = deciders, dict[str, Verdict]()
+    def __init__(self, session: Session, deciders: Mapping[str, Callable[[], Verdict]]) -> None:
+        self._session, self._deciders, self._known = session, deciders, dict[str, Verdict]()
 
     def __getitem__(self, name: str) -> Verdict:
         if name not in self._known:
-            self._known[name] = self._deciders[name]()
+            with working(self._session):
+                self._known[name] = self._deciders[name]()
         return self._known[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -31,8 +33,9 @@ class Properties(Mapping[str, Verdict]):
     def __len__(self) -> int:
         return len(self._deciders)
 
-    def _repr_html_(self) -> str:
-        return html.render(Page((), rows=[property_row(*each) for each in self.items()]))
+    def _page(self) -> Page:
+        with working(self._session):
+            return Page((), rows=[property_row(*each) for each in self.items()])
 
     def __repr__(self) -> str:
         return repr({name: str(verdict.status) for name, verdict in self.items()})
@@ -43,7 +46,7 @@ def property_row(name: str, verdict: Verdict) -> Row:
 
 
 def listed_values(values: Mapping[str, str]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in values.items())
+    return Prose(*listed([formula(f"{name} = {value}") for name, value in values.items()]))
 
 
 class PartVerdict(Verdict):
@@ -67,7 +70,7 @@ class PartVerdict(Verdict):
         # The other parts' variables have values too, but they play no role in this failure.
         place = self._place({name: v for name, v in (self.counterexample or {}).items() if name in link.free})
         failure = next(words for part, words in self._failures.items() if link in conjuncts(part))
-        return f"{failure}, as at {place}" if place else failure
+        return Prose(failure, ", as at ", place) if place else failure
 
 
 def refuted_among(

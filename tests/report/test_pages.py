@@ -35,7 +35,12 @@ def test_every_kind_of_result_compiles(pdflatex):
 
 
 def test_each_result_shows_its_status_in_a_notebook_and_in_plain_text():
-    shown = [dv.prove("sqrt(x**2) = x"), dv.measure("d"), dv.measure("d").properties, dv.minimize("hinge")]
+    shown = [
+        dv.prove("sqrt(x**2) = x"),
+        dv.measure("d"),
+        dv.measure("d").properties,
+        dv.minimize("hinge", "balanced"),
+    ]
     for result in shown:
         assert "refuted" in result._repr_html_()
         assert "refuted" in repr(result)

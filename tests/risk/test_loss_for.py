@@ -49,7 +49,7 @@ def test_a_designed_loss_agrees_with_numeric_minimisation():
 )
 def test_a_restricted_score_is_reported(formula, bounds, value):
     designed = dv.loss_for(formula)
-    assert designed.warnings == (f"the score is restricted to {bounds}, the measure's range",)
+    assert designed.warnings == (f"the score is restricted to {bounds}",)
     assert designed.at(eta=0.3, prior=0.1) == pytest.approx(value)
 
 
