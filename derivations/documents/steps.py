@@ -43,6 +43,7 @@ class DocumentStep:
     _source: tuple[str, ...] = field(default=(), repr=False, compare=False)  # the lines that it spans
     _formula: Term | None = field(default=None, repr=False, compare=False)
     _unknown: tuple[str, ...] = field(default=(), repr=False, compare=False)  # commands that left it unread
+    _written: str = field(default="", repr=False, compare=False)  # its source, by which a baseline knows it
     _derivation: int = field(default=0, repr=False, compare=False)  # the same for the steps of one formula
 
     @property
