@@ -7,13 +7,24 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..kernel import CALCULUS_OPS, RELATIONS, SCOPES, SYNTAX_OPS, NotShown, Term, conjuncts, is_infinite
+from ..kernel import (
+    CALCULUS_OPS,
+    RELATIONS,
+    SCOPES,
+    SYNTAX_OPS,
+    NotShown,
+    Term,
+    all_of,
+    conjuncts,
+    is_infinite,
+)
 from ..notation import to_text
 from ..probability import Model, Roles, Unsupported, translate
 from .antiderivatives import continuous_sides, on_an_interval, up_to_a_constant
 from .declarations import Declarations, refuse_declarations
 from .dependence import as_definitions
 from .entries import applications, check_shapes, guarded, with_partials_spelled_out
+from .frames import Frame
 from .quantifiers import opened, quantified
 from .randomness import randomness
 
@@ -23,13 +34,14 @@ _NEEDS_A_READING = SYNTAX_OPS | CALCULUS_OPS | {"apply", "forall"}
 class Claim(NamedTuple):
     """A `total` claim also says that it is defined wherever the assumptions hold.
 
-    `held` are names that a definition took for constants.
+    `held` are names that a definition took for constants. A part of a theorem is read in its `frame`.
     """
 
     statement: Term
     assumptions: tuple[Term, ...] = ()
     total: bool = False
     held: frozenset[str] = frozenset()
+    frame: Frame | None = None
 
 
 @dataclass(frozen=True)
@@ -114,14 +126,17 @@ def elaborate(claim: Claim) -> Elaboration:
     statement, ranges = opened(claim.statement, set().union(*(term.free for term in written)))
     assumed += ranges
 
-    roles, guesses = randomness(statement, assumed, stated)
+    frame = claim.frame
+    roles, guesses = (frame.roles, frame.guesses) if frame else randomness(statement, assumed, stated)
     for name in sorted(claim.held & roles.random):
         raise Unsupported(
             f"{name} may be random, "
             "but is passed to a definition that takes an expectation with it held fixed; "
             f"write the expectation out, or declare constant({name})"
         )
-    premises, more, stronger = quantified(statement, assumed, stated, roles.random)
+    premises, more, stronger = quantified(
+        all_of(statement, frame.whole) if frame else statement, assumed, stated, roles.random
+    )
     used = {each.data.name: each for each in applications(statement, *assumed)}
     premises += stated.facts(used)
 

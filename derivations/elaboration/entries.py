@@ -55,13 +55,13 @@ def declared_range(entry: Term, shapes: Shapes) -> list[Term]:
     return [condition for index, size in pairs for condition in within(index, ONE, size)]
 
 
-def _each_application(term: Term, brought: frozenset[str], change: Callable[[Term], Term]) -> Term:
+def each_application(term: Term, brought: frozenset[str], change: Callable[[Term], Term]) -> Term:
     """Change each application into a term that brings in these names, which no binder may capture."""
     if "apply" not in term.ops:
         return term
     if term.op in SCOPES:
         term = rename_bound(term, brought) if term.data in brought else term
-    term = map_args(term, lambda arg: _each_application(arg, brought, change))
+    term = map_args(term, lambda arg: each_application(arg, brought, change))
     return change(term) if term.op == "apply" else term
 
 
@@ -72,7 +72,7 @@ def guarded(term: Term, shapes: Shapes) -> Term:
         return cases((entry, all_of(*declared_range(entry, shapes)))) if entry.data.name in shapes else entry
 
     sizes = frozenset().union(*(size.free for shape in shapes.values() for size in shape))
-    return _each_application(term, sizes, guard) if shapes else term
+    return each_application(term, sizes, guard) if shapes else term
 
 
 def with_partials_spelled_out(term: Term, shapes: Shapes) -> Term:
@@ -92,7 +92,7 @@ def with_partials_spelled_out(term: Term, shapes: Shapes) -> Term:
             same = all_of(*(relation(j, "=", k) for j, k in zip(other.args, entry.args, strict=True)))
             return other + var(step) * indicator(same)
 
-        slope = bind("diff", step, _each_application(body, entry.free, moved), ZERO)
+        slope = bind("diff", step, each_application(body, entry.free, moved), ZERO)
         return slope + ZERO * entry if entry.data.name in shapes else slope  # undefined where the entry is
 
     return rewrite(term, spelled_out) if "partial" in term.ops else term

@@ -110,12 +110,12 @@ def _read(session: Session, loss: object, weight: object, assume: object, labels
     if not isinstance(labels, Sequence) or tuple(labels) not in ((-1, 1), (0, 1)):
         raise InputError(f"labels must be (-1, 1) or (0, 1), not {labels!r}")
     pair = (1, int(labels[0]))
-    formula, *listed = _look_up(loss)
+    formula, *listed = look_up(loss)
     names = Context(variables=frozenset(("y", "F", "prior")))
     sources = [*listed, *as_list(assume, "assume")]
     reader = Reader(formula, weight, sources)
     reading = reader.expression(formula, context=names)
-    weight_name, (weighting, premises) = _read_weight(reader, weight, names)
+    weight_name, (weighting, premises) = read_weight(reader, weight, names)
     own = read_conditions(reader, sources, "F, eta, prior and the parameters", reading.term)
     stated = tuple(dict.fromkeys((*own, *reading.premises, *premises)))
     losses, weights = (
@@ -137,7 +137,7 @@ def _read(session: Session, loss: object, weight: object, assume: object, labels
         require(session, positive, ranges, f"the weight must be positive, but for y = {label}")
         within = (*ranges, *conjuncts(domain.formula("F")))
         require(session, conditions(class_loss), within, f"the loss must be defined, but for y = {label}")
-    warnings = (*hints(reading.term, weighting, *stated), *_warnings(session, reading.term, pair))
+    warnings = (*hints(reading.term, weighting, *stated), *label_warnings(session, reading.term, pair))
     return Setting(
         reading.term,
         pair,
@@ -152,7 +152,7 @@ def _read(session: Session, loss: object, weight: object, assume: object, labels
     )
 
 
-def _look_up(loss: object) -> tuple[object, ...]:
+def look_up(loss: object) -> tuple[object, ...]:
     if not isinstance(loss, str):
         return (loss,)
     if name := find(loss, LOSSES):
@@ -164,7 +164,7 @@ def _look_up(loss: object) -> tuple[object, ...]:
     return (loss,)
 
 
-def _read_weight(reader: Reader, weight: object, names: Context) -> tuple[str, Reading]:
+def read_weight(reader: Reader, weight: object, names: Context) -> tuple[str, Reading]:
     if weight is None or (isinstance(weight, str) and find(weight, ["none"])):
         return "none", Reading(ONE)
     if isinstance(weight, str) and find(weight, ["balanced"]):
@@ -257,7 +257,7 @@ def require(session: Session, needs: Sequence[Term], assumptions: Sequence[Term]
             raise InputError(f"{complaint} it is not{advice}")
 
 
-def _warnings(session: Session, loss: Term, labels: tuple[int, int]) -> Iterable[str]:
+def label_warnings(session: Session, loss: Term, labels: tuple[int, int]) -> Iterable[str]:
     if "y" not in loss.free:
         yield Prose("the loss does not depend on the label ", Y, "; for a margin loss, write ", Y * F)
         return
