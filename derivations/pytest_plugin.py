@@ -15,17 +15,27 @@ import pytest
 def _test_of(theorem: Any) -> Callable[[], None]:
     def test() -> None:
         derivation = theorem.verify()
-        if derivation.status != "proved":
+        if not derivation:
             pytest.fail(str(derivation), pytrace=False)
 
     return test
 
 
-def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> pytest.Item | None:
-    module = sys.modules.get("derivations.stating.theorem")
-    if module and isinstance(obj, module.Theorem):
-        return pytest.Function.from_parent(collector, name=name, callobj=_test_of(obj))
-    return None
+def pytest_pycollect_makeitem(collector: Any, name: str, obj: object) -> list[pytest.Item] | None:
+    if "derivations.stating.theorem" not in sys.modules or name.startswith("__"):
+        return None
+    from .stating.discovery import theorems_in
+
+    found = list(theorems_in(name, obj, collector.module.__name__))
+    if not found or (isinstance(obj, type) and collector.istestclass(obj, name)):
+        return None  # pytest goes into a test class by itself
+    # A theorem that has a name of its own is run under that name only.
+    named = {id(each) for each in vars(collector.obj).values()} - {id(obj)}
+    return [
+        pytest.Function.from_parent(collector, name=label, callobj=_test_of(theorem))
+        for label, theorem in found
+        if id(theorem) not in named
+    ]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

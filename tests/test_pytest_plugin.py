@@ -69,3 +69,47 @@ def test_unused_it_collects_no_document_and_imports_nothing_heavy(run, tmp_path)
         "    assert not {'sympy', 'z3', 'flint', 'derivations.documents'} & {*sys.modules}\n"
     )
     assert "1 passed" in run()
+
+
+WAYS = """from derivations import Theorem
+
+def make():
+    return Theorem("A square", steps=["(a + 1)**2 = a**2 + {}*a + 1"])
+
+assigned = make()
+listed = [make(), ("nested", make())]
+keyed = dict(first=make())
+again = [assigned]
+
+class Results:
+    inside = make()
+
+class TestResults:
+    inside = make()
+    several = [make()]
+
+def test_asserted():
+    assert make().verify()
+"""
+NAMES = [
+    *("assigned", "listed[0]", "listed[1][1]", "keyed[first]", "Results.inside"),
+    *("TestResults::inside", "TestResults::several[0]", "test_asserted"),
+]
+
+
+def test_a_wrong_theorem_fails_and_a_right_one_passes_however_it_is_kept(run, tmp_path):
+    (tmp_path / "test_right.py").write_text(WAYS.format(2))
+    (tmp_path / "test_wrong.py").write_text(WAYS.format(3))
+    output = run("-rA")
+    assert f"{len(NAMES)} failed, {len(NAMES)} passed" in output
+    for name in NAMES:
+        assert f"PASSED test_right.py::{name}" in output
+        assert f"FAILED test_wrong.py::{name}" in output
+
+
+def test_a_file_that_lists_its_theorems_is_found(run, tmp_path):
+    (tmp_path / "notes.md").unlink()
+    (tmp_path / "facts.py").write_text(
+        "import derivations as dv\nall = [dv.Theorem('t', steps=[s]) for s in ('a = a', 'a = 2*a')]\n"
+    )
+    assert "1 failed, 1 passed" in run("--derivations")

@@ -3,14 +3,17 @@
 import os
 import re
 import signal
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+from ..errors import InputError
 from .shared import AnyFormat, collect_rarely, finish, show, show_json, show_latex
 
 if TYPE_CHECKING:
@@ -29,20 +32,16 @@ class _Outcome(NamedTuple):
 
 def verify(
     names: Annotated[
-        list[str] | None, typer.Argument(help="Theorems of the library; all if none is named.")
+        list[str] | None,
+        typer.Argument(help="Python files of theorems, or names from the library; all of it by default."),
     ] = None,
     steps: Annotated[bool, typer.Option("--steps", help="Show each derivation.")] = False,
     output: Annotated[AnyFormat, typer.Option("--format")] = AnyFormat.text,
 ) -> None:
-    """Prove the library's theorems, and refute the known misprints."""
-    from ..support.name_lookup import resolve
+    """Prove your theorems or the library's, and refute the known misprints."""
     from ..theorems import NAMES
 
-    if names:
-        chosen = dict.fromkeys(resolve(name, NAMES, "theorem") for name in names)
-        outcomes = _outcomes(list(chosen), output, steps)
-    else:
-        outcomes = _in_two_processes(NAMES, output, steps)
+    outcomes = _of_named(names, output, steps) if names else _in_two_processes(NAMES, output, steps)
     from ..report.terminal import table
 
     shown = [each.shown for each in outcomes if each.shown]
@@ -56,6 +55,40 @@ def verify(
         listed = table([(each.status, each.name, each.title) for each in outcomes])
         show("\n".join((listed, "", *shown, _totals(outcomes))))
     finish(each.status for each in outcomes)
+
+
+def _of_named(names: Sequence[str], output: AnyFormat, steps: bool) -> list[_Outcome]:
+    from ..support.name_lookup import resolve
+    from ..theorems import NAMES
+
+    chosen = dict.fromkeys(
+        Path(name) if name.endswith(".py") else resolve(name, NAMES, "theorem") for name in names
+    )
+    return [
+        outcome
+        for each in chosen
+        for outcome in (
+            _of_file(each, output, steps) if isinstance(each, Path) else _outcomes([each], output, steps)
+        )
+    ]
+
+
+def _of_file(path: Path, output: AnyFormat, steps: bool) -> list[_Outcome]:
+    from ..stating.discovery import run_file
+
+    theorems, stopped = run_file(path)
+    outcomes = []
+    for name, theorem in theorems.items():
+        try:
+            outcomes.append(_outcome(f"{path}::{name}", theorem.verify(), output, steps))
+        except InputError as error:
+            raise InputError(f"{path}::{name}: {error}") from None
+    if stopped:
+        # The file may have asserted the very theorem that is wrong.
+        if all(each.status == "proved" for each in outcomes):
+            raise stopped
+        print(f"warning: the file stopped early, at {stopped}", file=sys.stderr)
+    return outcomes
 
 
 def _in_two_processes(names: Sequence[str], output: AnyFormat, steps: bool) -> list[_Outcome]:

@@ -64,23 +64,29 @@ class DocumentPlugin:
             return
         terminalreporter.section("derivations")
         notes = sorted(self.notes)
-        shown = notes if self.config.get_verbosity() > 0 else notes[:_OPEN_STEPS_LISTED]
+        shown = notes if self.config.getoption("verbose") > 0 else notes[:_OPEN_STEPS_LISTED]
         more = [f"and {len(notes) - len(shown)} more, which -v lists"] * (shown != notes)
         for line in (*shown, *more, text_report.summary(self.counts)):
             terminalreporter.write_line(text_report.printable(line))
 
 
 def _states_theorem(path: Path) -> bool:
-    """Whether a file assigns a Theorem to a name. Other files are not imported, so nothing in them runs."""
+    """Whether importing a file builds a Theorem. Other files are not imported, so nothing in them runs."""
     try:
         source = path.read_bytes()
         body = ast.parse(source).body if b"Theorem" in source and b"derivations" in source else []
     except (OSError, SyntaxError, ValueError):
         return False
-    values = (each.value for each in body if isinstance(each, ast.Assign | ast.AnnAssign))
-    return any(
-        isinstance(v, ast.Call) and ast.unparse(v.func).rpartition(".")[2] == "Theorem" for v in values
-    )
+    return any(map(_builds_theorem, body))
+
+
+def _builds_theorem(node: ast.AST) -> bool:
+    """A function's body is not run by an import."""
+    if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == "Theorem":
+        return True
+    is_deferred = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
+    is_script = isinstance(node, ast.If) and "__name__" in ast.unparse(node.test)
+    return not (is_deferred or is_script) and any(map(_builds_theorem, ast.iter_child_nodes(node)))
 
 
 class TheoremFile(pytest.Module):

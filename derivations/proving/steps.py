@@ -93,7 +93,7 @@ def is_established(step: Step) -> bool:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Derivation(Displayable):
-    """What `Theorem.verify` found."""
+    """What `Theorem.verify` found. It is true exactly when it is proved."""
 
     title: str
     steps: tuple[Step, ...]
@@ -104,6 +104,9 @@ class Derivation(Displayable):
     def status(self) -> Status:
         """Proved if each step is proved, and each misprint refuted."""
         return overall(self.steps)
+
+    def __bool__(self) -> bool:
+        return self.status == Status.PROVED
 
     def to_dict(self) -> dict[str, Any]:
         return {
