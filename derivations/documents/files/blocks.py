@@ -24,9 +24,11 @@ class Prose(NamedTuple):
 
 
 class Boundary(NamedTuple):
-    """A heading, a slide, a theorem or an example starts here."""
+    """A heading, an item or a unit such as a theorem, a proof or a slide starts here, or a unit ends."""
 
-    title: str = ""
+    title: str = ""  # the kind of unit
+    level: int = 0  # of a heading, from 1 for a chapter to 5 for a paragraph; 6 for an item, 0 for a unit
+    closes: bool = False
 
 
 class Directive(NamedTuple):
