@@ -63,12 +63,15 @@ from .solutions import (
 )
 from .sum_rules import (
     by_cauchy_schwarz,
+    by_equals,
     by_induction,
     by_reindexing,
     by_splitting_ranges,
     by_swapping,
     by_swapping_triangle,
+    by_terms,
     termwise,
+    with_equal,
 )
 from .sums_products import separated
 
@@ -101,6 +104,7 @@ __all__ = [
     "by_cases",
     "by_cauchy_schwarz",
     "by_divergence",
+    "by_equals",
     "by_evaluation",
     "by_generalizing",
     "by_identity",
@@ -122,6 +126,7 @@ __all__ = [
     "by_summands",
     "by_swapping",
     "by_swapping_triangle",
+    "by_terms",
     "chord_inequality",
     "chord_variables",
     "constant_value",
@@ -155,5 +160,6 @@ __all__ = [
     "termwise",
     "to_rational",
     "using",
+    "with_equal",
     "with_instances",
 ]

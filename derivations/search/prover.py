@@ -31,6 +31,7 @@ from .algebra_tactics import (
 from .calculus_tactics import calculus_attempts, divergences
 from .integral_tactics import integral_attempts
 from .linearization import as_numbers, linearizations
+from .multipliers import multiplier_attempts
 from .sampling import truth
 from .searcher import DRAWS, FIRST_DRAWS, Attempt, Searcher
 from .slope_tactics import interval_attempts, slope_attempts
@@ -76,6 +77,7 @@ class Prover(Searcher):
                 partial(rules.by_logic, context, goal, same, place) for place in range(len(goal.args))
             )
         if depth and goal.op in RELATIONS:
+            yield from multiplier_attempts(self, context, goal, depth)
             yield from range_splits(self, context, goal)
         if alternatives := case_split(inside, goal):
             yield partial(rules.by_cases, context, goal, alternatives, same)

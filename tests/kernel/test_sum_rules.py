@@ -170,3 +170,40 @@ def test_triangle_needs_integer_bounds_and_a_corner_within_both_ranges(case):
     context, goal = posed(case)
     with refused():
         sum_rules.by_swapping_triangle(context, goal, goal.args[0], credulous)
+
+
+def test_a_sum_of_terms_that_are_not_negative_bounds_each():
+    context, goal = posed(f"{TOTAL} >= 0; ForAll(a[k] >= 0, (k, 1, n)); n >= 1")
+    assert sum_rules.by_terms(context, goal, term(TOTAL), False, search, search).parts
+
+
+@pytest.mark.parametrize(
+    ("fold", "premises", "strictly"),
+    [
+        (TOTAL, "n >= 1", False),
+        (TOTAL, "ForAll(a[k] >= 0, (k, 1, n)); n >= 2", True),
+        (TOTAL, "ForAll(a[k] > 0, (k, 1, n)); n >= 1", True),
+        ("Sum(1/(k - 1)**2, (k, 1, n))", "n >= 2", False),
+        ("Product(1/2, (k, 1, n))", "n >= 2", False),
+    ],
+)
+def test_only_a_defined_sum_of_enough_terms_of_one_sign_bounds_them(fold, premises, strictly):
+    context, goal = posed(f"x > 0; n in Integers; {premises}")
+    with refused():
+        sum_rules.by_terms(context, goal, term(fold), strictly, search, credulous)
+
+
+def test_equals_stand_for_equals_within_a_sum_but_not_where_a_name_is_bound():
+    changed = sum_rules.with_equal(
+        term("Sum(Sum(a[i], (i, 1, n))*b[j], (j, 1, m)) + Sum(Sum(a[i], (i, 1, n)), (n, 1, m))"),
+        term(TOTAL),
+        term("x"),
+    )
+    assert changed == term("Sum(x*b[j], (j, 1, m)) + Sum(Sum(a[i], (i, 1, n)), (n, 1, m))")
+
+
+@pytest.mark.parametrize("new", ["2", "y/y"])
+def test_the_equal_must_be_shown_to_be_defined_and_equal(new):
+    context, goal = posed("x > 0; x = 1")
+    with refused():
+        sum_rules.by_equals(context, goal, term("x"), term(new), credulous)
