@@ -9,6 +9,7 @@ from .functions import exp, log
 from .propositions import Sign
 from .ring import Generator, Polynomial, Ratio
 from .terms import (
+    FALSE,
     ONE,
     TRUE,
     ZERO,
@@ -23,6 +24,7 @@ from .terms import (
     num,
     relation,
     rename_bound,
+    replace,
     rewrite,
     substitute,
     subterms,
@@ -81,7 +83,32 @@ def split(form: Form, term: Term) -> Parts:
     if term.op == "product":
         return _split_product(form, term)
     body = term.args[0]
-    return _split_sum(form, form.ratio(rewrite(body, _by_indicator) if "cases" in body.ops else body), term)
+    if "cases" not in body.ops:
+        return _split_sum(form, form.ratio(body), term)
+    return _with_one_index_apart(form, term) or _split_sum(
+        form, form.ratio(rewrite(body, _by_indicator)), term
+    )
+
+
+def _with_one_index_apart(form: Form, term: Term) -> Parts | None:
+    """A body that treats one index specially sums as its usual form does, plus the difference at that index.
+
+    The usual form must be defined there too.
+    """
+    (body, lower, upper), index = term.args, var(term.data)
+    for test in subterms(body, inside_binders=False):
+        if test.op not in ("=", "!=") or index not in test.args:
+            continue
+        at, usual = test.args[test.args[0] == index], replace(body, test, TRUE if test.op == "!=" else FALSE)
+        if term.data in at.free or conditions(at):
+            continue
+        if all(
+            each in conditions(body) or form.signs.entails(form.proposition(each))
+            for each in conditions(usual)
+        ):
+            difference = substitute(cases((body - usual, index_range(term)), (ZERO, TRUE)), {term.data: at})
+            return [(difference, ONE), *split(form, term.with_args((usual, lower, upper)))]
+    return None
 
 
 def _by_indicator(term: Term) -> Term:

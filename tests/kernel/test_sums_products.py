@@ -9,6 +9,7 @@ from kernel.scene import disagreements, each, posed
     Sum(Abs(k)*a[k], (k, 1, n)) = Sum(k*a[k], (k, 1, n)); n >= 1
     Product(-a[k]**2, (k, 1, n)) = (-1)**n*Product(a[k], (k, 1, n))**2; n >= 1
     Sum(Indicator(k = l)*a[k], (k, 1, n)) = a[l]; 1 <= l <= n; l in Integers
+    Sum(abs(k + Indicator(k = l)), (k, 1, n)) = Sum(k, (k, 1, n)) + 1; 1 <= l <= n; l in Integers
     Sum(Indicator(a[k] > 0), (k, 1, n)) + Sum(Indicator(a[k] <= 0), (k, 1, n)) = n; n >= 1
 """)
 def test_folds_have_one_normal_form(case):
@@ -37,6 +38,9 @@ def test_folds_have_one_normal_form(case):
     Sum(Indicator(Abs(k) = 1), (k, -1, n)); n >= 1
     Sum(Indicator(k = Abs(k)), (k, -1, n)); n >= 1
     Sum(Indicator(k != c), (k, 1, n)); n >= 1
+    Sum(abs(k - 3*Indicator(k = c)), (k, 1, n)); n >= 1
+    Sum(Piecewise((1, k = c), ((k - c)/(k - c), True)), (k, 1, n)); n >= 1
+    Sum(Piecewise((exp(k), k != c and k != 2), (c, True)), (k, 1, n)); n >= 1
     Sum(Indicator(k < c), (k, 0, n)); n >= 1
     Sum(Piecewise((1/k, k = c), (1/(k + 1), True)), (k, 1, n)); n >= 1
     Sum(Piecewise((1/k, k > 0), (c, True)), (k, 0, n)); n >= 1
