@@ -20,11 +20,6 @@ _OBJECTS_PER_COLLECTION = 200_000
 _COLOURS = {"proved": "green", "refuted": "red", "undecided": "yellow", "caught": "green"}
 
 
-class TextOrJson(StrEnum):
-    text = "text"
-    json = "json"
-
-
 class AnyFormat(StrEnum):
     text = "text"
     json = "json"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 
@@ -26,20 +26,25 @@ from ..kernel import (
     branches,
     conditions,
     conjuncts,
+    is_infinite,
     mul,
     negate,
     num,
+    relation,
     rewrite,
+    subterms,
 )
 from ..kernel.rules import Value, context_of, precision
 from ..notation import to_text
 from ..probability import symbols_of
 from ..search.decision import new_session
+from ..search.sampling import as_rational, simplest_between
 from .claims import Judgement
 
 _DIGITS = (5, 10, 20, 40, 80)
 _LONGEST_EXACT = 60
 _LONGEST_LINE = 160
+_NEARBY, _LARGEST_GUESSED = fmpq(1, 10**15), 10**6
 
 
 def _exact(session: Session, term: Term) -> str:
@@ -103,10 +108,15 @@ def _probabilities(term: Term) -> Iterator[tuple[Term, Term]]:
             yield from _probabilities(arg)
 
 
+def _is_short(value: Value | None) -> bool:
+    return isinstance(value, fmpq) and value.height_bits() < 3 * _LONGEST_EXACT / 2
+
+
 def _decimal(value: Value | None, digits: int) -> str | None:
+    """A whole number stays as it is."""
     if value is None:
         return None
-    if isinstance(value, fmpq) and value.height_bits() < 3 * _LONGEST_EXACT / 2:
+    if _is_short(value) and value.q == 1:
         return str(value)
     with precision(4 * digits + 20):
         ball = arb(value)
@@ -117,27 +127,70 @@ def _decimal(value: Value | None, digits: int) -> str | None:
         return str(ball.str(digits, radius=False))
 
 
-def side_values(judgement: Judgement) -> tuple[str, str] | None:
-    """Both sides of the relation that fails, with enough digits to tell them apart."""
-    ruling = judgement.ruling
+def _fraction(inspector: Inspector, side: Term) -> fmpq | None:
+    """The value, if it is shown to be a short fraction, as exp(log(3/4)) is."""
+    value = inspector.value(side, _DIGITS[2])
+    if not isinstance(value, arb):
+        return value if _is_short(value) else None
+    middle = as_rational(value)
+    if middle is None:
+        return None
+    nearest = simplest_between(middle - _NEARBY, middle + _NEARBY)
+    is_likely = nearest.q <= _LARGEST_GUESSED and value.contains(nearest)
+    return nearest if is_likely and inspector.is_true(relation(side, "=", num(nearest))) else None
+
+
+def side_values(judgement: Judgement, values: Mapping[Term, Term]) -> tuple[str, str] | None:
+    """Both sides of the relation that fails: as fractions, or with enough digits to tell them apart.
+
+    `values` has what is known of the claim's limits, series and integrals.
+    """
+    ruling, statement = judgement.ruling, judgement.claim.statement
     assert ruling
     inspector, failed = Inspector(new_session(), ruling.point, careful=True), ruling.failed
     try:
+        if statement.op in RELATIONS:
+            sides = [values.get(side, side) for side in statement.args]
+            if any(map(is_infinite, sides)):
+                return _beside_infinity(inspector, sides)
+        if any(link.op in RELATIONS and any(map(is_infinite, link.args)) for link in subterms(statement)):
+            return None  # the kernel compared only whether the sides are finite
         while failed is not None and failed.op in ("implies", "and"):
             options = failed.args[1:] if failed.op == "implies" else failed.args
             failed = next((part for part in options if inspector.is_true(negate(part))), None)
-        if failed is None or failed.op not in RELATIONS or "oo" in judgement.claim.statement.ops:
-            return None
-        for digits in _DIGITS:
-            left, right = (_decimal(inspector.value(side, digits), digits) for side in failed.args)
-            if left is None or right is None:
-                return None
-            if not _look_alike(left, right):
-                return left, right
-        gap = inspector.value(failed.args[0] - failed.args[1], 3)
+        return _in_one_form(inspector, *failed.args) if failed and failed.op in RELATIONS else None
     except Exhausted:
         return None
-    left, right = (_decimal(inspector.value(side, _DIGITS[0]), _DIGITS[0]) or "" for side in failed.args)
+
+
+def _beside_infinity(inspector: Inspector, sides: list[Term]) -> tuple[str, str] | None:
+    def shown(side: Term) -> str | None:
+        if is_infinite(side):
+            return to_text(side)
+        exact = _fraction(inspector, side)
+        return _decimal(inspector.value(side, _DIGITS[0]), _DIGITS[0]) if exact is None else str(exact)
+
+    left, right = map(shown, sides)
+    return (left, right) if left and right else None
+
+
+def _in_one_form(inspector: Inspector, *sides: Term) -> tuple[str, str] | None:
+    exact = [_fraction(inspector, side) for side in sides]
+    if all(each is not None for each in exact):
+        return str(exact[0]), str(exact[1])
+
+    def rounded(digits: int) -> Iterator[str | None]:
+        for side, value in zip(sides, exact, strict=True):
+            yield _decimal(inspector.value(side, digits) if value is None else value, digits)
+
+    for digits in _DIGITS:
+        left, right = rounded(digits)
+        if left is None or right is None:
+            return None
+        if not _look_alike(left, right):
+            return left, right
+    gap = inspector.value(sides[0] - sides[1], 3)
+    left, right = (each or "" for each in rounded(_DIGITS[0]))
     if gap is not None and (gap > 0 or gap < 0):
         left = f"{right} {'+' if gap > 0 else '-'} {_decimal(abs(gap), 3)}"
     return left, right

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..kernel import Exhausted, NotShown, Session, Status, Term, all_of, relation, var
-from ..notation import to_text
+from ..report.page import Prose
 from ..search.decision import new_session
 from ..search.edits import RELATION, Edit
 from .claims import Claim, Judgement, judge, posed
@@ -17,6 +17,7 @@ from .counterexample_reuse import fails_there
 _MOST_EDITS = 400
 _BUDGET_PER_TRY, _SECONDS_PER_TRY = 60_000, 3.0
 _TOTAL_BUDGET = 600_000
+_STRICT = {"<": "<", "<=": "<", ">": ">", ">=": ">"}
 
 
 class Repair(NamedTuple):
@@ -26,7 +27,7 @@ class Repair(NamedTuple):
     @property
     def description(self) -> str:
         place = f"in {self.edit.place}, " if self.edit.place else ""
-        return f"{place}{to_text(self.edit.old)} should be {to_text(self.edit.new)}"
+        return Prose(place, self.edit.old, " should be ", self.edit.new)
 
 
 def _try(session: Session, claim: Claim) -> Judgement:
@@ -36,50 +37,69 @@ def _try(session: Session, claim: Claim) -> Judgement:
         return Judgement(claim)
 
 
-def _first_proved(
-    claims: Iterable[Claim], allowed: Callable[[Judgement], bool], refuted: Judgement | None = None
-) -> tuple[int, Judgement] | None:
+def _proved_among(
+    claims: Iterable[Claim], refuted: Judgement | None = None
+) -> Iterator[tuple[int, Judgement]]:
     """Most claims fail where `refuted`, or an earlier one of them, did. Those are passed over cheaply."""
     session = new_session(_BUDGET_PER_TRY, _SECONDS_PER_TRY)
     failures, spent = [refuted] if refuted else [], 0
-    for place, claim in enumerate(claims):
-        session.renew()
-        if not any(fails_there(session, claim.statement, failure) for failure in reversed(failures[-4:])):
-            judgement = _try(session, claim)
-            ruling = judgement.ruling
-            if ruling and ruling.failed:
-                failures.append(judgement)
-            elif ruling and ruling.status == Status.PROVED and allowed(judgement):
-                return place, judgement
-        spent += session.spent + 200
-        if spent > _TOTAL_BUDGET:
-            break
-    return None
+    try:
+        for place, claim in enumerate(claims):
+            session.renew()
+            if not any(fails_there(session, claim.statement, each) for each in reversed(failures[-4:])):
+                judgement = _try(session, claim)
+                if judgement.ruling and judgement.ruling.failed:
+                    failures.append(judgement)
+                elif judgement.status == Status.PROVED:
+                    yield place, judgement
+            spent += session.spent + 200
+            if spent > _TOTAL_BUDGET:
+                return
+    finally:
+        session.release()
 
 
 def find_repair(
     refuted: Judgement, candidates: list[Edit], rebuild: Callable[[Term], Claim]
 ) -> Repair | None:
-    """The first edit that is proved without shrinking the claim's domain. `rebuild` makes a claim of it."""
+    """The first edit that is proved, and says as much as the claim meant to. `rebuild` makes a claim of it.
+
+    It keeps the claim's subject and its domain, and a bound that it moves is sharp.
+    """
     before = 0
     if refuted.model:
         with suppress(Exhausted, NotShown):
             before = len(posed(new_session(), refuted.model, total=refuted.claim.total).provided())
-
-    def says_as_much(judgement: Judgement) -> bool:
-        keeps_domain = judgement.ruling is not None and len(judgement.ruling.provided) <= before
-        return keeps_domain and not _compares_equals(judgement)
-
     # An edit that drops a variable may only make the claim say less.
     names = frozenset().union(*(edit.result.free for edit in candidates)) & refuted.claim.statement.free
     # So may any edit of an inequality's sides; its relations are the likelier slip.
-    is_bound = refuted.claim.statement.op in ("<", "<=", ">", ">=")
+    is_bound = _conclusion(refuted.claim.statement).op in _STRICT
     ordered = sorted(
-        candidates[:_MOST_EDITS],
+        [edit for edit in candidates if not edit.changes_the_subject][:_MOST_EDITS],
         key=lambda edit: (not names <= edit.result.free, is_bound and edit.rank != RELATION),
     )
-    found = _first_proved((rebuild(edit.result) for edit in ordered), says_as_much, refuted)
-    return found and Repair(ordered[found[0]], found[1])
+    for place, judgement in _proved_among((rebuild(edit.result) for edit in ordered), refuted):
+        keeps_domain = judgement.ruling is not None and len(judgement.ruling.provided) <= before
+        may_be_slack = is_bound and ordered[place].rank != RELATION
+        if keeps_domain and not _compares_equals(judgement) and (not may_be_slack or _is_sharp(judgement)):
+            return Repair(ordered[place], judgement)
+    return None
+
+
+def _conclusion(statement: Term) -> Term:
+    return _conclusion(statement.args[1]) if statement.op == "implies" else statement
+
+
+def _is_sharp(judgement: Judgement) -> bool:
+    """Whether the two sides of a proved inequality meet somewhere."""
+
+    def strict(formula: Term) -> Term:
+        if formula.op == "implies":
+            return formula.with_args((formula.args[0], strict(formula.args[1])))
+        return Term(_STRICT.get(formula.op, formula.op), formula.args, formula.data)
+
+    claim = judgement.claim._replace(statement=strict(judgement.claim.statement))
+    return _try(new_session(_BUDGET_PER_TRY, _SECONDS_PER_TRY), claim).status == Status.REFUTED
 
 
 def _compares_equals(judgement: Judgement) -> bool:
@@ -115,7 +135,5 @@ def find_assumption(refuted: Judgement) -> Term | None:
                 return not any(inside.entails(relation(var(name), "=", 0)) for name in names)
         return False
 
-    found = _first_proved(
-        (claim._replace(assumptions=(*claim.assumptions, extra)) for extra in options), leaves_room
-    )
-    return found and options[found[0]]
+    claims = (claim._replace(assumptions=(*claim.assumptions, extra)) for extra in options)
+    return next((options[place] for place, found in _proved_among(claims) if leaves_room(found)), None)

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, NoReturn
 
 from ..errors import InputError
-from ..kernel import Session, Status, Term, conditions, implies, negate
+from ..kernel import ONE, Session, Status, Term, conditions, exp, implies, log, negate, substitute, var
 from ..notation import hints, to_text
 from ..report.display import Displayable
-from ..report.page import Entry, Page, Row, listed
+from ..report.page import Displayed, Page, Prose, Row, formula, in_words, listed, listed_values, sentence
 from ..search.decision import new_session
 from ..search.edits import edits
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from . import evidence
 from .claims import Claim, Judgement, judge, read_claim
 from .repairs import find_assumption, find_repair
+from .true_values import TrueValue, true_values
 
 
 class Verdict(Displayable):
@@ -73,9 +76,15 @@ class Verdict(Displayable):
 
     @cached_property
     def values(self) -> tuple[str, str] | None:
-        """For a refuted relation, its two sides at the counterexample. Decimals are rounded."""
-        has_sides = self.status == Status.REFUTED and not self._other_failure
-        return evidence.side_values(self._judgement) if has_sides else None
+        """For a refuted relation, its sides at the counterexample: two fractions, or two rounded decimals."""
+        if self.status != Status.REFUTED or self._other_failure:
+            return None
+        known = {each.node: each.value for each in self._true_values if each.value}
+        return evidence.side_values(self._judgement, known)
+
+    @cached_property
+    def _true_values(self) -> list[TrueValue]:
+        return true_values(self._judgement)
 
     @property
     def _other_failure(self) -> str:
@@ -97,20 +106,31 @@ class Verdict(Displayable):
             return self._judgement.reason
         if ruling.status == Status.PROVED:
             if statement.op == "implies":
-                return self._about_solutions(statement)
+                with _released(new_session()) as session:
+                    return self._about_solutions(session, statement)
             return "the sides differ by a constant" if "antiderivative" in statement.ops else ""
-        if ruling.failed is None:
-            return "a side is defined at no point that meets the assumptions"
-        place = ", ".join(f"{name} = {value}" for name, value in self._counterexample[0].items())
-        if self._other_failure:
-            return f"{self._other_failure} at {place}" if place else self._other_failure
-        if statement.op == "implies" and all(part.op == "=" for part in statement.args):
-            return f"it loses the solution {place}" if place else "the conclusion is false"
-        subject = "the sides' derivatives differ" if "antiderivative" in statement.ops else "it fails"
-        return f"{subject} at {place}" if place else subject
+        facts = [each.words for each in self._true_values]
+        return Prose(self._failure, "; in fact ", *in_words(facts)) if facts else self._failure
 
-    def _about_solutions(self, statement: Term) -> str:
-        session, assumptions = new_session(), self._judgement.claim.assumptions
+    @property
+    def _failure(self) -> str:
+        ruling, statement = self._judgement.ruling, self._judgement.claim.statement
+        if not (ruling and ruling.failed):
+            is_infinite = any(each.value and "oo" in each.value.ops for each in self._true_values)
+            return "it fails" if is_infinite else "a side is defined at no point that meets the assumptions"
+        place = listed_values(self._counterexample[0])
+        if (
+            statement.op == "implies"
+            and all(part.op == "=" for part in statement.args)
+            and not self._other_failure
+        ):
+            return Prose("it loses the solution ", place) if place else "the conclusion is false"
+        usual = "the sides' derivatives differ" if "antiderivative" in statement.ops else "it fails"
+        subject = sentence(self._other_failure) if self._other_failure else usual
+        return Prose(subject, " at ", place) if place else subject
+
+    def _about_solutions(self, session: Session, statement: Term) -> str:
+        assumptions = self._judgement.claim.assumptions
         premise, conclusion = statement.args
         if Verdict(judge(session, Claim(negate(premise), assumptions), quick=True)).status == Status.PROVED:
             return "the premise is never true"
@@ -122,26 +142,29 @@ class Verdict(Displayable):
             and converse._judgement.ruling
             and converse._judgement.ruling.failed
         ):
-            return "it gains the solution " + ", ".join(
-                f"{n} = {v}" for n, v in converse._counterexample[0].items()
-            )
+            return Prose("it gains the solution ", listed_values(converse._counterexample[0]))
         if converse.status == Status.PROVED:
-            unless = f" where {' and '.join(converse.provided)}" if converse.provided else ""
-            return f"the two have the same solutions{unless}"
+            unless = [" where ", *listed(converse._provided, " and ")] if converse.provided else []
+            return Prose("the two have the same solutions", *unless)
         return ""
 
     @cached_property
     def hint(self) -> str | None:
-        """For a refuted claim, an assumption or a small edit that makes it provable. Sought on first use."""
+        """For a refuted claim: a misread name, or an assumption or a small edit that makes it provable.
+
+        It is sought on first use.
+        """
         if self.status != Status.REFUTED:
             return None
+        if self._notes:
+            return sentence(self._notes[0])
         claim = self._judgement.claim
         if extra := find_assumption(self._judgement):
-            return f"it is proved if you also assume {to_text(extra)}"
+            return Prose("it is proved if you also assume ", extra)
         repair = find_repair(
             self._judgement, edits(claim.statement), lambda new: claim._replace(statement=new)
         )
-        return repair and f"{repair.description}; then it is proved: {to_text(repair.edit.result)}"
+        return repair and Prose(repair.description, "; then it is proved: ", repair.edit.result)
 
     def explain(self) -> str:
         """How the proof went: one line for each use of a kernel rule, with its certificate."""
@@ -155,8 +178,9 @@ class Verdict(Displayable):
             "provided": list(self.provided),
             "counterexample": self.counterexample,
             "values": self.values and list(self.values),
-            "reason": self.reason,
+            "reason": str(self.reason),
             "guesses": list(self.guesses),
+            "notes": list(self._notes),
         }
 
     def __str__(self) -> str:
@@ -176,31 +200,68 @@ class Verdict(Displayable):
         lines += (f"note: {each}" for each in self._notes)
         return "\n  ".join(lines)
 
-    @property
+    @cached_property
     def _notes(self) -> tuple[str, ...]:
+        """Names that may not mean what their author thinks."""
         claim = self._judgement.claim
-        return () if self.status == Status.PROVED else hints(claim.statement, *claim.assumptions)
+        found = hints(claim.statement, *claim.assumptions)
+        is_suspect = self.status == Status.REFUTED and "e" in claim.statement.free and not found
+        return hints(log(var("e"))) if is_suspect and _holds_for_eulers_number(claim) else found
 
     def _page(self) -> Page:
         claim = self._judgement.claim
-        rows = [Row("assume", listed(claim.assumptions))] if claim.assumptions else []
-        rows += findings(self)
-        rows += [Row("read as", listed(self.guesses, "; "))] if self.guesses else []
-        rows += (Row("note", [each]) for each in self._notes)
-        return Page((), steps=[Entry("", claim.statement, self.status, rows)])
+        premises = ["Assume ", *in_words(claim.assumptions), ". Then "] if claim.assumptions else []
+        proviso = [", provided ", *in_words(self._provided)] if self._provided else []
+        rows = [] if self.status == Status.PROVED else findings(self)
+        rows += [Row("note", [self.reason])] if self.status == Status.PROVED and self.reason else []
+        if self.status == Status.REFUTED and self._counterexample[1]:
+            rows.append(Row("distribution", [_table(self._counterexample[1])]))
+        rows += [Row("read as", listed(list(map(sentence, self.guesses)), "; "))] if self.guesses else []
+        rows += (Row("note", [sentence(each)]) for each in self._notes)
+        statement = [*premises, Displayed(claim.statement), *proviso, "."]
+        return Page(["Claim"], self.status, rows, statement=[statement])
 
     def __repr__(self) -> str:
         return f"<Verdict {self}>"
+
+
+def _holds_for_eulers_number(claim: Claim) -> bool:
+    if any("e" in each.free for each in claim.assumptions):
+        return False
+    meant = claim._replace(statement=substitute(claim.statement, {"e": exp(ONE)}))
+    with suppress(InputError), _released(new_session()) as session:
+        return judge(session, meant, quick=True).status == Status.PROVED
+    return False
 
 
 def findings(verdict: Verdict) -> list[Row]:
     """What a reader needs to know beyond the status."""
     if verdict.status == Status.PROVED:
         return [Row("provided", listed(verdict._provided))] if verdict.provided else []
-    rows = [Row("why", [verdict.reason])]
+    rows = [Row("why", [sentence(verdict.reason)])]
     if verdict.values:
-        rows.append(Row("values", [f"{verdict.values[0]} on the left, {verdict.values[1]} on the right"]))
+        left, right = map(sentence, verdict.values)
+        rows.append(Row("values", [left, " on the left, ", right, " on the right"]))
     return rows
+
+
+def _table(distribution: dict[str, str]) -> Prose:
+    """A random variable has a list of values, one for each outcome."""
+    entries = (
+        Prose(sentence(name), " = (", *listed(list(map(formula, value[1:-1].split(", ")))), ")")
+        if value.startswith("[")
+        else listed_values({name: value})
+        for name, value in distribution.items()
+    )
+    return Prose(*listed(list(entries)))
+
+
+@contextmanager
+def _released(session: Session) -> Iterator[Session]:
+    try:
+        yield session
+    finally:
+        session.release()  # its caches refer to one another, and would wait for the garbage collector
 
 
 def limited_session(budget: int, timeout: float) -> Session:
@@ -223,8 +284,5 @@ def prove(
     >>> prove("sqrt(x**2) = x").counterexample
     {'x': '-1'}
     """
-    session = limited_session(budget, timeout)
-    try:
+    with _released(limited_session(budget, timeout)) as session:
         return Verdict(judge(session, read_claim(claim, assume)))
-    finally:
-        session.release()  # its caches refer to one another, and would wait for the garbage collector

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from ..kernel import FALSE, ONE, RELATIONS, TRUE, Term, mul, num, var
+from ..kernel import FALSE, ONE, RELATIONS, TRUE, Term, mul, num, subterms, var
 from ..notation.latex.printer import LatexPrinter
 from ..notation.printer import Level, Printed
-from ..notation.shapes import is_chain
+from ..notation.shapes import is_chain, repeated_derivative
 
 # Widths are in characters. A line of a one-column paper holds about 70.
 LINE, _SHORT_SIDE = 66, 18
@@ -27,16 +28,35 @@ _WIDTHS = {
     **dict.fromkeys((r"\implies", r"\iff", r"\arctan"), 5.5),
 }
 _OPTIMA = ("argmin", "infimum")
+_EMPTY = r"\emptyset"
 
 
 def _is_log(term: Term) -> bool:
     return term.op == "call" and term.data == "log"
 
 
+def _is_event(term: Term) -> bool:
+    return term.op == "var" or (term.op == "not" and term.args[0].op == "var")
+
+
 class _PaperPrinter(LatexPrinter):
+    def __init__(self, root: Term) -> None:
+        super().__init__(root)
+        self.families = {part.data.name for part in subterms(root) if part.op == "apply"}
+
     def name(self, name: str) -> str:
-        # The prior of class 1, by a symbol that cannot be taken for the number pi.
-        return r"\pi_{1}" if name == "prior" and "pi_1" not in self.variables else super().name(name)
+        # The prior of the positive class, by a symbol that is neither the number pi nor a name of the user's.
+        return r"\pi_{+}" if name == "prior" else super().name(name)
+
+    def subscripted(self, name: str, indices: tuple[Term, ...]) -> Printed:
+        """A page says which letters are indexed, so they need no special type."""
+        stem = r"\pi" if name == "prior" and "pi" not in self.families else self.name(name)
+        if "_" in stem or "^" in stem:
+            return super().subscripted(name, indices)
+        outer, self.in_subscript = self.in_subscript, True
+        subscript = self.joined(",", indices)
+        self.in_subscript = outer
+        return Printed(f"{stem}_{{{subscript}}}")
 
     def needs_dot(self, left: str, right: str) -> bool:
         is_bracket = right.startswith(("(", r"\left(")) and not left.startswith(r"\mathit")
@@ -62,7 +82,21 @@ class _PaperPrinter(LatexPrinter):
             return super().print_apply(term)
         return Printed(self.name(term.data.name) + self.bracket(self.joined(", ", term.args)))
 
+    def print_diff(self, term: Term) -> Printed:
+        body, order = repeated_derivative(term)
+        is_named = body.op == "apply" and not (body.data.indexed or any(body.data.orders))
+        if (
+            is_named
+            and body.args == (var(term.data),)
+            and order <= 2
+            and "^" not in self.name(body.data.name)
+        ):
+            return Printed(self.name(body.data.name) + "'" * order + self.bracket(self.text(term.args[1])))
+        return super().print_diff(term)
+
     def print_and(self, term: Term) -> Printed:
+        if all(map(_is_event, term.args)):
+            return Printed(self.joined(r" \cap ", term.args), Level.AND)
         if self.in_event or is_chain(term):
             return super().print_and(term)
         return Printed(self.joined(r" \text{ and } ", term.args, Level.AND), Level.AND)
@@ -78,7 +112,7 @@ class _PaperPrinter(LatexPrinter):
         return super().print_implies(term)
 
     def condition(self, word: str, formula: Term) -> str:
-        return rf" \quad \text{{{word} }} {self.text(formula)}"
+        return rf" \quad \text{{{word} }} {{{self.text(formula)}}}"
 
     def optimum(self, command: str, term: Term) -> str:
         objective, domain = term.args[:2]
@@ -95,9 +129,20 @@ class _PaperPrinter(LatexPrinter):
 
     def print_argmin(self, term: Term) -> Printed:
         left, value = self.sides(term)
-        if value is None:
-            return super().print_argmin(term)
-        return Printed(f"{left} = {self.text(value)}", Level.RELATION)
+        if value is not None:
+            return Printed(f"{left} = {self.text(value)}", Level.RELATION)
+        members = term.args[2]
+        if members in (TRUE, FALSE):
+            return Printed(
+                f"{left} = {self.whole_range(term) if members == TRUE else _EMPTY}", Level.RELATION
+            )
+        return Printed(f"{left} = {self.set_of(term.data, members)}", Level.RELATION)
+
+    def set_of(self, name: str, members: Term) -> str:
+        return rf"\left\{{{self.name(name)} : {{{self.text(members)}}}\right\}}"
+
+    def whole_range(self, term: Term) -> str:
+        return r"\mathbb{R}" if term.args[1] == TRUE else self.set_of(term.data, term.args[1])
 
     def print_infimum(self, term: Term) -> Printed:
         ending = r" \text{, not attained}" * (term.args[3] == FALSE)
@@ -228,10 +273,31 @@ def inline(formula: Term) -> str:
     return _PaperPrinter(formula).text(formula)
 
 
-def lines(formula: Term, condition: Term = TRUE) -> list[str]:
-    """The lines of a displayed formula that is claimed under a condition."""
+class Case(NamedTuple):
+    """The lines of a displayed formula, and those of the condition under which it is claimed."""
+
+    lines: list[str]
+    condition: list[str]
+
+
+def case(formula: Term, condition: Term = TRUE, word: str = "if") -> Case:
+    if condition == TRUE and formula.op == "implies" and formula.args[1].op in _OPTIMA:
+        condition, formula = formula.args
     printer = _PaperPrinter(Term("implies", (condition, formula)))
-    found = printer.lines(formula)
     if condition == TRUE:
-        return found
-    return [*found[:-1], *_packed([found[-1], printer.condition("if", condition)], LINE)]
+        return Case(printer.lines(formula), [])
+    first, *rest = printer.lines(condition, LINE - 6)
+    return Case(printer.lines(formula), [rf"\text{{{word} }} {{{first}}}", *rest])
+
+
+def rows(cases: Sequence[Case], mark: str) -> list[str]:
+    """The rows of an `aligned`. The conditions stand in a column if there is room for one."""
+    widest = [max((width(line) for each in cases for line in each[side]), default=0) for side in (0, 1)]
+    has_room = sum(widest) + 3 <= LINE and all(len(each.condition) <= 1 for each in cases)
+    found = []
+    for place, (lines, condition) in enumerate(cases, 1):
+        first, *rest = lines if has_room else (*lines, *condition)
+        found += [f"& {first}", *(rf"& \quad {line}" for line in rest)]
+        found[-1] += "".join(f" && {line}" for line in condition if has_room)
+        found[-1] += mark if place == len(cases) else ","
+    return found

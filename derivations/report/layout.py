@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from ..kernel import TRUE, Term
 from . import formulas
-from .page import Displayed, Entry, Page, Phrase, Row, flat
+from .page import Displayed, Entry, Page, Phrase, Rounded, Row, flat
 
 _WIDEST_INLINE = 34
 _MARKS = ",.:;"
 # A label that ends in one of these is the start of a sentence, or its continuation, and no caption.
 _CONTINUING = ("if", "at", "with", "provided", "since", "where")
-_OPENING = ("assume", "for", "is", "elsewhere")
+_OPENING = ("assume", "for", "is", "has", "gives", "that", "elsewhere")
 
 
 class Math(NamedTuple):
@@ -43,38 +43,44 @@ Paragraph = list[Piece]
 class _Lines(NamedTuple):
     """Formulas under each other, each in its lines. They may still get their punctuation."""
 
-    formulas: list[list[str]]
+    formulas: list[formulas.Case]
 
 
 _Draft = list[Piece | _Lines]
 
 
 def _inline(phrase: Phrase) -> list[str | Math]:
-    return [
-        part if isinstance(part, str) else Math(formulas.inline(part[0] if isinstance(part, tuple) else part))
-        for part in flat(phrase)
-    ]
+    return [part if isinstance(part, str) else Math(_latex(part)) for part in flat(phrase)]
+
+
+def _latex(part: Term | Displayed | Rounded) -> str:
+    if isinstance(part, Rounded):
+        digits, _, power = part.text.partition("e")
+        return rf"{digits} \times 10^{{{int(power)}}}" if power else digits
+    return formulas.inline(part.formula if isinstance(part, Displayed) else part)
 
 
 def _drafted(phrase: Phrase) -> _Draft:
     found: _Draft = []
     for part in flat(phrase):
-        if isinstance(part, Term):
-            latex = formulas.inline(part)
-            is_wide = formulas.width(latex) > _WIDEST_INLINE or r"\begin" in latex
-            found.append(_Lines([formulas.lines(part)]) if is_wide else Math(latex))
+        if isinstance(part, str):
+            found.append(part)
+        elif isinstance(part, Displayed):
+            if not (found and isinstance(found[-1], _Lines)):
+                found.append(_Lines([]))
+            assert isinstance(found[-1], _Lines)
+            found[-1].formulas.append(formulas.case(*part))
         else:
-            found.append(_Lines([formulas.lines(part.formula)]) if isinstance(part, Displayed) else part)
+            latex = _latex(part)
+            is_wide = formulas.width(latex) > _WIDEST_INLINE or r"\begin" in latex
+            found.append(_Lines([formulas.case(part)]) if is_wide and isinstance(part, Term) else Math(latex))
     return found
 
 
 def _display(block: _Lines, mark: str) -> Display:
-    rows = []
-    for place, (first, *rest) in enumerate(block.formulas, 1):
-        rows += [f"& {first}", *(rf"& \quad {line}" for line in rest)]
-        rows[-1] += mark if place == len(block.formulas) else ","
+    rows = formulas.rows(block.formulas, mark)
     if len(rows) == 1:
-        return Display(rows[0].removeprefix("& "))
+        return Display(rows[0].removeprefix("& ").replace(" && ", r" \quad "))
     return Display("\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}")
 
 
@@ -107,11 +113,15 @@ def _status(status: str) -> Styled:
     return Styled("status", [status])
 
 
+def _runs_on(words: str) -> bool:
+    return words.rpartition(" ")[2] in (*_CONTINUING, *_OPENING)
+
+
 def _sentence(row: Row) -> _Draft:
     label, body = _capitalized(_inline([row.label] if row.label else [])), _drafted(row.phrase)
     if row.status:
         body = [_status(row.status), *(["; ", *body] if body else [])]
-    if row.label.rpartition(" ")[2] in (*_CONTINUING, *_OPENING):
+    if _runs_on(row.label):
         return [*label, " ", *body]
     return [Styled("label", [*label, ":"]), " ", *body] if label else body
 
@@ -133,28 +143,30 @@ def _rows(rows: Sequence[Row]) -> Iterator[_Draft]:
         yield _ended(draft)
 
 
-def _condition(entry: Entry) -> tuple[Term, Sequence[Row]]:
-    """What a first note "if" says, which is set beside the formula, and the other notes."""
-    if entry.notes and entry.notes[0].label == "if":
+def _condition(entry: Entry) -> tuple[tuple[Term, str], Sequence[Row]]:
+    """What a first note "if" or "at" says, which is set beside the formula, and the other notes."""
+    if entry.notes and entry.notes[0].label in ("if", "at"):
         only, *more = entry.notes[0].phrase
         if isinstance(only, Term) and not more:
-            return only, entry.notes[1:]
-    return TRUE, entry.notes
+            return (only, entry.notes[0].label), entry.notes[1:]
+    return (TRUE, "if"), entry.notes
 
 
 def _steps(run: Sequence[Entry], is_marked: bool) -> _Draft:
     """Steps with one reason and one status. The reason is given once."""
-    reason, status = _inline([run[0].reason.removesuffix(".")] if run[0].reason else []), run[0].status
-    draft: _Draft = [*reason]
+    draft, status = _drafted([run[0].reason] if run[0].reason else []), run[0].status
+    if draft and isinstance(draft[-1], str):
+        draft[-1] = draft[-1].rstrip(".:")
     if is_marked or status != "proved":
-        draft += [" (", _status(status), ")"] if reason else [_status(status)]
-    draft += [":"] if draft else []
+        draft += [" (", _status(status), "):"] if draft else [_status(status), ":"]
+    elif draft and not _runs_on(run[0].reason):
+        draft.append(":")
     for entry in run:
         condition, notes = _condition(entry)
         if not (draft and isinstance(draft[-1], _Lines)):
-            draft += [*(["."] if entry is not run[0] else []), _Lines([])]
+            draft += [*([". Next,"] if entry is not run[0] else []), _Lines([])]
         assert isinstance(draft[-1], _Lines)
-        draft[-1].formulas.append(formulas.lines(entry.formula, condition))
+        draft[-1].formulas.append(formulas.case(entry.formula, *condition))
         for note in notes:
             if note.label in _CONTINUING:
                 draft += [f", {note.label} ", *_drafted(note.phrase)]

@@ -2,22 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..kernel import Term
+from ..kernel import TRUE, Term
 from ..notation import read, to_text
+from ..notation.names import GREEK
 
 
 class Displayed(NamedTuple):
-    """A formula on a line of its own. A wide formula gets one without asking."""
+    """A formula on a line of its own. A wide formula gets one without asking.
+
+    Several in a row are set under each other, as cases.
+    """
 
     formula: Term
+    condition: Term = TRUE
 
 
-Part = str | Term | Displayed
+class Rounded(NamedTuple):
+    """A decimal, such as 0.75000 or 1.2e-30, whose digits are to be kept."""
+
+    text: str
+
+
+Part = str | Term | Displayed | Rounded
 Phrase = Sequence[Part]  # words and formulas, in reading order
 
 
@@ -44,10 +58,36 @@ class Prose(str):
 
 def formula(text: str) -> Prose:
     """A formula that this package wrote as text, for a page to typeset. Decimals stay as they are."""
+    if re.fullmatch(r"-?\d+\.\d*(e[-+]?\d+)?", text):
+        return Prose(Rounded(text))
     with suppress(InputError):
-        if "." not in text:
+        if not re.search(r"\d\.", text):
             return Prose(read(text).term, text=text)
     return Prose(text)
+
+
+def sentence(text: str) -> Prose:
+    """A sentence that this package wrote as text, with its formulas picked out. Never for a user's text.
+
+    >>> sentence("p[i] >= 0 for all i").parts[1]
+    ' for all '
+    """
+    if isinstance(text, Prose):
+        return text
+    words = re.findall(r"\s+|[,;:.](?=\s|$)|(?:[^\s,;:.]|[,;:.](?=\S))+", text)
+    marks, depth = [], 0
+    for place, word in enumerate(words):
+        is_article = word == "a" and re.match(r" (?!is\b)[a-z]{2}", "".join(words[place + 1 : place + 3]))
+        is_symbol = word in (*GREEK, "prior") or re.search(r"^[A-Za-z]$|^-$|[][()=<>*/+_|&~]|\d", word)
+        marks.append(bool(depth or (is_symbol and not is_article)))
+        depth += sum(map(word.count, "([{")) - sum(map(word.count, ")]}"))
+    for place in range(1, len(words) - 1):
+        marks[place] |= words[place].isspace() and marks[place - 1] and marks[place + 1]
+    runs = (
+        (key, "".join(w for w, _ in run))
+        for key, run in groupby(zip(words, marks, strict=True), itemgetter(1))
+    )
+    return Prose(*(formula(run) if is_formula else run for is_formula, run in runs), text=text)
 
 
 class Row(NamedTuple):
@@ -84,14 +124,21 @@ def flat(phrase: Phrase) -> Iterator[Part]:
 
 
 def plain(phrase: Phrase) -> str:
-    return "".join(
-        part if isinstance(part, str) else to_text(part.formula if isinstance(part, Displayed) else part)
-        for part in phrase
-    )
+    return "".join(map(_plain, phrase))
+
+
+def _plain(part: Part) -> str:
+    if isinstance(part, Displayed):
+        return to_text(part.formula) + (f"   if {to_text(part.condition)}" if part.condition != TRUE else "")
+    return part.text if isinstance(part, Rounded) else part if isinstance(part, str) else to_text(part)
 
 
 def listed(parts: Sequence[Part], separator: str = ", ") -> list[Part]:
     return [each for part in parts for each in (separator, part)][1:]
+
+
+def listed_values(values: Mapping[str, str]) -> Prose:
+    return Prose(*listed([formula(f"{name} = {value}") for name, value in values.items()]))
 
 
 def in_words(parts: Sequence[Part]) -> list[Part]:

@@ -19,8 +19,9 @@ def row_lines(rows: Sequence[Row]) -> Iterator[str]:
 
 def _paragraph(phrase: Phrase) -> str:
     parts = (f"\n    {plain([part])}\n" if isinstance(part, Displayed) else part for part in flat(phrase))
+    text = plain(list(parts)).replace("\n\n", "\n")
     # The punctuation after a displayed formula is dropped, so that the formula can be copied.
-    return re.sub(r" *\n(?!    )[,.]? *", "\n", plain(list(parts))).replace(" \n", "\n").rstrip()
+    return re.sub(r" *\n(?!    )[,.]? *", "\n", text).replace(" \n", "\n").rstrip()
 
 
 def _entry(entry: Entry) -> str:

@@ -40,7 +40,7 @@ from ..probability.contingency import CELLS, POSITIVE, SYMMETRIES, Counts
 from ..proving.claims import Claim, Judgement, as_list, judge
 from ..proving.verdict import Verdict
 from ..report import page
-from ..report.page import Prose, listed
+from ..report.page import Prose, listed, listed_values
 from ..search.decision import prover_of
 from ..search.minimum_search import Landscape
 from ..search.piece_tactics import tactic_for
@@ -50,7 +50,7 @@ from ..support.name_lookup import find, unknown
 from .catalog import MEASURES
 from .lifetime import working
 from .parameters import check_closed_form, read_conditions
-from .verdicts import PartVerdict, Properties, listed_values, refuted_among
+from .verdicts import PartVerdict, Properties, refuted_among
 
 _H, _E = var("H"), var("E")
 _IMAGES = {

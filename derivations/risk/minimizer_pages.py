@@ -7,13 +7,25 @@ from typing import NamedTuple
 
 from ..kernel import TRUE, Head, Status, Term, all_of, any_of, apply, negate, num, relation
 from ..proving.verdict import Verdict
-from ..report.page import Displayed, Entry, Page, Part, Phrase, Prose, Row, defining, in_words, listed
+from ..report.page import (
+    Displayed,
+    Entry,
+    Page,
+    Part,
+    Phrase,
+    Prose,
+    Row,
+    defining,
+    in_words,
+    listed,
+    listed_values,
+)
 from .analysis import Analysis
 from .branches import Branch, Kind
 from .links import Derived
 from .measure_matching import Naming, likelihood_ratio, ratio_of
 from .setting import ETA, POSTERIOR, PRIOR, PRIOR_OF_1, F, Y, is_a_probability
-from .verdicts import listed_values, property_row
+from .verdicts import property_row
 
 _LOSS = Head("L")
 

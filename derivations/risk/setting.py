@@ -32,7 +32,7 @@ from ..kernel.rules import NIL
 from ..notation import Context, Reader, Reading, hints, to_text
 from ..proving.claims import Claim, as_list, judge
 from ..proving.verdict import Verdict
-from ..report.page import Prose
+from ..report.page import Prose, listed_values
 from ..search.decision import new_session
 from ..search.sampling import approximate, truth
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
@@ -41,7 +41,6 @@ from .catalog import LOSSES
 from .lifetime import working
 from .parameters import check_closed_form, read_conditions
 from .task import Task, about, defined_range, split_domain
-from .verdicts import listed_values
 
 F, Y, ETA, PRIOR = map(var, ("F", "y", "eta", "prior"))
 _CLASS_PRIOR = Term("prob", (Y, TRUE))

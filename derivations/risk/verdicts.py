@@ -11,7 +11,7 @@ from ..probability import Model
 from ..proving.claims import Claim, Judgement
 from ..proving.verdict import Verdict
 from ..report.display import Displayable
-from ..report.page import Page, Prose, Row, formula, listed
+from ..report.page import Page, Prose, Row, listed_values
 from .lifetime import working
 
 
@@ -43,10 +43,6 @@ class Properties(Mapping[str, Verdict], Displayable):
 
 def property_row(name: str, verdict: Verdict) -> Row:
     return Row(name.replace("_", " "), [verdict.reason] if verdict.reason else [], verdict.status)
-
-
-def listed_values(values: Mapping[str, str]) -> str:
-    return Prose(*listed([formula(f"{name} = {value}") for name, value in values.items()]))
 
 
 class PartVerdict(Verdict):

@@ -6,13 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..kernel import (
+    CALCULUS_OPS,
+    ONE,
     PROBABILITY_OPS,
     RELATIONS,
     TRUE,
+    ZERO,
     Term,
     add,
     all_of,
     conjuncts,
+    is_infinite,
     literal,
     mul,
     negate,
@@ -32,6 +36,8 @@ _NEAR_RELATIONS = {
 _NEAR_FUNCTIONS = {"sin": "cos", "cos": "sin", "sinh": "cosh", "cosh": "sinh", "max": "min", "min": "max"}
 _PLACES = {("div", 0): "the numerator", ("div", 1): "the denominator", ("pow", 1): "the exponent"}
 EVENT, SYMBOL, SIGN, NUMBER, RELATION, FACTOR = range(6)
+_OPERATORS = CALCULUS_OPS | PROBABILITY_OPS - {"prob"} | {"partial"}
+_LARGEST_QUOTED = 7
 
 
 class Edit(NamedTuple):
@@ -40,6 +46,8 @@ class Edit(NamedTuple):
     new: Term
     place: str  # where the old part stands, in words
     result: Term
+    # Whether it alters the side that the relation is about, so that it answers another question.
+    changes_the_subject: bool = False
 
 
 def edits(formula: Term, names: Sequence[Term] = ()) -> list[Edit]:
@@ -65,17 +73,34 @@ def _order(found: list[Edit]) -> Callable[[Edit], tuple[int, int]]:
 
 def _chain_edits(formula: Term, links: list[Term], symbols: list[Term]) -> Iterator[Edit]:
     """A member of a chain is edited in both of its links. Later members are the likelier culprits."""
-    for member in dict.fromkeys(side for link in reversed(links) for side in reversed(link.args)):
+    members = list(dict.fromkeys(side for link in links for side in link.args))
+    subject = _subject(members, is_equation=all(link.op == "=" for link in links))
+    for member in reversed(members):
         for edit in _edits_within(member, symbols, ""):
             changed = [
                 link.with_args(edit.result if side == member else side for side in link.args)
                 for link in links
             ]
             if all(link.args[0] != link.args[1] for link in changed):
-                yield edit._replace(result=all_of(*changed))
+                # Naming the wrong function or event is a slip of the pen, wherever it stands.
+                is_misnamed = edit.rank in (EVENT, SYMBOL) and edit.old.op in ("apply", "prob")
+                is_other = member == subject and not is_misnamed
+                yield edit._replace(result=all_of(*changed), changes_the_subject=is_other)
     for link in links:
         for op in _NEAR_RELATIONS[link.op]:
             yield Edit(RELATION, link, Term(op, link.args), "", replace(formula, link, Term(op, link.args)))
+
+
+def _subject(members: list[Term], *, is_equation: bool) -> Term:
+    """The member that the others are said to equal or to bound: the first, unless it reads as an answer."""
+    first = members[0]
+    for other in members[1:]:
+        is_worked_out = other.ops & _OPERATORS and not first.ops & _OPERATORS
+        is_bounded = not is_equation and "call" in other.ops and "call" not in first.ops
+        is_in_its_terms = set(_symbols(first)) <= set(_symbols(other))
+        if is_in_its_terms and (is_worked_out or is_bounded or (other.free and not _symbols(first))):
+            return other
+    return first
 
 
 def _symbols(term: Term) -> list[Term]:
@@ -91,10 +116,70 @@ def _edits_within(term: Term, symbols: list[Term], place: str, parent: str = "")
     for position, arg in enumerate(() if term.op == "prob" else term.args):
         if (position and term.op in ("diff", "antiderivative")) or (term.op == "limit" and position == 2):
             continue
-        for edit in _edits_within(arg, symbols, _PLACES.get((term.op, position), place), term.op):
-            yield edit._replace(
-                result=term.with_args((*term.args[:position], edit.result, *term.args[position + 1 :]))
-            )
+        inner = _edits_within(arg, symbols, _PLACES.get((term.op, position), place), term.op)
+        for edit in _bound_edits(arg, symbols) if position and term.op in ("sum", "product") else inner:
+            changed = term.with_args((*term.args[:position], edit.result, *term.args[position + 1 :]))
+            if (neat := _neat(changed, position)) is None:
+                continue
+            # A number or a sign by itself does not tell a reader where the edit is.
+            is_bare = edit.result == edit.new and (edit.rank == SIGN or literal(edit.old) is not None)
+            if neat != changed or (is_bare and term.size <= _LARGEST_QUOTED and not term.is_formula):
+                edit = edit._replace(old=term, new=neat, place=place)
+            yield edit._replace(result=neat)
+
+
+def _bound_edits(bound: Term, symbols: list[Term]) -> Iterator[Edit]:
+    """A sum's bound may be off by one, or be the wrong letter."""
+    if (value := literal(bound)) is not None:
+        found = [(NUMBER, num(value + step)) for step in (1, -1) if value + step >= min(value, 0)]
+    elif bound.op == "add" and literal(bound.args[-1]) in (1, -1):
+        found = [(NUMBER, add(*bound.args[:-1]))]
+    else:
+        found = [] if is_infinite(bound) else [(NUMBER, bound - 1), (NUMBER, bound + 1)]
+        found += [(SYMBOL, other) for other in symbols if other.op == bound.op == "var" and other != bound]
+    return (Edit(rank, bound, new, "", new) for rank, new in found)
+
+
+def _neat(term: Term, position: int) -> Term | None:
+    """As an author would write it, after an edit of this operand. None if it makes the whole trivial."""
+    op, args, new = term.op, term.args, term.args[position]
+    others = (*args[:position], *args[position + 1 :])
+    if op == "neg":
+        return _negated(new)
+    if op == "add":
+        return None if _negated(new) in others else add(*others) if new == ZERO else term
+    if op in ("mul", "div", "pow") and (new == ZERO or (op == "div" and new in others)):
+        return None
+    if (op == "mul" or (op == "div" and position)) and literal(new) in (1, -1):
+        return mul(*others) if literal(new) == 1 else _negated(mul(*others))
+    if op == "pow" and new == ONE:
+        return args[0] if position else None
+    if op in ("sum", "product", "integral") and position:
+        lower, upper = map(literal, args[1:])
+        return (
+            None
+            if args[1] == args[2] or (lower is not None and upper is not None and lower > upper)
+            else term
+        )
+    return term
+
+
+def _negated(term: Term) -> Term:
+    if term.op in ("mul", "div") and (first := _negated(term.args[0])).op != "neg":
+        return term.with_args((first, *term.args[1:]))
+    return term.args[0] if term.op == "neg" else term if term == ZERO else -term
+
+
+def _doubled(term: Term) -> Term:
+    if term.op == "neg":
+        return -_doubled(term.args[0])
+    return 2 / term.args[1] if term.op == "div" and term.args[0] == ONE else 2 * term
+
+
+def _over(top: Term, bottom: Term) -> Term:
+    if top.op == "div":
+        return top.args[0] / (bottom * top.args[1])
+    return top if bottom == ONE else top / bottom
 
 
 def _variants(term: Term, symbols: list[Term], parent: str) -> Iterator[tuple[int, Term]]:
@@ -115,21 +200,27 @@ def _variants(term: Term, symbols: list[Term], parent: str) -> Iterator[tuple[in
     if op == "neg":
         yield SIGN, args[0]
     elif parent not in ("neg", "mul", "div") and term != num(0):
-        yield SIGN, -term
+        yield SIGN, _negated(term)
     if op == "num":
-        nearby = (term.data + 1, term.data - 1, term.data * 2, term.data / 2)
-        yield from ((NUMBER, num(value)) for value in dict.fromkeys(nearby) if value > 0 or parent != "mul")
+        nearby = dict.fromkeys((term.data + 1, term.data - 1, term.data * 2, term.data / 2))
+        # Within a product or a quotient, a half is written as a denominator.
+        may_be_halved = term.data.q != 1 or parent not in ("mul", "div")
+        kept = (
+            value for value in nearby if (value > 0 or parent != "mul") and (value.q == 1 or may_be_halved)
+        )
+        yield from ((NUMBER, num(value)) for value in kept)
     if op == "div":
-        yield from ((FACTOR, new) for new in (args[1] / args[0], args[0], args[0] * args[1]))
-    if op == "pow":
+        inverted = (_over(args[1], args[0]), args[0], *([args[0] * args[1]] if args[0] != ONE else []))
+        yield from ((FACTOR, new) for new in inverted)
+    if op == "pow" or (op == "call" and term.data == "sqrt"):
         yield NUMBER, args[0]
     if op in ("mul", "add"):
         yield from (
             (FACTOR, (mul if op == "mul" else add)(*args[:i], *args[i + 1 :])) for i in range(len(args))
         )
     if op != "num" and parent not in ("mul", "neg"):
-        yield from ((FACTOR, new) for new in (2 * term, term / 2))
-    if op != "num" and op != "neg" and parent != "pow":
+        yield from ((FACTOR, new) for new in (_doubled(term), _over(term, num(2))))
+    if op not in ("num", "neg") and parent != "pow" and not (op == "div" and args[0] == ONE):
         yield FACTOR, term**2
 
 
