@@ -1,8 +1,10 @@
-"""From a file to its blocks: formulas, prose, directives and section boundaries."""
+"""From a file to the blocks that it typesets: formulas, prose, directives and section boundaries."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from ...errors import InputError
+from .access import Access
 from .blocks import Document
 from .markdown import read_markdown, read_notebook
 from .tex import read_tex
@@ -14,9 +16,13 @@ _READERS = {
 }
 
 
-def read_document(path: Path) -> Document:
-    if not path.exists():
-        raise InputError(f"{path}: no such file or folder")
+def read_document(path: Path, macros: Sequence[Path] = (), access: Access | None = None) -> Document:
+    """`macros` are files whose definitions are read first."""
+    access = access or Access()
     if path.suffix.lower() not in _READERS:
-        raise InputError(f"{path}: only {', '.join(_READERS)} files can be checked")
-    return _READERS[path.suffix.lower()](path)
+        if access.has(path) or path.is_dir():
+            raise InputError(f"{path}: only {', '.join(_READERS)} files can be checked")
+        access.read(path)  # which says what is wrong with it
+    document = _READERS[path.suffix.lower()](path, macros, access)
+    document.warnings = list(dict.fromkeys(document.warnings))
+    return document

@@ -11,6 +11,10 @@ from typing import NamedTuple
 from .sources import Token
 
 _DIRECTIVE = re.compile(r"[\s%]*derivations?\s*:\s*(\S*)\s*(.*?)\s*", re.DOTALL)
+UNIT = re.compile(
+    r"(?:\w*frame\w*|theorem|thm|lemma|lem|proposition|prop|prp|corollary|cor|claim|conjecture|cnj|example|exm"
+    r"|exercise|exr|problem|question|definition|defn?|remark|rem|proof|solution|sol)\*?"
+)
 _VERBS = ("assume", "given", "ignore", "reset")
 
 
@@ -37,6 +41,7 @@ class Directive(NamedTuple):
     comment: Token
 
 
+ITEM = Boundary("item", 6)
 Block = Math | Prose | Boundary | Directive
 
 
@@ -45,6 +50,9 @@ class Document:
     blocks: list[Block] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     included: set[Path] = field(default_factory=set)
+
+    def warn(self, place: str, message: str) -> None:
+        self.warnings.append(f"{place}: {message}")
 
     def add_comment(self, text: str, comment: Token) -> None:
         """Keep the comment if it is a directive."""

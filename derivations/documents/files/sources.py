@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -13,10 +12,8 @@ from typing import NamedTuple
 from ...errors import InputError
 
 MAX_FILE_BYTES = 2_000_000
-MAX_NOTEBOOK_BYTES = 100_000_000  # its pictures count too
 
-_TOKEN = re.compile(r"\\[a-zA-Z@]+|\\.|%[^\n]*|\s+|.", re.DOTALL)
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
+TOKEN = re.compile(r"\\[a-zA-Z@]+|\\.|%[^\n]*|\s+|.", re.DOTALL)
 _LINE_END = re.compile(r"\r\n?")
 
 
@@ -68,37 +65,23 @@ class Token(NamedTuple):
     def spelt(self, text: str) -> Token:
         return Token(text, self.source, self.start, self.end)
 
+    @property
+    def place(self) -> str:
+        return self.source.place(self.start)
+
     def error(self, message: str) -> InputError:
-        return InputError(f"{self.source.place(self.start)}: {message}")
+        return InputError(f"{self.place}: {message}")
 
 
 def lex(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
-    for match in _TOKEN.finditer(source.text, start, len(source.text) if end is None else end):
+    for match in TOKEN.finditer(source.text, start, len(source.text) if end is None else end):
         yield Token(match[0], source, match.start(), match.end())
 
 
 def lex_at(text: str, place: Token) -> list[Token]:
-    return [place.spelt(piece) for piece in _TOKEN.findall(text)]
+    return [place.spelt(piece) for piece in TOKEN.findall(text)]
 
 
 def spell(tokens: Iterable[Token]) -> str:
     """The tokens as LaTeX. A space keeps a command apart from the letters after it."""
     return "".join(f"{t.text} " if t.text[0] == "\\" and t.text[-1].isalpha() else t.text for t in tokens)
-
-
-def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
-    try:
-        if not path.is_file():
-            raise InputError(f"{path}: this is not a regular file")
-        if path.stat().st_size > most_bytes:
-            raise InputError(f"{path}: the file is larger than the limit of {most_bytes:,} bytes; split it")
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    try:
-        text = data.decode(json.detect_encoding(data))  # UTF-8, -16 or -32, with or without a BOM
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if _CONTROL_CHARACTER.search(text):
-        raise InputError(f"{path}: this is a binary file, not text")
-    return text

@@ -1,0 +1,120 @@
+"""The parts of a Markdown text that are not running text: code, math fences, headings and their like."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+
+from ..blocks import UNIT, Boundary
+from ..sources import Source
+
+
+class Content(Enum):
+    CODE = auto()
+    TEXT = auto()
+    MATH = auto()
+    EQUATIONS = auto()  # a blank line parts one from the next
+    TEX = auto()
+    INCLUDE = auto()
+
+
+class Region(NamedTuple):
+    start: int
+    end: int
+    content: Content = Content.CODE
+    boundary: Boundary | None = None
+    argument: str = ""
+
+
+# MkDocs' admonitions and tabs, footnotes and definition lists indent their content, which is not code.
+_INDENTS = re.compile(r"(?:!!!|\?\?\?\+?|===[!+]*) +[\w\"]|\[\^[^\]\s]+\]:|:\s+\S")
+_DIRECTIVE = re.compile(r"\{\s*([=\w:-]+)([^}]*)\}\s*(.*)")
+_CODE = re.compile(
+    r"code.*|source.*|literalinclude|raw|eval-rst|mermaid|graphviz|dot|tikz|toctree|bibliography|.*test.*|glue.*"
+    r"|jupyter-.*|i?python\d?|r|julia|bash|sh|sql|stan|js|ojs|css|rcpp|cpp|octave|text|verbatim|comment|embed|=.*",
+    re.IGNORECASE,
+)
+_KNITTED_TEXT = re.compile(r"block2?|asis|hypothesis|markdown")
+_CHILD = re.compile(r"\bchild\s*[=:]\s*(?:c\()?[\"']?([^\"'\s,)}]+)")
+OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:[^\n]*\n)*(?:[ \t]*---\n(?:[^\n]*\n){0,30}?[ \t]*---\n)?")
+_DEEPEST_NESTING = 10
+
+
+def _indented_container(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    begin, indent = state.bMarks[first] + state.tShift[first], state.sCount[first]
+    if indent - state.blkIndent >= 4 or not _INDENTS.match(state.src, begin, state.eMarks[first]):
+        return False
+    if silent:
+        return True
+    end = first + 1
+    while end < last and (state.isEmpty(end) or state.sCount[end] >= indent + 4):
+        end += 1
+    outer, state.blkIndent = state.blkIndent, indent + 4
+    state.push("container_open", "div", 1)
+    state.md.block.tokenize(state, first + 1, end)
+    state.push("container_close", "div", -1)
+    state.blkIndent, state.line = outer, end
+    return True
+
+
+_PARSER = MarkdownIt("commonmark", {"html": False}).disable(["inline", "lheading", "reference"])
+_PARSER.block.ruler.before("fence", "container", _indented_container, {"alt": ["paragraph"]})
+
+
+def directive_content(name: str, *, runs_code: bool) -> Content:
+    """In Quarto and R Markdown a name in braces is mostly a language, and in MyST it mostly holds text."""
+    if name in ("math", "include", "=latex", "=tex"):
+        return {"math": Content.EQUATIONS, "include": Content.INCLUDE}.get(name, Content.TEX)
+    is_text = (unit_of(name) or _KNITTED_TEXT.fullmatch(name)) if runs_code else not _CODE.fullmatch(name)
+    return Content.TEXT if is_text else Content.CODE
+
+
+def unit_of(name: str) -> str:
+    """The kind of theorem-like unit that a directive, a class or a label stands for, if any."""
+    kind = name.removeprefix("prf:").partition("-")[0]
+    return kind if UNIT.fullmatch(kind) or name.startswith("prf:") else ""
+
+
+def regions(
+    source: Source, text: str, first_line: int, *, runs_code: bool, depth: int = 0
+) -> Iterator[Region]:
+    for token in _PARSER.parse(text):
+        if token.map is None or token.type not in ("fence", "code_block", "heading_open", "list_item_open"):
+            continue
+        start, end = (source.start_of(first_line + line) for line in token.map)
+        if token.type == "code_block":
+            yield Region(start, end)
+        elif token.type != "fence":
+            heading = Boundary("", len(token.markup)) if token.type == "heading_open" else None
+            yield Region(start, start, boundary=heading or Boundary("item", 6))
+        else:
+            line = first_line + token.map[0] + 1
+            inside = source.start_of(line), source.start_of(line + token.content.count("\n"))
+            name, attributes, argument = (
+                found.groups() if (found := _DIRECTIVE.match(token.info.strip())) else ("",) * 3
+            )
+            content = directive_content(name, runs_code=runs_code) if name else Content.CODE
+            if token.info.strip() == "math":
+                content = Content.MATH
+            if runs_code and (
+                child := _CHILD.search(attributes + token.content[:200] * token.content.startswith("#|"))
+            ):
+                content, argument = Content.INCLUDE, child[1]
+            if content == Content.TEXT and depth < _DEEPEST_NESTING:
+                unit = unit_of(name)
+                starts, ends = not name.endswith("-end"), not name.endswith("-start")
+                yield Region(start, inside[0], boundary=Boundary(unit) if unit and starts else None)
+                yield from regions(source, token.content, line, runs_code=runs_code, depth=depth + 1)
+                yield Region(inside[1], end, boundary=Boundary(unit, closes=True) if unit and ends else None)
+            elif content == Content.EQUATIONS and argument:
+                at = source.text.rfind(argument, start, inside[0])
+                yield from (Region(start, at), Region(at, inside[1], Content.MATH), Region(inside[1], end))
+            else:
+                yield Region(start, inside[0])
+                yield Region(*inside, content, argument=argument)
+                yield Region(inside[1], end)

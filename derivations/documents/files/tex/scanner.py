@@ -1,0 +1,267 @@
+"""Turns LaTeX into blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..access import Access, Inputs
+from ..blocks import ITEM, UNIT, Block, Boundary, Document, Math, Prose
+from ..sources import Source, Token
+from .expander import Expander, Runaway, package_macros
+from .formulas import DISPLAYS, INLINE_CLOSERS, read_formula
+from .inclusion import Inclusion
+from .macros import MANDATORY, OPTION, STAR, Macro
+from .stream import Frame, text_of
+
+_VERBATIM = re.compile(
+    r"[BL]?[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?|alltt|luacode\*?|tcblisting"
+)
+_NO_ARGUMENT = frozenset((
+    "tikzpicture", "pgfpicture", "pspicture", "picture", "tikzcd", "algorithmic",
+    "choices", "oneparchoices", "checkboxes", "multipleChoice", "selectAll",  # mostly wrong on purpose
+))  # fmt: skip
+_LEVELS = {
+    r"\part": 1, r"\chapter": 1, r"\section": 2, r"\subsection": 3, r"\subsubsection": 4, r"\frametitle": 4,
+    r"\paragraph": 5,
+}  # fmt: skip
+_CLOSERS = {r"\[": r"\]", r"\(": r"\)"}
+# The arguments of these are not typeset as text.
+_SILENT = {
+    f"\\{name}": Macro((" ",), (STAR, *[OPTION] * options, *[MANDATORY] * count))
+    for names, options, count in (
+        ("label ref eqref pageref url vspace hspace phantom hphantom vphantom typeout message", 0, 1),
+        ("hypersetup tikzset pgfplotsset lstset", 0, 1),
+        ("index includegraphics", 1, 1),
+        ("cite citep citet", 2, 1),
+        ("pdfbookmark", 1, 2),
+        ("markboth", 0, 2),
+        ("addcontentsline", 0, 3),
+    )
+    for name in names.split()
+} | {r"\newcolumntype": Macro((), (MANDATORY, OPTION, MANDATORY))}
+_COLUMNS = {"tabular": 1, "longtable": 1, "tabular*": 2, "tabularx": 2, "tabulary": 2}  # may hold a lone $
+_THEOREM_DEFINERS = frozenset((r"\newtheorem", r"\spnewtheorem", r"\newtcbtheorem", r"\newmdtheoremenv"))
+
+
+class Scanner:
+    """Macros carry over from one text that it reads to the next."""
+
+    def __init__(self, root: Path, access: Access) -> None:
+        self.document = Document()
+        self.expander = Expander(dict(package_macros("latex")), self._warn, self._directive)
+        self.expander.reserved = {r"\item", *_LEVELS, *_SILENT, *_THEOREM_DEFINERS}
+        self.stream, self.scopes = self.expander.stream, self.expander.scopes
+        self.inputs = Inputs(access, self.document, lambda: self.inclusion.is_wanted)
+        self.inclusion: Inclusion = Inclusion(self.expander, self.inputs, root)
+        self._words: list[str] = []
+        self._units: dict[str, str] = {}  # what the document's own theorem-like environments are
+        self._seen: set[tuple[Source, int]] = set()
+        self._in_preamble = True
+
+    def read(self, source: Source, *, only_macros: bool = False) -> None:
+        self.inclusion.open(source, is_package=only_macros)
+        self.run()
+
+    def read_part(self, source: Source, start: int, end: int) -> None:
+        self.stream.open(Frame(source, start, end))
+        self.run()
+
+    def read_command(self, source: Source, start: int) -> int:
+        """Carry out the one definition or input that starts here, and tell where it ends."""
+        stream, floor = self.stream, len(self.stream.frames) + 1
+        stream.open(frame := Frame(source, start, len(source.text)))
+        try:
+            while (token := stream.take()) and not self.expander.carry_out(token):
+                if not (self.expander.expand(token) and token.text == r"\DeclareMathOperator"):
+                    break
+        except Runaway as runaway:
+            raise runaway.error() from None
+        while len(stream.frames) > floor:
+            self.run()
+        stream.close()
+        return min((token.start for token in frame.waiting if token.start > start), default=frame.at)
+
+    def read_macro_files(self, paths: Sequence[Path]) -> None:
+        """Their definitions also stand in for later ones that cannot be followed."""
+        for path in paths:
+            self.read(Source(path, self.inputs.access.read(path)), only_macros=True)
+        self.expander.stand_ins = dict(self.expander.meanings)
+
+    def formula_of(self, tokens: list[Token]) -> list[Token] | None:
+        """A formula whose extent is known, expanded."""
+        if not tokens:
+            return []
+        self.stream.open(Frame(tokens[0].source, waiting=tokens[::-1]))
+        found = read_formula(self.expander, tokens[0], "")
+        self.stream.close()
+        self.expander.conditions.open.clear()
+        return found
+
+    def run(self) -> None:
+        """Read the file that was opened last, and close it."""
+        stream, floor = self.stream, len(self.stream.frames)
+        while True:
+            try:
+                self._say(stream.words())
+                if (token := self.expander.next(floor)) is None:
+                    break
+                if self.expander.carry_out(token) or token.text == "~":
+                    self._say(" ")
+                elif token.text[0] not in "\\$":
+                    self._say(token.text)
+                elif not self.inclusion.in_package or token.text in _THEOREM_DEFINERS:
+                    self._command(token)
+            except Runaway as runaway:
+                self._warn(runaway.call, f"{runaway.cause}, so it is passed over")
+                self.expander.abandon(runaway.call)
+        self._flush()
+        stream.close()
+
+    @property
+    def _is_shown(self) -> bool:
+        return self.inclusion.is_wanted and not (self.inclusion.in_package or self.scopes.hidden)
+
+    def _warn(self, token: Token, message: str) -> None:
+        if self._is_shown:
+            self.document.warn(token.place, message)
+
+    def _directive(self, comment: Token) -> None:
+        is_shared = self._in_preamble and not self.inclusion.is_wanted
+        if (self._is_shown or is_shared) and not self.expander.conditions.doubt:
+            self.document.add_comment(comment.text, comment)
+
+    def _say(self, words: str) -> None:
+        if words and self._is_shown and not self.expander.conditions.doubt:
+            self._words.append(words)
+
+    def _flush(self) -> None:
+        if self._words:
+            self.document.blocks.append(Prose("".join(self._words)))
+            self._words.clear()
+
+    def _add(self, block: Block) -> None:
+        if self._is_shown:
+            self._flush()
+            self.document.blocks.append(block)
+
+    def _command(self, token: Token) -> None:
+        stream, name = self.stream, self.expander.name_of(token)
+        if name == "$":
+            self._formula("$$" if stream.accept("$", past_spaces=False) else "$", token)
+        elif name in _CLOSERS:
+            self._formula(_CLOSERS[name], token)
+        elif name == r"\ensuremath" and stream.accept("{"):
+            self._formula("}", token)
+        elif name in (r"\begin", r"\end"):
+            environment = text_of(self.expander.expanded(stream.argument()))
+            (self._begin if name == r"\begin" else self._end)(environment, token)
+        elif name in _LEVELS:
+            self._add(Boundary("", _LEVELS[name]))
+            stream.option()
+        elif name in (r"\item", r"\choice"):
+            self._add(ITEM)
+            self._say("\n\n")
+        elif name in _SILENT:
+            self.expander.call(_SILENT[name], token)
+        elif name in _THEOREM_DEFINERS:
+            self._new_theorem()
+        elif not self._starts_environment(name[1:], token):
+            self._say("\n\n" if name == r"\par" else " ")
+
+    def _new_theorem(self) -> None:
+        stream = self.stream
+        stream.accept("*")
+        _, name, _, title = stream.option(), stream.name(), stream.option(), stream.name().lower()
+        self._units[name] = title if UNIT.fullmatch(title) else name
+
+    def _starts_environment(self, name: str, token: Token) -> bool:
+        r"""One environment is often built on another with `\equation` for `\begin{equation}`."""
+        if not (name in DISPLAYS or _VERBATIM.fullmatch(name)):
+            return False
+        outer = next((group.name for group in reversed(self.scopes.groups[-5:]) if group.name != "{"), "")
+        if not self.expander.is_defined_environment(outer):
+            return False
+        if name in DISPLAYS:
+            self._display(name, token)
+        else:
+            self._skip_verbatim(outer, token)
+        return True
+
+    def _begin(self, name: str, token: Token) -> None:
+        expander = self.expander
+        if name == "document":
+            self._in_preamble = False
+            return
+        if name in DISPLAYS:
+            self._display(name, token)
+            return
+        group = self.scopes.begin(name, token)
+        unit = self._units.get(name, name if UNIT.fullmatch(name) else "")
+        if unit:
+            self._add(Boundary(unit))
+            self._say("\n\nProof. " * (name == "proof"))
+            group.on_end = lambda: self._add(Boundary(unit, closes=True))
+        if name in _NO_ARGUMENT or self._is_boxed_away(name):
+            group.hidden = True
+        elif expander.is_defined_environment(name):
+            start = expander.meanings[f"\\{name}"]
+            if not (isinstance(start, Macro) and expander.call(start, token.spelt(f"\\{name}"))):
+                self.stream.put_back([token.spelt(f"\\{name}")])
+        elif _VERBATIM.fullmatch(name):
+            self._skip_verbatim(name, token)
+        elif name in _COLUMNS:
+            for _ in range(_COLUMNS[name]):
+                self.stream.option()
+                self.stream.argument()
+
+    def _is_boxed_away(self, name: str) -> bool:
+        """Whether the environment sets its content in a box that it never uses."""
+        start, end = (self.expander.meanings.get(f"\\{edge}{name}") for edge in ("", "end"))
+        if not (isinstance(start, Macro) and isinstance(end, Macro)):
+            return False
+        return r"\setbox" in start.commands and end.commands == {r"\egroup"}
+
+    def _end(self, name: str, token: Token) -> None:
+        if name == "document":
+            if not self.expander.conditions.doubt:
+                frame = self.stream.frames[-1]
+                frame.at, frame.waiting = frame.end, []
+        elif self.expander.is_defined_environment(name) and name not in _NO_ARGUMENT | DISPLAYS:
+            self.expander.end_environment(name, token)
+        else:
+            self.scopes.end(name)
+
+    def _skip_verbatim(self, name: str, token: Token) -> None:
+        around = [group.name for group in self.scopes.groups[-3:]]
+        wrappers = (each for each in around if self._closes(each, name))
+        names = "|".join(map(re.escape, (name, *wrappers)))
+        if not self.stream.skip_to(rf"\\end\s*\{{(?:{names})\}}"):
+            self._warn(token, rf"no \end{{{name}}} closes this, so the rest of the file is not checked")
+
+    def _closes(self, outer: str, inner: str) -> bool:
+        end = self.expander.meanings.get(rf"\end{outer}")
+        return isinstance(end, Macro) and rf"\end{{{inner}}}" in "".join(end.body)
+
+    def _display(self, name: str, token: Token) -> None:
+        if name.startswith(("empheq", "dmath", "IEEE")):
+            self.stream.option()
+        if name.startswith(("alignat", "xalignat", "IEEE", "empheq")):
+            self.stream.argument()
+        self._formula(rf"\end{{{name}}}", token)
+
+    def _formula(self, closer: str, opener: Token) -> None:
+        self._flush()
+        tokens = read_formula(self.expander, opener, closer)
+        # A macro may set its argument twice, as to measure it first.
+        is_written = opener.source.text.startswith(opener.text, opener.start)
+        if (
+            tokens is None
+            or not self._is_shown
+            or (is_written and (opener.source, opener.start) in self._seen)
+        ):
+            return
+        if is_written and self.stream.frames[-1].waiting:
+            self._seen.add((opener.source, opener.start))
+        self._add(Math(tokens, displayed=closer not in INLINE_CLOSERS))
