@@ -63,7 +63,8 @@ def on_an_interval(claim: Term, assumptions: Sequence[Term]) -> list[Term]:
 
 def continuous_sides(claim: Term, assumptions: Sequence[Term]) -> Iterator[tuple[Term, list[Term]]]:
     """For each equation whose closed forms may jump, that they do not, and where: at the points at which the
-    integrands are defined. Only the approach within the assumptions and the forms' own domain counts.
+    forms and the integrands are defined. Only the approach within the assumptions and the forms' own domain
+    counts. The claim is total, since a limit that does not exist is a jump too.
     """
     for link in (link for link in conjuncts(claim) if "antiderivative" in link.ops):
         integrals = _integrals(link)
@@ -78,7 +79,7 @@ def continuous_sides(claim: Term, assumptions: Sequence[Term]) -> Iterator[tuple
             near = value if condition == TRUE else cases((value, condition), (closed, TRUE))
             limits = (relation(bind("limit", name, near, x, num(side)), "=", closed) for side in (1, -1))
             integrands = (substitute(each.args[0], {each.data: x}) for each in integrals)
-            yield all_of(*limits), [need for each in integrands for need in conditions(each)]
+            yield all_of(*limits), [need for each in (*integrands, closed) for need in conditions(each)]
 
 
 def _may_jump(term: Term, name: str) -> bool:

@@ -134,8 +134,9 @@ def elaborate(claim: Claim) -> Elaboration:
             "but is passed to a definition that takes an expectation with it held fixed; "
             f"write the expectation out, or declare constant({name})"
         )
+    fixed = roles.random | (claim.statement.free & all_of(*ranges).free)
     premises, more, stronger = quantified(
-        all_of(statement, frame.whole) if frame else statement, assumed, stated, roles.random
+        all_of(statement, frame.whole) if frame else statement, assumed, stated, fixed
     )
     used = {each.data.name: each for each in applications(statement, *assumed)}
     premises += stated.facts(used)
@@ -194,7 +195,7 @@ def _with_antiderivatives(found: Elaboration) -> Elaboration:
     derivatives = differentiated(main)
     duties = tuple(
         (
-            replace(main, statement=statement, assumptions=(*main.assumptions, *where)),
+            replace(main, statement=statement, assumptions=(*main.assumptions, *where), total=True),
             "the antiderivative jumps",
         )
         for statement, where in continuous_sides(main.statement, main.assumptions)

@@ -85,6 +85,10 @@ def _sizes(terms: Iterable[Term]) -> set[str]:
     }
 
 
+def _families(term: Term, indices: set[str]) -> set[str]:
+    return {each.data.name for each in applications(term) if each.free & indices}
+
+
 class _Quantifier:
     def __init__(self, statement: Term, parts: Sequence[Term], stated: Declarations, fixed: set[str]) -> None:
         self.statement, self.parts, self.shapes = statement, parts, stated.shapes
@@ -94,15 +98,29 @@ class _Quantifier:
         self.sizes, self.ranges = _sizes(terms), summed_ranges(*terms)
         bound = {part.data for term in terms for part in subterms(term) if part.op in SCOPES}
         indices = {name for each in applications(*terms) if each.data.indexed for name in each.free}
-        self.general = (bound | indices) - self.sizes - statement.free - self.fixed
+        general = bound | (indices - self._bounds_of_free_indices())
+        self.general = general - self.sizes - statement.free - self.fixed
 
-    def closed(self, part: Term, names: Sequence[str]) -> tuple[Term, str]:
-        """The assumption for all values of the names that the other assumptions allow them, and in words."""
-        limits = [
-            other
-            for other in self.parts
-            if any(n in other.free and n not in _arguments(other) for n in names)
-        ]
+    def _bounds_of_free_indices(self) -> set[str]:
+        """Beside a claim about x[k], the n of k <= n may be a size, so x[n] > 0 may be about one entry."""
+        indices = _arguments(self.statement)
+        orders = (
+            part for part in self.parts if part.op in ("<", "<=", ">", ">=") and "apply" not in part.ops
+        )
+        return {name for part in orders if part.free & indices for name in part.free}
+
+    def _limits(self, part: Term, names: Sequence[str]) -> tuple[list[Term], list[str]]:
+        """What the other assumptions ask of these names, and the names with any others that this ranges over.
+
+        A pair of indices can always differ, so i != j is no limit on an assumption that lacks one of them.
+        """
+        names, limits = list(names), []
+        for name in names:  # grows
+            for other in self.parts:
+                further = sorted((other.free & self.general).difference(names))
+                if name in other.free - _arguments(other) and not (further and other.op == "!="):
+                    limits.append(other)
+                    names += further
         for entry in applications(part):
             ranges = declared_range(entry, self.shapes)
             limits += (
@@ -110,12 +128,19 @@ class _Quantifier:
                 for each in ranges
                 if each.free.intersection(names) and each.free <= part.free | self.fixed
             )
-        limits = list(dict.fromkeys(each for each in limits if each != part))
+        return list(dict.fromkeys(each for each in limits if each != part)), names
+
+    def closed(self, part: Term, names: Sequence[str]) -> tuple[Term, str]:
+        """The assumption for all values of the names that the other assumptions allow them, and in words."""
+        limits, names = self._limits(part, names)
         formula = implies(all_of(*limits), part) if limits else part
         words = [to_text(each) for each in limits if each.op != "integer"]
-        for name in names:
-            # A moment for each of infinitely many indices has no finite model, so those in use are taken.
-            used = self._in_use(part, name) if part.ops & PROBABILITY_OPS else []
+        # A moment for each of infinitely many indices has no finite model, so those in use are taken.
+        used = self._in_use(part, names) if part.ops & PROBABILITY_OPS else []
+        # A rival reading generalises a name that the claim has too, and a range may mention it.
+        apart = {name: var(f"{name}#") for name in names if any(name in a.free | b.free for a, b in used)}
+        formula = substitute(formula, apart)
+        for name in (apart[each].data if each in apart else each for each in names):
             ranged = [
                 substitute(formula, {name: a}) if a == b else for_all(name, a, b, formula) for a, b in used
             ]
@@ -123,23 +148,35 @@ class _Quantifier:
         restriction = f" with {', '.join(words)}" if words else ""
         return formula, f"{to_text(part)} for all {', '.join(names)}{restriction}"
 
-    def _in_use(self, part: Term, name: str) -> list[tuple[Term, Term]]:
-        """Ranges with every index at which the claim uses the part's families; none if that is unclear."""
-        heads = {each.data.name for each in applications(part) if name in each.free}
+    def _in_use(self, part: Term, names: Sequence[str]) -> list[tuple[Term, Term]]:
+        """Ranges with every index at which the part can bear on the claim; none if that is unclear.
+
+        It bears through its own families, and through those that other general assumptions tie to them. One
+        that shifts its index, as a recurrence does, reaches from any index to all.
+        """
+        general = [each for each in self.parts if each == part or _arguments(each) & self.general]
+        moving = self.general.union(names)
+        heads = _families(part, moving)
+        for _ in general:
+            heads = heads.union(*(own for each in general if (own := _families(each, moving)) & heads))
         found: list[tuple[Term, Term] | None] = []
 
-        def visit(term: Term, ranges: dict[str, tuple[Term, Term] | None]) -> None:
+        def visit(term: Term, ranges: dict[str, tuple[Term, Term] | None], anywhere: set[str]) -> None:
             for index in term.args if term.op == "apply" and term.data.name in heads else ():
-                is_bound = not index.free.isdisjoint(ranges)
-                found.append(
-                    (index, index) if not is_bound else ranges[index.data] if index.op == "var" else None
-                )
-            is_fixed = is_finite_fold(term) and all(end.free.isdisjoint(ranges) for end in term.args[1:])
+                if not index.free.isdisjoint(ranges):
+                    found.append(ranges[index.data] if index.op == "var" else None)
+                elif index.free.isdisjoint(anywhere):
+                    found.append((index, index))
+                elif index.op != "var":
+                    found.append(None)
+            ends = (term.args[1], term.args[2]) if is_finite_fold(term) else range_of(term)
+            is_fixed = ends and all(end.free.isdisjoint((*ranges, *anywhere)) for end in ends)
             for place, arg in enumerate(term.args):
-                ends = (term.args[1], term.args[2]) if is_fixed else None
-                visit(arg, ranges | {term.data: ends} if place < SCOPES.get(term.op, 0) else ranges)
+                own = {term.data: ends if is_fixed else None} if place < SCOPES.get(term.op, 0) else {}
+                visit(arg, ranges | own, anywhere)
 
-        visit(self.statement, {})
+        for term in (self.statement, *self.parts):
+            visit(term, {}, moving if term == part else self.general if term in general else set())
         return [] if None in found else list(dict.fromkeys(filter(None, found)))
 
     def _places(self, term: Term, name: str) -> list[tuple[str, int]]:
@@ -176,15 +213,16 @@ class _Quantifier:
 
 
 def quantified(
-    statement: Term, parts: Sequence[Term], stated: Declarations, random: Iterable[str]
+    statement: Term, parts: Sequence[Term], stated: Declarations, fixed: Iterable[str]
 ) -> Quantified:
     """An assumption such as p[k] >= 0 holds for every k, unless the claim has k free or k is a size.
 
-    Any other argument of an unknown function is one number. That it was meant to be any is a rival reading.
+    Any other argument of an unknown function is one number. That it was meant to be any is a rival reading,
+    except for the `fixed` names.
     """
     if not any("apply" in term.ops for term in (statement, *parts)):
         return Quantified(list(parts), [], [])
-    quantifier, found = _Quantifier(statement, parts, stated, set(random)), Quantified([], [], [])
+    quantifier, found = _Quantifier(statement, parts, stated, set(fixed)), Quantified([], [], [])
     for part in parts:
         arguments = _arguments(part) - quantifier.fixed
         if names := sorted(arguments & quantifier.general):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -134,7 +134,10 @@ class _Survey:
 
     def in_moments(self, known: set[str]) -> tuple[set[str], set[str]]:
         """Capitals are random. So is a name that has a moment to itself, unless it may well be a constant."""
-        settled = self.stated.constant | self.stated.random | self.bound | self.sizes
+        # The N of E[N] is no fixed size, although a sum runs up to it.
+        unbound = (each for each in self.operands if each.ops.isdisjoint(SCOPES))
+        counts = {name for each in unbound if len(names := _values(each)) == 1 for name in names}
+        settled = self.stated.constant | self.stated.random | self.bound | (self.sizes - counts)
         inside = set().union(*map(_values, self.operands)) - settled
         alone = {
             name for each in self.operands if len(names := _values(each)) == 1 for name in names
@@ -175,8 +178,8 @@ class _Survey:
         """The names that only assumptions without P or E mention, and tie to a random one: Z, given X = Z +
         1.
 
-        Capitals are random. Other names are constant beside a capital, and otherwise could be either. So
-        could any name that an equation defines by something random.
+        Capitals are random. Other names are constant beside a capital, unless they are names of data, and
+        otherwise could be either. So could any name that an equation defines by something random.
         """
         placed = set().union(
             *(symbols_of(t) for t in self.terms if t not in self.plain), self.stated.constant
@@ -187,7 +190,7 @@ class _Survey:
             for part in self.plain
             if (tied := symbols_of(part) & found)
             for name in _values(part) - placed - found
-            if _is_capital(name) or not any(map(_is_capital, tied))
+            if _is_capital(name) or _is_data(name) or not any(map(_is_capital, tied))
         }:
             found |= new
         doubtful = {name for name in found - known if not _is_capital(name)}
@@ -197,7 +200,14 @@ class _Survey:
                 varies = is_conditional or _values(right) & (found | doubtful)
                 if left.op in ("var", "apply") and len(_values(left)) == 1 and varies:
                     doubtful |= _values(left) - found - self.stated.constant
+                if left.op == "apply" and (is_conditional or _values(right) & found - _values(left)):
+                    doubtful |= {left.data.name} - found - self.stated.constant
         return found - known - doubtful, doubtful
+
+    def functions_of_constants(self, random: Iterable[str]) -> set[str]:
+        """The unknown functions that a moment has at fixed arguments: W in E[W(t)] may be what varies."""
+        calls = (each for each in applications(*self.operands, *self.comparisons) if not each.data.indexed)
+        return {each.data.name for each in calls if symbols_of(each).isdisjoint(random)}.difference(random)
 
     def densities(self, variables: set[str]) -> set[str]:
         """Bare lower-case names that are never negated or put in a union: P(x) may then be a density."""
@@ -264,6 +274,7 @@ def randomness(statement: Term, parts: Sequence[Term], stated: Declarations) -> 
         doubtful = (doubtful | more) - random
     tied, more = survey.through_assumptions(random | doubtful)
     random, doubtful = random | tied, doubtful | more
+    doubtful |= set(filter(_is_capital, survey.functions_of_constants(random | doubtful))) - stated.constant
     for name in sorted(survey.bound & (events | stated.random | variables)):
         raise InputError(
             f"the bound variable {name} is a number, not an event or a random variable; "
@@ -291,6 +302,7 @@ def _in_words(survey: _Survey, roles: Roles) -> Iterator[str]:
     stated = survey.stated.random | survey.stated.constant
     beside = set().union(*(_values(part) for part in survey.plain if symbols_of(part) & roles.random))
     values = beside.union(*map(_values, (*survey.operands, *survey.comparisons)))
+    values |= survey.functions_of_constants(roles.random)
     conditions = {name for node in survey.moments for name in bare_names(moment_parts(node)[1])}
     for name in sorted((roles.random | values) - stated - survey.bound):
         if name in roles.densities:

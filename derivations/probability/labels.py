@@ -18,7 +18,7 @@ from ..kernel import (
     subterms,
     var,
 )
-from .model import symbols_of
+from .model import bare_names, symbols_of
 
 
 def listed_values(assumptions: Iterable[Term]) -> dict[str, list[Term]]:
@@ -58,7 +58,9 @@ def over_labels(term: Term, assumptions: Iterable[Term], random: Collection[str]
         has_binder = body.ops & PROBABILITY_OPS and body.ops & set(SCOPES)
         if node.op != "expect" or has_binder or len(names) != 1 or (name := names.pop()) not in values:
             return node
-        if name in given.free or (
+        # A value cannot be put for the variable where a probability within is conditioned on it.
+        inner = (moment_parts(part)[1] for part in subterms(node) if part.op in PROBABILITY_OPS)
+        if name in given.free.union(*map(bare_names, inner)) or (
             "apply" in body.ops and any(p.data.name in random for p in subterms(body) if p.op == "apply")
         ):
             return node

@@ -14,6 +14,7 @@ def test_antiderivatives_are_not_compared_at_isolated_points(assumption):
     Integral(1, x) + Indicator(x > a) = x
     Integral(1, x) = x + sign(x); x >= 0
     Integral(1, x) = x + 0**(x**2)
+    Integral(Piecewise((-1/x**2, x > 0), (0, True)), x) = Piecewise((1/x, x > 0), (0, True))
 """)
 def test_an_antiderivative_that_jumps_is_refuted(case):
     assert "jumps" in verdict(case).reason

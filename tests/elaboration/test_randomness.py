@@ -16,6 +16,7 @@ import derivations as dv
         ("E[X] = E[X]; X = Z + c", ("X is random", "Z is random", "c is constant")),
         ("E[a*X] = a*E[X]; random(X); constant(a)", ()),
         ("P(H|E) >= 0", ()),
+        ("E[X*f(1)] = f(1)*E[X]", ("X is random", "f is constant")),
     ],
 )
 def test_each_guess_is_shown_in_text_and_json(case, guesses):
@@ -60,6 +61,9 @@ def test_declarations_and_use_settle_what_is_random(case):
         ("E[N*X] = N*E[X]", "constant(N)"),
         ("E[f(x)*g(x)] = g(x)*E[f(x)]", "constant(x)"),
         ("E[d*X] = d*E[X]; d = X - E[X]", "random(d)"),
+        ("E[X*W(t)] = W(t)*E[X]", "constant(W)"),
+        ("Var(Y) = a**2*Var(X); Y = a*X + eps", "random(eps)"),
+        ("E[f(1)*X] = f(1)*E[X]; f(t) = t*X", "random(f)"),
         ("E[X] = 0; E[X|A] = 0", "random(A)"),
         ("E[P(A|B)] = P(A)*P(B)/P(B)", "random(B)"),
         ("X > 0 or E[X] <= 0", "one by one"),
@@ -69,6 +73,20 @@ def test_two_plausible_readings_that_differ_leave_it_undecided_with_advice(case,
     found = verdict(case, budget=25_000)
     assert found.status == "undecided"
     assert advice in found.reason
+
+
+@each("""
+    E[Sum(X[i], (i, 1, N))] = E[N]*mu; E[X[i]] = mu; N >= 1
+    Var(N)*Sum(k, (k, 1, N)) = 0
+""")
+def test_the_end_of_a_sum_is_random_if_it_has_a_moment_to_itself(case):
+    found = verdict(case, budget=25_000)
+    assert found.status != "proved"
+    assert "N is random" in found.guesses
+
+
+def test_a_probability_given_a_label_varies_with_that_label():
+    assert hurried("E[P(y=1|x)]*P(z) = P(y=1|x)*P(z); x in {0, 1}") != "proved"
 
 
 def test_pairwise_independence_is_not_mutual():
