@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
+from math import inf
 
 from ..kernel import (
     ONE,
@@ -17,11 +18,13 @@ from ..kernel import (
     RELATIONS,
     SCOPES,
     TRUE,
+    TWO,
     ZERO,
     Head,
     Point,
     Term,
     all_of,
+    any_of,
     apply,
     bind,
     branches,
@@ -131,7 +134,32 @@ class _Translation:
         self.roles, self.values = roles, dict[Term, Term]()
         conditions = [_conditioned_on(node, roles) for node in nodes]
         self.formulas = self._formulas(stated, frozenset().union(*conditions, *roles.independent))
-        self.space = Space(roles.random - self.formulas.keys(), conditions, roles.independent)
+        drawn = roles.random - self.formulas.keys()
+        self.space = Space(drawn, conditions, roles.independent)
+        # Second moments need no more of independence than zero covariances, and one stage is far cheaper.
+        if drawn - self.space.independent and all(self._degree(node) <= 2 for node in nodes):
+            self.space = Space(drawn, conditions, ())
+
+    def _degree(self, term: Term) -> float:
+        """As a polynomial in the variables that are drawn; of a moment, that of what it averages."""
+        if term.op in PROBABILITY_OPS:
+            operands, given = moment_parts(term)
+            degree = sum(map(self._degree, operands)) * (2 if term.op == "variance" else 1)
+            return degree if given == TRUE and term.op != "prob" else inf
+        if term.op == "var":
+            return (
+                self._degree(self.formulas[term.data])
+                if term.data in self.formulas
+                else term.data in self.roles.random
+            )
+        degrees = [0 if arg.op in PROBABILITY_OPS else self._degree(arg) for arg in term.args]
+        if term.op in ("add", "neg", "mul"):
+            return sum(degrees) if term.op == "mul" else max(degrees)
+        if term.op == "pow" and term.args[1] == TWO:
+            return 2 * degrees[0]
+        if term.op == "div" and not degrees[1]:
+            return degrees[0]
+        return inf if any(degrees) or (term.op == "apply" and term.data.name in self.roles.random) else 0
 
     def _formulas(self, stated: Sequence[Term], drawn: frozenset[str]) -> dict[str, Term]:
         """The variables that an equation gives in terms of others. They need not be drawn."""
@@ -150,9 +178,10 @@ class _Translation:
         """The term at an outcome."""
         if term.op == "var" and term.data in self.roles.random - bound:
             if term.data in self.formulas:
-                if self.formulas[term.data].free & bound:
+                value = self(self.formulas[term.data])
+                if (value.free | self.formulas[term.data].free) & bound:
                     raise Unsupported(f"{term.data} is given by a name that is also bound where it is used")
-                return self.values.setdefault(term, self(self.formulas[term.data]))
+                return self.values.setdefault(term, value)
             return self._drawn(term, term.data, ())
         if term.op in PROBABILITY_OPS:
             return Term("named", (self._moment(term, bound),), term)
@@ -264,15 +293,20 @@ def mix(claim: Term, stated: Sequence[Term], nodes: Sequence[Term], roles: Roles
         if not is_used or conditions(translate(part)):
             premises.append(space.everywhere(translate(part)))
     existing = [node for node in nodes if node.op != "prob" and symbols_of(node) & roles.random]
-    constants = set(roles.doubtful)
-    # Of independence that the stages do not express, a proof has only this, and a counterexample has
-    # constants.
-    for group in (group for group in roles.independent if not set(group) <= space.independent):
-        constants |= set(group) - space.independent
+    unexpressed = [group for group in roles.independent if not set(group) <= space.independent]
+    # Of independence that the stages do not express, a proof has only this.
+    for group in unexpressed:
         names = [var(name) for name in group if var(name) in translate.values and name not in roles.events]
         premises += (relation(translate(Term("covariance", pair)), "=", 0) for pair in combinations(names, 2))
         existing += (Term("expect", (name,)) for name in names)
-    concrete = [formula for name in sorted(constants) for formula in translate.constant(name)]
+    concrete = [formula for name in sorted(roles.doubtful) for formula in translate.constant(name)]
+    # In a counterexample, those that vary are all independent by their stages, or there is only one.
+    for group in unexpressed:
+        varying = [space.independent] if space.independent.intersection(group) else [{each} for each in group]
+        options = (
+            (f for name in group if name not in own for f in translate.constant(name)) for own in varying
+        )
+        concrete += conjuncts(any_of(*(all_of(*each) for each in options)))
     for stage in space.observed:
         if any(symbol.args and symbol.data.name in stage.names for symbol in translate.values):
             raise Unsupported("a whole family of variables cannot yet be conditioned on")

@@ -36,6 +36,7 @@ from .sampling import truth
 from .searcher import DRAWS, FIRST_DRAWS, Attempt, Searcher
 from .slope_tactics import interval_attempts, slope_attempts
 from .sum_tactics import fold_attempts, range_splits
+from .summed_premises import summed_attempts
 
 
 class Prover(Searcher):
@@ -98,6 +99,7 @@ class Prover(Searcher):
         if depth and goal.op in RELATIONS:
             for family in (
                 calculus_attempts,
+                summed_attempts,
                 linearizations,
                 fold_attempts,
                 transformations,

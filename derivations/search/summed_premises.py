@@ -1,0 +1,113 @@
+"""What holds at each index holds of the sums: premises, and products of them, added up over a range."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations, islice
+
+from ..kernel import (
+    Fact,
+    NotShown,
+    Term,
+    bind,
+    indicator,
+    mul,
+    negate,
+    range_of,
+    relation,
+    rules,
+    substitute,
+    subterms,
+    var,
+)
+from ..kernel.rules import Context, gap_of
+from .linearization import outermost
+from .searcher import Attempt, Searcher
+
+_MOST_PRODUCTS = 12
+
+
+def summed_attempts(prover: Searcher, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+    if not {"sum", "apply"} <= goal.ops or goal.op == "!=":
+        return
+    inside = context.where_defined(goal)
+    universals = [each for each in inside.premises if range_of(each)]
+    for lemmas in (_equations(universals), _products(inside, goal, universals)):
+        if new := [each for each in lemmas if each not in inside.premises]:
+            yield partial(_by_lemmas, prover, context, goal, new)
+    if depth > 1 and any(_picks_an_index(each) for each in outermost(goal)):
+        yield partial(rules.rearranged, context, goal, partial(_with_index_picked, prover, depth - 1))
+
+
+def _conclusion(universal: Term) -> Term:
+    return universal.args[0].args[1]
+
+
+def _equations(universals: list[Term]) -> Iterator[Term]:
+    """Each equation about the entries, summed where its condition holds, as uncorrelated terms' is."""
+
+    def total(formula: Term) -> Term | None:
+        if (ends := range_of(formula)) and (body := total(_conclusion(formula))):
+            return bind("sum", formula.data, body, *ends)
+        if formula.op == "implies" and (body := total(formula.args[1])):
+            return indicator(formula.args[0]) * body
+        return formula.args[0] - formula.args[1] if formula.op == "=" and "sum" in formula.ops else None
+
+    return (relation(each, "=", 0) for each in map(total, universals) if each)
+
+
+def _products(context: Context, goal: Term, universals: list[Term]) -> Iterator[Term]:
+    """Products of bounds, such as weight*x*(1 - x) >= 0, whose sums bring in no new sum."""
+    name, gaps = context.fresh("k", goal), dict[tuple[Term, Term], list[Term]]()
+    for universal in universals if goal.op != "=" else ():
+        ends, bound = range_of(universal), _conclusion(universal)
+        if ends and bound.op in ("<", "<=", ">", ">=") and "sum" not in bound.ops:
+            gaps.setdefault(ends, []).append(substitute(gap_of(bound), {universal.data: var(name)}))
+    products = [
+        bind("sum", name, mul(*factors), *ends)
+        for ends, own in gaps.items()
+        for count in (2, 3)
+        for factors in islice(combinations(own, count), _MOST_PRODUCTS)
+    ]
+    if products:
+        stated = (
+            each for each in context.premises if each.op in ("=", "<", "<=", ">", ">=") and "sum" in each.ops
+        )
+        known = {fold for each in (goal, *stated) for fold in _sums_of(context, each.args[0] - each.args[1])}
+        yield from (relation(each, ">=", 0) for each in products if _sums_of(context, each) <= known)
+
+
+def _sums_of(context: Context, term: Term) -> set[Term]:
+    return set(outermost(context.simplify(term)))
+
+
+def _by_lemmas(prover: Searcher, context: Context, goal: Term, lemmas: list[Term]) -> Fact:
+    """The lemmas are the costly part, so first see that they would be enough."""
+    with context.session.share(0.3):
+        if context.where_defined(goal).assuming(*lemmas).entails(goal):
+            return rules.using(context, goal, lemmas, partial(_each_term, prover), prover.at(0))
+    raise NotShown
+
+
+def _each_term(prover: Searcher, context: Context, goal: Term) -> Fact | None:
+    term = goal.args[0]
+    if term.op == "sum":
+        return rules.termwise(context, goal, partial(_each_term, prover))
+    if term.op == "mul" and (choice := term.args[0]).op == "cases" and choice == indicator(choice.args[1]):
+        return rules.by_cases(context, goal, [choice.args[1], negate(choice.args[1])], prover.at(0))
+    return prover.search(context, goal, 0)
+
+
+def _picks_an_index(fold: Term) -> bool:
+    """Whether a sum within it tests its own index against this one's, as in Indicator(y[j] = k)."""
+    inner = outermost(fold.args[0]) if "cases" in fold.ops else []
+    tests = ((each, part) for each in inner for part in subterms(each.args[0]) if part.op == "=")
+    return any({fold.data, each.data} <= test.free for each, test in tests)
+
+
+def _with_index_picked(prover: Searcher, depth: int, context: Context, goal: Term) -> Fact:
+    """The test picks one k for each j, so the sum over j goes outside."""
+    for outer in filter(_picks_an_index, outermost(goal)):
+        return rules.by_swapping(context, goal, outer, partial(rules.rearranged, tactic=prover.at(depth)))
+    raise NotShown
