@@ -92,7 +92,7 @@ def audit(claim, budget=BUDGET, timeout=20):
         if "contradict" not in str(error):
             return Finding("refused", f"a well-formed claim was refused: {error}")
         point = next(admitted(claim), None)
-        return Finding("contradictory", point and f"called contradictory, but met at {_at(point)}")
+        return Finding("refused", point and f"called contradictory, but met at {_at(point)}")
     if verdict.status == "proved":
         return _audit_proof(claim, verdict)
     if verdict.status == "undecided":

@@ -16,7 +16,7 @@ _INTEGRANDS = tuple(
         ("t**3", "exp(A*t)", "t*exp(t)", "sin(t)", "atan(t)", "t*abs(t)", "abs(t - 1)", "erf(t)", "1/t"),
     )
 )
-_LOOSER = {
+LOOSER = {
     ">": ">=",
     "<": "<=",
     ">=": "!=",
@@ -26,7 +26,7 @@ _LOOSER = {
     "in": "not in",
     "not in": "in",
 }
-_TIGHTER = {">=": ">", "<=": "<", ">": "<=", "<": ">=", "=": "!=", "!=": "="}
+TIGHTER = {">=": ">", "<=": "<", ">": "<=", "<": ">=", "=": "!=", "!=": "="}
 _CONFUSED = {"+": "-", "-": "+", "*": "/", "/": "*", "max": "min", "min": "max", "sin": "cos", "cos": "sin"}
 _CONFUSED |= {"sqrt": "cbrt", "abs": "neg", "exp": "cosh", "floor": "ceiling", "sign": "abs"}
 _SLIPS = tuple(
@@ -151,9 +151,9 @@ def mutant(random, claim):
         place = random.randrange(len(assumptions))
         op, *sides = assumptions.pop(place)
         if kind >= 3:
-            assumptions.insert(place, (_LOOSER[op], *sides))
+            assumptions.insert(place, (LOOSER[op], *sides))
     elif statement[0] in ("<=", ">=", "<", ">") and kind % 2:
-        statement = (_TIGHTER[statement[0]], *statement[1:])
+        statement = (TIGHTER[statement[0]], *statement[1:])
     elif statement[0] == "=" and kind == 7:
         statement = (random.choice(RELATIONS[1:]), *statement[1:])
     else:

@@ -7,12 +7,12 @@ condition out, or loosens it, is the subtle kind of false one.
 from soundness.trees import parse
 
 
-def _table(text):
+def table(text):
     return [tuple(map(parse, line.split(" ; "))) for line in text.strip().splitlines()]
 
 
 IDENTITIES = {
-    "rational": _table("""
+    "rational": table("""
         (A + B)**2 = A**2 + 2*A*B + B**2
         A*(B + C) = A*B + C*A
         A/B + 1/C = (A*C + B)/(B*C)
@@ -28,7 +28,7 @@ IDENTITIES = {
         A = C/B ; A*B = C
         A = B ; A*C = B*C ; C != 0
     """),
-    "exp and log": _table("""
+    "exp and log": table("""
         exp(A + B) = exp(A)*exp(B)
         exp(A)**B = exp(A*B)
         exp(A/2)**2 = exp(A)
@@ -50,7 +50,7 @@ IDENTITIES = {
         atanh(A) = (log(1 + A) - log(1 - A))/2
         log2(2**A) = A
     """),
-    "roots and powers": _table("""
+    "roots and powers": table("""
         sqrt(A**2) = abs(A)
         sqrt(A**2) = A ; A >= 0
         sqrt(A**2*B) = -A*sqrt(B) ; A <= 0
@@ -75,7 +75,7 @@ IDENTITIES = {
         sqrt(A + B - 2*sqrt(A)*sqrt(B)) = sqrt(A) - sqrt(B) ; A >= B
         A*sqrt(1 + 1/A**2) = sqrt(A**2 + 1) ; A > 0
     """),
-    "cases": _table("""
+    "cases": table("""
         abs(A*B) = abs(A)*abs(B)
         abs(A + B) = abs(A) + abs(B) ; A*B >= 0
         abs(A) = A*sign(A)
@@ -98,7 +98,7 @@ IDENTITIES = {
         floor(A) + floor(A + 1/2) = floor(2*A)
         ceiling(A) = floor(A) + 1 ; A not in Integers
     """),
-    "trigonometric": _table("""
+    "trigonometric": table("""
         sin(A)**2 + cos(A)**2 = 1
         sin(A + B) = sin(A)*cos(B) + cos(A)*sin(B)
         cos(2*A) = 1 - 2*sin(A)**2
@@ -116,7 +116,7 @@ IDENTITIES = {
         atan(A) + atan(1/A) = pi/2 ; A > 0
         atan(A) + atan(B) = atan((A + B)/(1 - A*B)) ; A*B < 1
     """),
-    "special": _table("""
+    "special": table("""
         erf(-A) = -erf(A)
         erfc(A) + erfc(-A) = 2
         Phi(A) = 1 - Phi(-A)
@@ -128,7 +128,7 @@ IDENTITIES = {
         digamma(A + 1) = digamma(A) + 1/A
         gamma(-1/2)*A = -2*sqrt(pi)*A
     """),
-    "sums": _table("""
+    "sums": table("""
         Sum(A*k + B, (k, 1, N)) = A*N*(N + 1)/2 + B*N ; N >= 0
         Sum(k**2, (k, 0, N)) = N*(N + 1)*(2*N + 1)/6 ; N >= -1
         Sum(A**k, (k, 0, N)) = (1 - A**(N + 1))/(1 - A) ; N >= -1
@@ -144,7 +144,7 @@ IDENTITIES = {
         Product(exp(A*k), (k, 1, N)) = exp(A*N*(N + 1)/2) ; N >= -1
         Product(k, (k, 1, N)) = factorial(N)
     """),
-    "limits": _table("""
+    "limits": table("""
         limit(sin(A*t)/t, t, 0) = A
         limit((exp(A*t) - 1)/t, t, 0) = A
         limit((1 + A/t)**t, t, oo) = exp(A)
@@ -161,7 +161,7 @@ IDENTITIES = {
         limit(abs(t)**A, t, 0) = 0 ; A > 0
     """),
     # The oracle cannot integrate these, so each comes with its value, which is undefined if it diverges.
-    "improper": _table("""
+    "improper": table("""
         known(Integral(exp(-A*t), (t, 0, oo)), Piecewise((1/A, A > 0))) = 1/abs(A)
         known(Integral(t*exp(A*t), (t, 0, oo)), Piecewise((1/A**2, A < 0))) = A**(-2)
         known(Integral(t**A, (t, 0, 1)), Piecewise((1/(A + 1), A > -1))) = 1/(A + 1)
@@ -174,7 +174,7 @@ IDENTITIES = {
     """),
 }
 
-INEQUALITIES = _table("""
+INEQUALITIES = table("""
     A**2 + B**2 >= 2*A*B
     A**2 + B**2 > 2*A*B ; A != B
     A + 1/A >= 2 ; A > 0
@@ -215,7 +215,7 @@ INEQUALITIES = _table("""
     Sum(exp(A*u[k]), (k, 1, N)) > 0 ; N >= 1
 """)
 
-IMPLICATIONS = _table("""
+IMPLICATIONS = table("""
     A = B => A*C = B*C
     A*C = B*C => A = B ; C != 0
     A**2 = B**2 => A = B ; A*B >= 0

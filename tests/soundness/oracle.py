@@ -2,6 +2,9 @@
 
 Derivatives, limits and integrals are numeric estimates with a wide margin. Whatever is too close to call
 raises Unsure, and so counts neither for nor against a verdict.
+
+A point maps a name to a number, and a family or an unknown function to a Lambda or a dict. An entry may also
+stand by itself, under a key such as "u[1]". With random names, a point is one outcome of its `WORLD`.
 """
 
 import math
@@ -9,18 +12,22 @@ import operator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 
 import mpmath
 from mpmath.ctx_iv import MPIntervalContext
 
-from soundness.trees import names, parse, places
+from soundness.trees import MOMENTS, names, op_of, parse, places, symbols
 
 iv, mp = MPIntervalContext(), mpmath.mp.clone()
 iv.prec, mp.prec = 400, 420
 _ROUNDING = iv.mpf([-1, 1]) * iv.mpf(2) ** -390
 _MARGIN = iv.mpf([-1, 1]) * iv.mpf(10) ** -12
 _STEPS = (Fraction(1, 10**18), Fraction(1, 10**27))
+WORLD = "world"
+# "For all i" is tried at these integers, which hold every index that a generated claim reaches.
+_INDICES = tuple(map(Fraction, range(-1, 7)))
+_ARGUMENTS = tuple(Fraction(n, 2) for n in range(-6, 7))
 _COMPARE = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
 _COMPARE |= {">": operator.gt, ">=": operator.ge}
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
@@ -40,12 +47,28 @@ _DEFINITIONS = {
 }  # fmt: skip
 
 
+_SHAPES = {"increasing": parse("A <= B => g(A) <= g(B)"), "convex": parse("2*g((A + B)/2) <= g(A) + g(B)")}
+
+
 class Undefined(Exception):
     """The term has no real value at the point."""
 
 
 class Unsure(Exception):
     """The oracle cannot tell."""
+
+
+class World:
+    """A finite distribution: pairs of a probability and the values that the random names take."""
+
+    def __init__(self, outcomes):
+        self.outcomes, self.moments = outcomes, {}
+        self.random = {key.partition("[")[0] for key in outcomes[0][1]}
+
+    def __repr__(self):
+        return "; ".join(
+            f"{chance}: {', '.join(f'{n} = {v}' for n, v in at.items())}" for chance, at in self.outcomes
+        )
 
 
 def _ball(x):
@@ -152,9 +175,12 @@ def _from_sides(function, sides):
     return _estimate(found)
 
 
-def _derivative(point, body, name):
+def _derivative(point, body, by):
+    start = value(by, point)
+    name = by if isinstance(by, str) else _key(by[1][0], [value(index, point) for index in by[2:]])
+
     def quotient(step):
-        there = value(body, point | {name: _arithmetic("+", point[name], step)})
+        there = value(body, point | {name: _arithmetic("+", start, step)})
         return _arithmetic("/", _arithmetic("-", there, here), step)
 
     here = value(body, point)
@@ -218,17 +244,54 @@ def _fold(op, point, body, bounds):
     return total
 
 
-def _entry(point, name, index):
-    if f"{name}[{index}]" in point:
-        return point[f"{name}[{index}]"]
-    if name not in point:
+def _key(name, indices):
+    return f"{name}[{', '.join(map(str, indices))}]"
+
+
+def _entry(point, name, indices):
+    if (key := _key(name, indices)) in point:
+        return point[key]
+    match point.get(name):
+        case ("Lambda", parameters, body):
+            parameters = parameters[1:] if isinstance(parameters, tuple) else [parameters]
+            return value(body, dict(zip(parameters, indices, strict=True)))
+        case dict(table):
+            return table[tuple(indices)]
+    raise Unsure
+
+
+def _moment(point, tree):
+    """The plain weighted mean over the outcomes at which the given names are as here, and the events true."""
+    if WORLD not in point:
         raise Unsure
-    _, parameter, body = point[name]
-    return value(body, {parameter: index})
+    world, count = point[WORLD], 1 + MOMENTS[tree[0]]
+    known, events = (
+        [each for each in tree[count:] if isinstance(each, str) is bare] for bare in (True, False)
+    )
+    key = tree, *(point.get(name) for name in (*known, *sorted(symbols(tree) - world.random)))
+    if key not in world.moments:
+        outcomes = ((chance, point | at) for chance, at in world.outcomes)
+        alike = [(c, at) for c, at in outcomes if all(value(n, at) == value(n, point) for n in known)]
+        kept = [(chance, at) for chance, at in alike if truth(("and", *events), at)]
+        world.moments[key] = _averaged(tree[0], tree[1:count], kept)
+    return world.moments[key]
+
+
+def _averaged(op, operands, outcomes):
+    def mean(tree):
+        total = Fraction(0)
+        for chance, at in outcomes:
+            total = _arithmetic("+", total, _arithmetic("*", chance, value(tree, at)))
+        return _arithmetic("/", total, sum((chance for chance, _ in outcomes), Fraction(0)))
+
+    first, last = operands[0], operands[-1]
+    if op in ("E", "P"):
+        return mean(first if op == "E" else ("Indicator", first))
+    return _arithmetic("-", mean(("*", first, last)), _arithmetic("*", mean(first), mean(last)))
 
 
 def value(tree, point):
-    """A Fraction or an interval. The point maps names to those, and a sequence's name to a Lambda."""
+    """A Fraction or an interval."""
     match tree:
         case Fraction():
             return tree
@@ -251,15 +314,19 @@ def value(tree, point):
             raise Undefined
         case ("Indicator", condition):
             return Fraction(truth(condition, point))
-        case ("index", (name,), index):
-            return _entry(point, name, value(index, point))
+        case ("index", (name,), *indices):
+            return _entry(point, name, [value(index, point) for index in indices])
+        case ("g", argument):
+            return _entry(point, "g", [value(argument, point)])
+        case (op, *_) if op in MOMENTS:
+            return _moment(point, tree)
         case ("Sum" | "Product" as op, body, bounds):
             return _fold("+" if op == "Sum" else "*", point, body, bounds)
         case ("diff", body, name):
             return _derivative(point, body, name)
         case ("limit", *args):
             return _limit(point, *args)
-        case ("Integral", body, bounds):
+        case ("Integral", body, ("tuple", *_) as bounds):
             return _integral(point, body, bounds)
         case (name, *args) if name in _DEFINITIONS and len(args) <= 2:
             return value(
@@ -285,16 +352,67 @@ def truth(tree, point):
             return op == "and"
         case ("not", a):
             return not truth(a, point)
-        case ("=>", a, b):
+        case ("=>" | "implied", a, b):
             return not truth(a, point) or truth(b, point)
         case ("<=>", a, b):
             return truth(a, point) == truth(b, point)
         case ("in" | "not in" as op, a, "Integers"):
             return _is_integer(value(a, point)) == (op == "in")
+        case ("=", ("Integral", slope, str(name)), primitive):
+            return _is_primitive(point, slope, name, primitive)
+        case ("ForAll", formula, (_, name, first, last)):
+            indices = range(math.ceil(value(first, point)), _floor(value(last, point)) + 1)
+            return truth(("and", *(("at", formula, (name,), Fraction(i)) for i in indices)), point)
+        case ("at", formula, (name,), index):
+            return truth(formula, point | {name: index})
+        case ("every", formula, *indices):
+            return _never_false(formula, point, indices, _INDICES)
+        case ("increasing" | "convex" as shape, "g"):
+            return _never_false(_SHAPES[shape], point, "AB", _ARGUMENTS)
+        case ("independent", *variables):
+            return _are_independent(point, variables)
         case (op, a, b) if op in _COMPARE:
             gap = _arithmetic("-", value(a, point), value(b, point))
             return _only([_COMPARE[op](sign, 0) for sign in _signs(gap)])
     raise Unsure
+
+
+def _never_false(formula, point, variables, values):
+    """A counterexample lists only some entries, so an instance that cannot be told does not count."""
+    places = (dict(zip(variables, each, strict=True)) for each in product(values, repeat=len(variables)))
+    return all(outcome(formula, point | place) in (True, Unsure) for place in places)
+
+
+def _is_primitive(point, slope, name, primitive):
+    """Where both are defined, an antiderivative is continuous, and has the slope unless it has a kink."""
+    wanted, here = value(slope, point), value(primitive, point)
+    for side in (1, -1):
+        with suppress(Undefined, Unsure):
+            near = (value(primitive, point | {name: _arithmetic("+", point[name], side * s)}) for s in _STEPS)
+            if all(
+                min(map(abs, _ends(gap))) > 1e-4 and 0 not in _signs(gap)
+                for gap in (_arithmetic("-", each, here) for each in near)
+            ):
+                return False
+    return truth(("=", "A", "B"), {"A": _derivative(point, primitive, name), "B": wanted})
+
+
+def _are_independent(point, variables):
+    outcomes = [(chance, point | at) for chance, at in point[WORLD].outcomes]
+
+    def chance_of(*pairs):
+        return sum(chance for chance, at in outcomes if all(value(n, at) == v for n, v in pairs))
+
+    options = [{(name, value(name, at)) for _, at in outcomes} for name in variables]
+    return all(chance_of(*pairs) == math.prod(map(chance_of, pairs)) for pairs in product(*options))
+
+
+def almost_surely(formula, point):
+    """As `outcome`, but of all the outcomes of the point's world."""
+    if WORLD not in point or op_of(formula) == "independent":
+        return outcome(formula, point)
+    found = {outcome(formula, point | at) for _, at in point[WORLD].outcomes}
+    return next(result for result in (False, Undefined, Unsure, True) if result in found)
 
 
 def outcome(formula, point):
@@ -308,10 +426,13 @@ def outcome(formula, point):
 def is_defined(formula, point):
     """True, False or Unsure. A relation is defined where its sides are, even if too close to call."""
     try:
-        if formula[0] in _COMPARE:
-            value(formula[1], point), value(formula[2], point)
-        else:
-            truth(formula, point)
+        match formula:
+            case ("=", ("Integral", slope, str()), primitive):
+                value(slope, point), value(primitive, point)
+            case (op, left, right) if op in _COMPARE:
+                value(left, point), value(right, point)
+            case _:
+                truth(formula, point)
     except Undefined:
         return False
     except Unsure:

@@ -16,6 +16,9 @@ _SPELLING = {
     ast.In: "in", ast.NotIn: "not in", ast.USub: "neg", ast.Not: "not",
     ast.BitAnd: "and", ast.BitOr: "or", ast.Invert: "not",
 }  # fmt: skip
+# For each moment, how many operands come before what it is given: E(A, Y, X > 0) is E[A | Y, X > 0].
+MOMENTS = {"E": 1, "Var": 1, "Cov": 2, "P": 1}
+_RANGED = ("Sum", "Product", "ForAll", "Integral")
 _RELATION_CALLS = {"Eq": "=", "Ne": "!=", "Contains": "in"}
 
 
@@ -55,6 +58,8 @@ def _tree(node, source):
             return (_RELATION_CALLS.get(name, name), *each(*args))
         case ast.Tuple(parts):
             return ("tuple", *each(*parts))
+        case ast.Subscript(ast.Name(name), ast.Tuple(indices)):
+            return ("index", (name,), *each(*indices))
         case ast.Subscript(ast.Name(name), index):
             return ("index", (name,), *each(index))
     raise SyntaxError(source)
@@ -74,7 +79,10 @@ def show(tree):
     if op in ("neg", "not"):
         return ("-" if op == "neg" else "not ") + _operand(args[0])
     if op == "index":
-        return f"{show(args[0])}[{show(args[1])}]"
+        return f"{show(args[0])}[{', '.join(map(show, args[1:]))}]"
+    if op in MOMENTS:
+        halves = (", ".join(map(show, half)) for half in (args[: MOMENTS[op]], args[MOMENTS[op] :]) if half)
+        return ("E[{}]" if op == "E" else op + "({})").format(" | ".join(halves))
     return f"{'' if op == 'tuple' else op}({', '.join(map(show, args))})"
 
 
@@ -97,6 +105,38 @@ def names(tree):
     if isinstance(tree, tuple):
         return set().union(*map(names, tree[1:]))
     return {tree} if isinstance(tree, str) else set()
+
+
+def nodes(tree, path=()):
+    """The path and subtree of every part."""
+    yield path, tree
+    for place in range(1, len(tree)) if isinstance(tree, tuple) else ():
+        yield from nodes(tree[place], (*path, place))
+
+
+def op_of(tree):
+    return tree[0] if isinstance(tree, tuple) else None
+
+
+def symbols(tree):
+    """Its names, and those of its indexed families."""
+    return names(tree) | {part[1][0] for _, part in nodes(tree) if op_of(part) == "index"}
+
+
+def bound_by(tree):
+    """The variable of a sum, product, integral or ForAll with a range; None for any other tree."""
+    return tree[2][1] if op_of(tree) in _RANGED and op_of(tree[2]) == "tuple" else None
+
+
+def operands(tree, path=()):
+    """As `places`, but also within calculus and moments, and never an index, a bound or a condition."""
+    op = op_of(tree)
+    if op not in (*RELATIONS, "and", "or", "not", "=>", "<=>", "tuple", "in", "True", "ForAll"):
+        yield path, tree
+    if op in (None, "known", "index", "in", "limit"):
+        return
+    for place in range(1, 2 if op in (*_RANGED, "diff") else 1 + MOMENTS.get(op, len(tree) - 1)):
+        yield from operands(tree[place], (*path, place))
 
 
 def places(tree, path=()):
