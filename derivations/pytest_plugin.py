@@ -46,13 +46,24 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     ):
         group.addoption(f"--{name}", action="store_true", help=purpose)
         parser.addini(name.replace("-", "_"), purpose, type="bool", default=False)
+    purpose = "the same, and pass the alarms that are in this baseline"
+    group.addoption("--derivations-baseline", metavar="FILE", help=purpose)
+    parser.addini("derivations_baseline", purpose, type="paths")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     wanted, strict = (
         config.getoption(name) or config.getini(name) for name in ("derivations", "derivations_strict")
     )
-    if wanted or strict:
+    named = config.getoption("derivations_baseline")
+    baseline = (
+        config.invocation_params.dir / named
+        if named
+        else next(iter(config.getini("derivations_baseline")), None)
+    )
+    if wanted or strict or baseline:
         from .documents.collection import DocumentPlugin
 
-        config.pluginmanager.register(DocumentPlugin(config, strict=strict), "derivations-documents")
+        config.pluginmanager.register(
+            DocumentPlugin(config, strict=strict, baseline=baseline), "derivations-documents"
+        )

@@ -1,5 +1,7 @@
 """The installed plugin, run on a small project."""
 
+import json
+import re
 import subprocess
 import sys
 
@@ -113,3 +115,12 @@ def test_a_file_that_lists_its_theorems_is_found(run, tmp_path):
         "import derivations as dv\nall = [dv.Theorem('t', steps=[s]) for s in ('a = a', 'a = 2*a')]\n"
     )
     assert "1 failed, 1 passed" in run("--derivations")
+
+
+def test_a_baseline_passes_its_alarms_and_its_stale_entries_are_listed(run, tmp_path):
+    alarms = [{"path": "notes.md", "step": step} for step in ("(x+1)^2 = x^2 + 3x + 1", "1 = 2")]
+    (tmp_path / "known.json").write_text(json.dumps({"format": 1, "alarms": alarms}))
+    (tmp_path / "new.md").write_text(NOTES)
+    output = run("--derivations-baseline=known.json")
+    assert re.findall(r"FAILED (\S+)", output) == ["new.md::line4"]
+    assert "removes: notes.md: 1 = 2" in output

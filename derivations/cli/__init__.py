@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from .check import check
+from .ending import ending_well
 from .losses import losses
 from .measure import measure
 from .minimize import minimize
@@ -48,4 +49,5 @@ def _options(
 
 
 def main() -> None:
-    run(app)
+    with ending_well():
+        run(app)

@@ -6,7 +6,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,11 @@ import pytest
 
 from ..errors import InputError
 from . import text_report
-from .project import SUFFIXES, Settings, find_documents, without_inputs
+from .baseline import Baseline
+from .files import read_document
+from .project import Project
+from .settings import SUFFIXES
+from .source_text import with_source_text
 from .steps import DocumentStep
 
 _PROPERTY = "derivations"  # of a test's report, which is how results get back from xdist's workers
@@ -22,51 +26,59 @@ _OPEN_STEPS_LISTED = 20
 
 
 class DocumentPlugin:
-    def __init__(self, config: pytest.Config, *, strict: bool) -> None:
+    def __init__(self, config: pytest.Config, *, strict: bool, baseline: Path | None) -> None:
+        self.config = config
+        self.project = Project(config.rootpath, baseline=baseline, strict=strict or None)
+        self.counts: Counter[str] = Counter()
+        self.unknown: Counter[str] = Counter()
+        self.notes: list[str] = []
+        self.read_baseline = cache(lambda path: Baseline.read(path, self.project.access))
         try:
-            self.settings = Settings.find(config.rootpath)
+            if path := self.project.job(config.rootpath / "document").baseline:
+                self.read_baseline(path)
         except InputError as error:
             raise pytest.UsageError(str(error)) from None
-        self.config, self.strict = config, strict or self.settings.strict
-        self.counts: Counter[str] = Counter()
-        self.notes: list[str] = []
 
     @cached_property
     def _inputs(self) -> set[Path]:
-        """The LaTeX files that are checked as part of another."""
+        """The files that are checked as part of another."""
         start = self.config.invocation_params.dir
-        named = [start / argument.partition("::")[0] for argument in self.config.args]
-        found = find_documents(named, self.settings)
-        return {path.resolve() for path in {*found} - {*without_inputs(found)}}
+        found = self.project.documents([start / argument.partition("::")[0] for argument in self.config.args])
+        return {path.resolve() for path in {*found} - {*self.project.without_inputs(found)}}
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-        suffix, is_named = file_path.suffix.lower(), parent.session.isinitpath(file_path)
+        try:
+            return self._collector(file_path, parent)
+        except InputError as error:  # in a pyproject.toml
+            raise parent.CollectError(str(error)) from None
+
+    def _collector(self, path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        suffix, is_named = path.suffix.lower(), parent.session.isinitpath(path)
         if suffix == ".py":
-            is_test = is_named or any(
-                fnmatch(file_path.name, each) for each in self.config.getini("python_files")
-            )
-            if not is_test and not self.settings.excludes(file_path) and _states_theorem(file_path):
-                return TheoremFile.from_parent(parent, path=file_path)
-        if suffix not in SUFFIXES or not (is_named or self.settings.selects(file_path)):
+            is_test = is_named or any(fnmatch(path.name, each) for each in self.config.getini("python_files"))
+            if not is_test and not self.project.settings_of(path).excludes(path) and _states_theorem(path):
+                return TheoremFile.from_parent(parent, path=path)
+        if suffix not in SUFFIXES or not (is_named or self.project.settings_of(path).selects(path)):
             return None
-        if suffix in (".tex", ".ltx") and file_path.resolve() in self._inputs:
+        if path.resolve() in self._inputs:
             return None
-        return DocumentFile.from_parent(parent, path=file_path, strict=self.strict)
+        return DocumentFile.from_parent(parent, path=path, plugin=self)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         for name, value in report.user_properties if report.when == "call" else ():
             if name == _PROPERTY and isinstance(value, dict):
                 self.counts.update(value["counts"])
+                self.unknown.update(value["unknown"])
                 self.notes += value["notes"]
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if not (self.counts or self.notes):
             return
         terminalreporter.section("derivations")
-        notes = sorted(self.notes)
+        notes = sorted(set(self.notes), key=lambda note: (not note.startswith("warning"), note))
         shown = notes if self.config.getoption("verbose") > 0 else notes[:_OPEN_STEPS_LISTED]
         more = [f"and {len(notes) - len(shown)} more, which -v lists"] * (shown != notes)
-        for line in (*shown, *more, text_report.summary(self.counts)):
+        for line in (*shown, *more, *text_report.advice_on(self.unknown), text_report.summary(self.counts)):
             terminalreporter.write_line(text_report.printable(line))
 
 
@@ -100,9 +112,9 @@ class TheoremFile(pytest.Module):
 
 
 class DocumentFile(pytest.File):
-    def __init__(self, *, strict: bool, **options: Any) -> None:
+    def __init__(self, *, plugin: DocumentPlugin, **options: Any) -> None:
         super().__init__(**options)
-        self.strict = strict
+        self.plugin = plugin
 
     @cached_property
     def shown_path(self) -> Path:
@@ -112,15 +124,15 @@ class DocumentFile(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         from .checking.checker import Checker
-        from .files import read_document
 
+        self.job = job = self.plugin.project.job(self.shown_path)
         try:
-            document = read_document(self.shown_path)
-            self.checker = Checker(document)
+            self.baseline = job.baseline and self.plugin.read_baseline(job.baseline)
+            self.document = read_document(job.path, job.macros, job.access)
+            self.checker = Checker(self.document)
         except InputError as error:  # a failing test, so that the other files are still checked
             yield Unreadable.from_parent(self, name="reading", problem=str(error))
             return
-        self.warnings = document.warnings
         names: Counter[str] = Counter()
         for place, formulas in self.checker.derivations():
             source = place.source
@@ -131,15 +143,26 @@ class DocumentFile(pytest.File):
             yield Derivation.from_parent(
                 self, name=name, formulas=formulas, line=0 if prefix else place.line - 1
             )
-        if self.warnings and not names:
+        if self.document.warnings and not names:
             yield Derivation.from_parent(self, name="reading", formulas=range(0), line=0)
 
     @cached_property
     def steps(self) -> dict[int, list[DocumentStep]]:
         found: dict[int, list[DocumentStep]] = {}
-        for step in self.checker.steps():
+        for step in with_source_text(self.checker.steps(), self.document):
             found.setdefault(step._derivation, []).append(step)
         return found
+
+    @cached_property
+    def outcome(self) -> tuple[set[int], list[str]]:
+        """The ids of the steps that fail, and the warnings."""
+        steps, strict = (step for each in self.steps.values() for step in each), self.job.strict
+        failing = [step for step in steps if step._is_alarm or (strict and step._is_open)]
+        if not self.baseline:
+            return set(map(id, failing)), self.document.warnings
+        known, stale = self.baseline.compare(failing, {self.path, *self.document.included}, strict=strict)
+        warnings = [*self.document.warnings, *map(self.baseline.describe_stale, stale)]
+        return set(map(id, failing)) - set(map(id, known)), warnings
 
 
 class Unreadable(pytest.Item):
@@ -163,10 +186,12 @@ class Derivation(pytest.Item):
         file = self.parent
         assert isinstance(file, DocumentFile)
         steps = [step for number in self.formulas for step in file.steps.get(number, [])]
+        failing_ids, warnings = file.outcome
         notes = [text_report.headline(step) for step in steps if step._is_open]
-        notes += (f"warning: {each}" for each in file.warnings if 0 in self.formulas or not self.formulas)
-        self.user_properties.append((_PROPERTY, {"counts": text_report.counts_of(steps), "notes": notes}))
-        if failing := [step for step in steps if step._is_alarm or (file.strict and step._is_open)]:
+        notes += (f"warning: {each}" for each in warnings if 0 in self.formulas or not self.formulas)
+        counts, unknown = text_report.counts_of(steps), text_report.unknown_commands(steps)
+        self.user_properties.append((_PROPERTY, {"counts": counts, "unknown": unknown, "notes": notes}))
+        if failing := [step for step in steps if id(step) in failing_ids]:
             pytest.fail("\n\n".join(map(text_report.diagnostic, failing)), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

@@ -1,105 +1,85 @@
-"""Which documents a project has, and its settings. This is quick to import."""
+"""Which documents are checked, and each one with which settings. This is quick to import."""
 
 from __future__ import annotations
 
 import os
-import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from fnmatch import fnmatch
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from ..errors import InputError
+from .files import Access, Role, inputs_of, real, role_of
+from .settings import Settings
 
-SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
-_NOT_SEARCHED = frozenset(("node_modules", "site-packages", "_build", "__pycache__"))
+_NOT_SEARCHED = frozenset(("node_modules", "site-packages", "_build", "_site", "_book", "__pycache__"))
 
 
-@dataclass(frozen=True)
-class Settings:
-    """`[tool.derivations]` of a pyproject.toml. Its paths are relative to `root`."""
+class Job(NamedTuple):
+    path: Path
+    macros: tuple[Path, ...]
+    access: Access
+    baseline: Path | None
+    strict: bool
 
-    root: Path
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    strict: bool = False
 
-    @classmethod
-    def find(cls, start: Path) -> Settings:
-        """From the nearest pyproject.toml that has the table, in `start` or above it."""
-        for folder in (start.absolute(), *start.absolute().parents):
-            if os.path.isfile(path := folder / "pyproject.toml") and (table := _table(path)) is not None:
-                lists = (tuple(table.get(key, ())) for key in ("include", "exclude"))
-                return cls(folder, next(lists), next(lists), table.get("strict", False))
-        return cls(start.absolute())
+@dataclass
+class Project:
+    """The options here come before the settings. `start` has the settings of a file without its own."""
 
-    def _matches(self, path: Path, patterns: Sequence[str]) -> bool:
-        relative = Path(os.path.relpath(path, self.root))
-        names = [name for each in (relative, *relative.parents[:-1]) for name in (each.as_posix(), each.name)]
-        return any(
-            fnmatch(name, pattern.removeprefix("./").rstrip("/")) for pattern in patterns for name in names
+    start: Path
+    macros: tuple[Path, ...] = ()
+    access: Access = field(default_factory=Access)
+    baseline: Path | None = None
+    strict: bool | None = None
+    _nearest: dict[Path, Settings | None] = field(default_factory=dict)
+
+    def settings_of(self, path: Path) -> Settings:
+        """From the nearest pyproject.toml above the file that has the table."""
+        return (
+            self._above(Path(os.path.abspath(path)).parent) or self._above(self.start) or Settings(self.start)
         )
 
-    def excludes(self, path: Path) -> bool:
-        return self._matches(path, self.exclude)
+    def _above(self, folder: Path) -> Settings | None:
+        if folder not in self._nearest:
+            is_top = folder == folder.parent
+            self._nearest[folder] = Settings.of(folder) or (None if is_top else self._above(folder.parent))
+        return self._nearest[folder]
 
-    def selects(self, path: Path) -> bool:
-        """Whether a search of a folder takes this file."""
-        is_wanted = not self.include or self._matches(path, self.include)
-        return path.suffix.lower() in SUFFIXES and is_wanted and not self.excludes(path)
+    def job(self, path: Path) -> Job:
+        settings = self.settings_of(path)
+        strict = settings.strict if self.strict is None else self.strict
+        return Job(
+            path, (*settings.macros, *self.macros), self.access, self.baseline or settings.baseline, strict
+        )
 
-
-def _table(path: Path) -> dict[str, Any] | None:
-    try:
-        tools = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("tool")
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {error}") from None
-    table = tools.get("derivations") if isinstance(tools, dict) else None
-    if table is not None and not isinstance(table, dict):
-        raise InputError(f"{path}: tool.derivations must be a table")
-    for key, value in (table or {}).items():
-        if key not in ("include", "exclude", "strict"):
-            raise InputError(
-                f"{path}: [tool.derivations] has no key '{key}'; the keys are include, exclude and strict"
+    def _search(self, folder: Path) -> Iterator[Path]:
+        for parent, folders, files in os.walk(folder):
+            here = Path(parent)
+            folders[:] = sorted(
+                name
+                for name in folders
+                if not (name.startswith(".") or name in _NOT_SEARCHED)
+                and not (self.settings_of(here / name).excludes(here / name))
+                and not os.path.exists(here / name / "pyvenv.cfg")
             )
-        is_list = isinstance(value, list) and all(isinstance(each, str) for each in value)
-        if not (isinstance(value, bool) if key == "strict" else is_list):
-            wanted = "true or false" if key == "strict" else "a list of strings"
-            raise InputError(f"{path}: {key} in [tool.derivations] must be {wanted}, not {value!r}")
-    return table
+            paths = (here / name for name in sorted(files) if name[0] != ".")
+            yield from (path for path in paths if self.settings_of(path).selects(path))
 
+    def documents(self, paths: Sequence[Path]) -> list[Path]:
+        """A file that is named is taken even if the settings exclude it."""
+        unique: dict[Path, Path] = {}
+        for path in paths:
+            for each in self._search(path) if os.path.isdir(path) else [path]:
+                unique.setdefault(real(each), each)
+        return list(unique.values())
 
-def _search(folder: Path, settings: Settings) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder):
-        here = Path(parent)
-        folders[:] = sorted(
-            name
-            for name in folders
-            if not (name.startswith(".") or name in _NOT_SEARCHED or settings.excludes(here / name))
-            and not os.path.exists(here / name / "pyvenv.cfg")
-        )
-        yield from (here / name for name in sorted(files) if name[0] != "." and settings.selects(here / name))
-
-
-def find_documents(paths: Sequence[Path], settings: Settings) -> list[Path]:
-    """A file that is named is taken even if the settings exclude it."""
-    found = (each for path in paths for each in (_search(path, settings) if os.path.isdir(path) else [path]))
-    unique: dict[str, Path] = {}
-    for path in found:
-        unique.setdefault(os.path.realpath(path), path)
-    return list(unique.values())
-
-
-def without_inputs(paths: Sequence[Path]) -> list[Path]:
-    """A file that another of them inputs is checked there, where its macros are known."""
-    from .files import read_document
-
-    included: set[Path] = set()
-    sources = [path for path in paths if path.suffix.lower() in (".tex", ".ltx")]
-    for path in sources if len(paths) > 1 else ():
-        try:
-            included |= read_document(path).included
-        except InputError:  # it is reported when the file is checked
-            continue
-    return [path for path in paths if Path(os.path.realpath(path)) not in included]
+    def without_inputs(self, paths: Sequence[Path]) -> list[Path]:
+        """A file that another of them inputs is checked there, where it stands in the text."""
+        if len(paths) < 2:
+            return list(paths)
+        inputs: set[Path] = set()
+        roles = {path: role_of(path, self.access) for path in paths}
+        for path in sorted(paths, key=roles.__getitem__, reverse=True):
+            if roles[path] != Role.SINGLE and real(path) not in inputs:
+                inputs |= inputs_of(path, self.job(path).macros, self.access)
+        return [path for path in paths if real(path) not in inputs]

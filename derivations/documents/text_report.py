@@ -9,6 +9,7 @@ from .steps import DocumentStep
 
 _STATUSES = ("proved", "refuted", "suspect", "undecided", "unread", "given")
 _WIDEST, _MARGIN = 150, 30
+_COMMANDS_LISTED = 10
 
 
 def counts_of(steps: Sequence[DocumentStep]) -> dict[str, int]:
@@ -27,6 +28,26 @@ def summary(counts: Mapping[str, int]) -> str:
     if counts["assumed"]:
         parts["proved"] += f" ({counts['assumed']} of them under an assumption)"
     return f"{total} step{'s' * (total != 1)}: {', '.join(parts.values())}"
+
+
+def unknown_commands(steps: Iterable[DocumentStep]) -> dict[str, int]:
+    """How many steps each one left open, the most first."""
+    found = Counter(name for step in steps if step._is_open for name in set(step._unknown))
+    return dict(sorted(found.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
+def advice(steps: Iterable[DocumentStep]) -> list[str]:
+    return advice_on(unknown_commands(steps))
+
+
+def advice_on(unknown: Mapping[str, int]) -> list[str]:
+    """The lines that tell an author what to define."""
+    most = ", ".join(f"{name} ({count})" for name, count in Counter(unknown).most_common(_COMMANDS_LISTED))
+    text = (
+        f"unknown commands, with the steps that each left open: {most}\n"
+        "help: define them in a file, and name it with --macros or in the macros setting"
+    )
+    return [printable(text)] if most else []
 
 
 def printable(text: str) -> str:

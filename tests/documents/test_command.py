@@ -5,20 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from typer.testing import CliRunner
 
 import derivations as dv
-from derivations.cli import app
 from derivations.notation import read, to_latex
 
 TRUE, FALSE = "$$(a+b)^2 = a^2 + 2ab + b^2$$\n", "Text.\n$$(x+1)^2 = x^2 + 3x + 1$$\n"
 OPEN = "$$v = npq = np(1-p)$$"
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return lambda *arguments: CliRunner().invoke(app, ["check", *arguments])
 
 
 def test_a_slip_is_shown_with_its_place_carets_values_and_repair(run, write):

@@ -11,6 +11,7 @@ _COMMAND_OR_GROUP = re.compile(r"\\[a-zA-Z]+|\{[^{}]*\}")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _PHRASE = re.compile(r"[^\W\d_]{3}[,.;:]?\s+[^\W\d_]{2,}\s+[^\W\d_]{2}")
 _AMOUNT = re.compile(r"\s?\d[\d,.]*\w{0,2}[\s,.;:/(*_–-]*")
+_AMOUNT_AND_WORDS = re.compile(r"\s?\d[\d,.]*\s[\w\s,.;:]*[^\W\d_]{2}[\w\s,.;:]*")
 _OPENS = re.compile(r"(?<=[\s(\[*_])\$[^\s.,;:!?)]")
 
 
@@ -33,6 +34,8 @@ def _is_formula(text: str, start: int, end: int) -> bool:
     if "`" in re.sub(r"`(?:r|\{\w+\}) [^`]*`", "", bare):
         return False  # the second dollar is in code
     if text[end + 1 : end + 2].isdigit() and (content[-1:].isspace() or "\\" not in content):
+        return False
+    if _AMOUNT_AND_WORDS.fullmatch(content):
         return False
     if _OPENS.match(text, end) and (_WORD.search(bare) or _AMOUNT.fullmatch(content)):
         return "\\" in content and not _PHRASE.search(bare)

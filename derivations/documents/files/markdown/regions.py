@@ -29,6 +29,7 @@ class Region(NamedTuple):
     content: Content = Content.CODE
     boundary: Boundary | None = None
     argument: str = ""
+    lacks: str = ""  # the closer of a fence that runs to the end of the text
 
 
 # MkDocs' admonitions and tabs, footnotes and definition lists indent their content, which is not code.
@@ -94,7 +95,7 @@ def regions(
             yield Region(start, start, boundary=heading or Boundary("item", 6))
         else:
             line = first_line + token.map[0] + 1
-            inside = source.start_of(line), source.start_of(line + token.content.count("\n"))
+            inside = source.start_of(line), source.start_of(line + len(re.findall(r".*\n|.+", token.content)))
             name, attributes, argument = (
                 found.groups() if (found := _DIRECTIVE.match(token.info.strip())) else ("",) * 3
             )
@@ -115,6 +116,7 @@ def regions(
                 at = source.text.rfind(argument, start, inside[0])
                 yield from (Region(start, at), Region(at, inside[1], Content.MATH), Region(inside[1], end))
             else:
-                yield Region(start, inside[0])
+                is_open = inside[1] == len(source.text) and content == Content.CODE
+                yield Region(start, inside[0], lacks=token.markup * is_open)
                 yield Region(*inside, content, argument=argument)
                 yield Region(inside[1], end)

@@ -108,6 +108,9 @@ class _Page:
                 continue
             if region.boundary:
                 self.scanner.add(region.boundary)
+            if region.lacks:
+                message = f"no {region.lacks} closes this code, so the rest of the text is not checked"
+                self.scanner.document.warn(self.source.place(region.start), message)
             self._region(region)
             at = region.end
 

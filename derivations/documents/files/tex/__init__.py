@@ -4,6 +4,6 @@
 gathers those of one formula, and `scanner` turns the rest into blocks.
 """
 
-from .main_file import inputs_of, is_main_file, read_tex
+from .main_file import is_main_file, read_tex, read_tex_alone
 
-__all__ = ["inputs_of", "is_main_file", "read_tex"]
+__all__ = ["is_main_file", "read_tex", "read_tex_alone"]

@@ -40,19 +40,17 @@ def read_tex(path: Path, macros: Sequence[Path], access: Access) -> Document:
             scanner.inclusion.open(source, folder=main.parent)
             scanner.run()
         return scanner.document
-    scanner = _scanner(path, macros, access)
+    return _alone(source, macros, access)
+
+
+def read_tex_alone(path: Path, macros: Sequence[Path], access: Access) -> Document:
+    return _alone(Source(path, access.read(path)), macros, access)
+
+
+def _alone(source: Source, macros: Sequence[Path], access: Access) -> Document:
+    scanner = _scanner(source.path, macros, access)
     scanner.read(source)
     return scanner.document
-
-
-def inputs_of(path: Path, macros: Sequence[Path], access: Access) -> set[Path]:
-    """The files that are read as a part of this one. It has none if it cannot be read."""
-    try:
-        scanner = _scanner(path, macros, access)
-        scanner.read(Source(path, access.read(path)))
-    except InputError:
-        return set()
-    return scanner.document.included - {real(path)}
 
 
 def _scanner(root: Path, macros: Sequence[Path], access: Access) -> Scanner:
@@ -106,4 +104,7 @@ def _mains_in(folder: Path, access: Access, stamp: object) -> list[Path]:
 
 @lru_cache(maxsize=64)
 def _known_inputs(main: Path, macros: tuple[Path, ...], access: Access, stamp: object) -> set[Path]:
-    return inputs_of(main, macros, access)
+    try:
+        return read_tex_alone(main, macros, access).included
+    except InputError:
+        return set()

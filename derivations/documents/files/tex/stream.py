@@ -12,9 +12,10 @@ from ..sources import TOKEN, Source, Token
 _LITERAL = re.compile(
     r"""\\(?: (?:url|href|nolinkurl) [ ]* \{ [^{}\n]{0,2000} \}
         | path \{ [^{}\\\n]{0,500} [%$] [^{}\n]{0,500} \}
-        | (?: [vV]erb \*? | lstinline | mintinline ) (?: \[ [^\]\n]{0,200} \] )?
-          (?: (?<!verb) (?: \{ \w+ \} )? \{ (?: [^{}\n] | \{ [^{}\n]* \} ){0,500} \}
-            | (?: \{ \w+ \} )? (?!\#\d) ([^a-zA-Z\s\\}]) [^\n]{0,500}? \1 ) )""",
+        | (?: [vV]erb \*? | lstinline (?: \[ [^\]\n]{0,200} \] )?+
+            | mintinline (?: \[ [^\]\n]{0,200} \] )?+ \{ [\w+-]+ \} )
+          (?: (?<!verb) \{ (?: [^{}\n] | \{ [^{}\n]* \} ){0,500} \}
+            | (?!\#\d) ([^a-zA-Z\s\\}]) [^\n]{0,500}? \1 ) )""",
     re.VERBOSE,
 )
 _TAKES_LITERAL = frozenset(
@@ -110,7 +111,8 @@ class Stream:
         while depth >= 0 and (token := self.take()):
             found.append(token)
             text = token.text
-            if not depth and (text == closer[-1] or (closer[-1] == " " and token.is_space)):
+            is_outside = not depth or (depth == 1 and text == "}" and size > 1)  # as in \end{name}
+            if is_outside and (text == closer[-1] or (closer[-1] == " " and token.is_space)):
                 if not pairs and tuple(each.text for each in found[-size:-1]) == closer[:-1]:
                     return found[:-size]
                 pairs -= bool(pairs)
