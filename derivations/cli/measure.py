@@ -26,9 +26,9 @@ def measure(
 ) -> None:
     """Prove or refute a measure's properties. The exit status is that of condition (6), or of the option."""
     from ..report.latex import render
-    from ..report.page import Page
+    from ..report.page import Page, Phrase, Row, sentence
+    from ..risk.measure_properties import TABLES
     from ..risk.measures import measure as examine
-    from ..risk.verdicts import property_row
 
     limits: dict[str, Any] = {"budget": budget, "timeout": timeout}
     if loss and compare is not None:
@@ -44,7 +44,14 @@ def measure(
     if output == AnyFormat.json:
         show_json({"ranks_alike": verdict.to_dict()})
     elif output.is_latex:
-        show_latex([render(Page((), rows=[property_row("they rank evidence alike", verdict)]))], output)
+        both: Phrase = [
+            found._tabulated.formula,
+            " and ",
+            examine(compare, assume, **limits)._tabulated.formula,
+        ]
+        statement: Phrase = ["The measures ", *both, " put any two tables in the same order. ", TABLES]
+        rows = [Row("why", [sentence(verdict.reason)])] if verdict.reason else []
+        show_latex([render(Page(["Claim"], verdict.status, rows, statement=[statement]))], output)
     else:
         alike = "they put any two tables in the same order"
         show(f"{verdict.status}: {alike if verdict.status == 'proved' else verdict.reason}")
@@ -55,6 +62,7 @@ def _design(formula: str, assume: list[str] | None, output: AnyFormat, limits: d
     from ..report.latex import render
     from ..report.page import Page, Row
     from ..risk.loss_for import NoLoss, NoLossFound, loss_for
+    from ..risk.measure_properties import TABLES
 
     try:
         result = loss_for(formula, assume, **limits)
@@ -63,7 +71,8 @@ def _design(formula: str, assume: list[str] | None, output: AnyFormat, limits: d
         if output == AnyFormat.json:
             show_json({"status": status, "reason": str(cause)})
         elif output.is_latex:
-            show_latex([render(Page((), rows=[Row("", cause.args, status)]))], output)
+            rows = [Row("", cause.args[:1], status)]
+            show_latex([render(Page((), rows=rows, statement=[[TABLES]]))], output)
         else:
             show(f"{status}: {cause}")
         finish([status])

@@ -9,7 +9,7 @@ from ..elaboration import Claim, Closed, Elaboration, check_names, check_sense, 
 from ..errors import InputError
 from ..kernel import Exhausted, NotShown, Problem, Ruling, Session, Status, Term
 from ..kernel.rules import Tactic
-from ..notation import Reader, to_text
+from ..notation import Reader, hints, to_text
 from ..notation.latex import looks_like_latex
 from ..probability import Model, Unsupported
 from ..search.decision import Contradiction, decide, prover_of
@@ -88,7 +88,8 @@ def judge(session: Session, claim: Claim, tactic: Tactic | None = None, *, quick
         return Judgement(claim, reason=str(cause))
     except Contradiction:
         listed = ", ".join(map(to_text, claim.assumptions))
-        raise InputError(f"the assumptions contradict each other: {listed[:300]}") from None
+        complaint = f"the assumptions contradict each other: {listed[:300]}"
+        raise InputError("; ".join((complaint, *hints(*claim.assumptions)))) from None
     doubtful = sorted(elaboration.main.roles.doubtful)
     if doubtful and not judgement.ruling:
         advice = (

@@ -24,6 +24,7 @@ _WIDTHS = {
     **dict.fromkeys((r"\left", r"\right", r"\mathit", r"\mathrm", r"\mathbb", r"\mathbf", r"\text"), 0.0),
     **dict.fromkeys((r"\operatorname", r"\mathop", r"\,", "(", ")", "|", ","), 0.6),
     **dict.fromkeys(("+", "-", "=", "<", ">", r"\leq", r"\geq", r"\neq", r"\in", r"\quad", r"\sqrt"), 2.2),
+    r"\mid": 1.8,
     **dict.fromkeys((r"\log", r"\exp", r"\sin", r"\cos", r"\max", r"\min", r"\inf", r"\lim", r"\sum"), 3.2),
     **dict.fromkeys((r"\implies", r"\iff", r"\arctan"), 5.5),
 }
@@ -297,6 +298,7 @@ def rows(cases: Sequence[Case], mark: str) -> list[str]:
     found = []
     for place, (lines, condition) in enumerate(cases, 1):
         first, *rest = lines if has_room else (*lines, *condition)
+        first = "{-}" + first[1:] if first.startswith("-") else first  # a sign, and no difference
         found += [f"& {first}", *(rf"& \quad {line}" for line in rest)]
         found[-1] += "".join(f" && {line}" for line in condition if has_room)
         found[-1] += mark if place == len(cases) else ","

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -49,7 +50,8 @@ def _piece(piece: Piece) -> str:
     if isinstance(piece, str):
         return escape(piece)
     if isinstance(piece, Math):
-        return f"${piece.latex}$"
+        # Braces keep a line from ending inside P(y = 1).
+        return "$" + re.sub(r"P\([^()]* [=<>] [^()]*\)", r"{\g<0>}", piece.latex) + "$"
     if isinstance(piece, Display):
         return f"\n\\[\n{piece.latex}\n\\]\n"
     if isinstance(piece, Styled):

@@ -80,7 +80,7 @@ def _drafted(phrase: Phrase) -> _Draft:
 def _display(block: _Lines, mark: str) -> Display:
     rows = formulas.rows(block.formulas, mark)
     if len(rows) == 1:
-        return Display(rows[0].removeprefix("& ").replace(" && ", r" \quad "))
+        return Display(rows[0].removeprefix("& ").replace("{-}", "-").replace(" && ", r" \quad "))
     return Display("\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}")
 
 
@@ -164,7 +164,7 @@ def _steps(run: Sequence[Entry], is_marked: bool) -> _Draft:
     for entry in run:
         condition, notes = _condition(entry)
         if not (draft and isinstance(draft[-1], _Lines)):
-            draft += [*([". Next,"] if entry is not run[0] else []), _Lines([])]
+            draft += [*([". Likewise,"] if entry is not run[0] else []), _Lines([])]
         assert isinstance(draft[-1], _Lines)
         draft[-1].formulas.append(formulas.case(entry.formula, *condition))
         for note in notes:

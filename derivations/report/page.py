@@ -10,9 +10,10 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..kernel import TRUE, Term
+from ..kernel import TRUE, Term, all_of, conjuncts
 from ..notation import read, to_text
 from ..notation.names import GREEK
+from ..notation.shapes import is_chain
 
 
 class Displayed(NamedTuple):
@@ -144,6 +145,18 @@ def listed_values(values: Mapping[str, str]) -> Prose:
 def in_words(parts: Sequence[Part]) -> list[Part]:
     """As in "a, b and c"."""
     return [*listed(parts[:-1]), " and ", parts[-1]] if len(parts) > 1 else list(parts)
+
+
+def chained(conditions: Sequence[Term]) -> list[Term]:
+    """With 0 < p < 1 for the two conditions 0 < p and p < 1."""
+    found: list[Term] = []
+    for each in conditions:
+        both = all_of(*conjuncts(found[-1]), each) if found else TRUE
+        if all(link.op in ("<", "<=") for link in both.args) and is_chain(both):
+            found[-1] = both
+        else:
+            found.append(each)
+    return found
 
 
 def defining(*symbols: tuple[Part, str]) -> Prose:

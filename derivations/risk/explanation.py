@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..kernel import (
+    CALCULUS_OPS,
     FALSE,
     TRUE,
     Exhausted,
@@ -33,20 +34,21 @@ from ..kernel import (
     var,
 )
 from ..kernel.rules import Context, Solution, Undetermined, restated
+from ..notation.shapes import is_chain
 from ..notation.sympy_bridge import from_sympy, to_sympy
 from ..proving.claims import Claim, judge
 from ..proving.steps import Step, is_established
-from ..report.page import Part, Prose, Row, listed
+from ..report.page import Part, Prose, Row, in_words, listed
 from ..search.tidy import tidy
 from ..support.defaults import DEFAULT_BUDGET
 from .branches import Branch, Kind
 from .task import Sketch, Task
 
 _CONCLUSIONS = {
-    Kind.CLOSED: "No other score does as well, so this is the unique global minimum",
-    Kind.IMPLICIT: "Exactly one score meets this condition, and it is the global minimum",
-    Kind.SET: "These scores are equally good, and all others do worse",
-    Kind.UNATTAINED: "Every score can be improved on",
+    Kind.CLOSED: "No other {} does as well, so this is the unique global minimum",
+    Kind.IMPLICIT: "Exactly one {} meets this condition, and it is the global minimum",
+    Kind.SET: "These {}s are equally good, and all others do worse",
+    Kind.UNATTAINED: "Every {} can be improved on",
 }
 _SHARES = 5
 _TRENDS = {-1: "falls for", 0: "is flat for", 1: "rises for"}
@@ -58,6 +60,21 @@ class Legend(NamedTuple):
 
     shown: Term
     notes: Sequence[Row]
+
+
+def _noun(task: Task) -> str:
+    return "score" if task.name == "F" else "value"
+
+
+def name_first(formula: Term, name: str) -> Term:
+    """With F > 1 for 1 < F, as a person says it. A chain, such as 0 < F < 1, stays."""
+    if formula.op == "argmin":
+        return formula.with_args((formula.args[0], *(name_first(each, name) for each in formula.args[1:])))
+    if formula.op in ("or", "implies") or (formula.op == "and" and not is_chain(formula)):
+        return formula.with_args(name_first(each, name) for each in formula.args)
+    if formula.op in ("<", "<=") and formula.args[1] == var(name) and name not in formula.args[0].free:
+        return Term(formula.op.replace("<", ">"), formula.args[::-1])
+    return formula
 
 
 def _abbreviated(task: Task, formula: Term) -> Term:
@@ -83,7 +100,7 @@ def checked(
         judgement = judge(session, claim, quick=True)
     finally:
         session.budget = whole
-    notes = [Row("if", [given])] if given != TRUE else []
+    notes = [Row("if", [name_first(given, task.name)])] if given != TRUE else []
     notes += [Row("at", [relation(var(task.name), "=", at)])] if at else []
     return Step(reason, _abbreviated(task, formula), judgement, notes=notes)
 
@@ -112,9 +129,18 @@ def derivative_steps(session: Session, task: Task) -> Iterator[Step]:
         return
     for within, body in zip(formulas, bodies, strict=True):
         if (slope := sympy_derivative(body, task.name)) is not None:
-            claim = relation(diff(task.objective, task.name), "=", slope)
+            claim = relation(diff(task.objective, task.name), "=", _collected(context, slope))
             if is_established(step := checked(session, task, "Differentiate", claim, within)):
                 yield step
+
+
+def _collected(context: Context, slope: Term) -> Term:
+    """A polynomial whose terms mostly cancel is shown after they have."""
+    if slope.ops.isdisjoint(("call", "div", "cases", "apply", *CALCULUS_OPS)):
+        with suppress(Exhausted):
+            neat = tidy(context, slope)
+            return neat if 3 * neat.size <= 2 * slope.size else slope
+    return slope
 
 
 def stationary_steps(session: Session, task: Task, branches: Sequence[Branch]) -> Iterator[Step]:
@@ -152,7 +178,7 @@ def _from_solution(
 ) -> Step:
     tactic = partial(_by_solution, solution, task)
     judgement = judge(session, Claim(formula, task.assumptions), tactic, quick=True)
-    return Step(reason, _abbreviated(task, formula), judgement, notes=notes)
+    return Step(reason, name_first(_abbreviated(task, formula), task.name), judgement, notes=notes)
 
 
 def minimum_steps(
@@ -168,8 +194,9 @@ def minimum_steps(
         argmin = bind("argmin", task.name, task.objective, task.bounds, branch.members)
         is_sketched = regions and len(branch.places) == 1
         notes = _trends(session, task, branch, regions[branch.places[0]]) if is_sketched else []
-        claim = _given(branch.condition, argmin)
-        steps.append(_from_solution(session, task, solution, _CONCLUSIONS[branch.kind], claim, notes))
+        claim, reason = _given(branch.condition, argmin), _CONCLUSIONS[branch.kind].format(_noun(task))
+        reason = f"All {_noun(task)}s are equally good" if branch.members == TRUE else reason
+        steps.append(_from_solution(session, task, solution, reason, claim, notes))
     if len(branches) > 1:
         covered = any_of(*(branch.condition for branch in branches))
         steps.append(Step("No case is left out", covered, judge(session, Claim(covered, task.assumptions))))
@@ -191,7 +218,11 @@ def infimum_step(
     tactic = partial(_by_solution, solution, task)
     judgement = judge(session, Claim(claim(task.objective, value), task.assumptions), tactic, quick=True)
     shown, notes = legend or (value, ())
-    return Step("The conditional Bayes risk", claim(task.abbreviation, shown), judgement, notes=notes)
+    letters = listed(
+        [Prose(n.label if i else n.label.capitalize(), " ", *n.phrase) for i, n in enumerate(notes)]
+    )
+    reason = Prose(*letters, ", the conditional Bayes risk is") if notes else "The conditional Bayes risk"
+    return Step(reason, claim(task.abbreviation, shown), judgement)
 
 
 def _trends(session: Session, task: Task, branch: Branch, sketch: Sketch) -> list[Row]:
@@ -210,8 +241,11 @@ def _trends(session: Session, task: Task, branch: Branch, sketch: Sketch) -> lis
         context = task.context(session).assuming(*sketch.conditions)
         for word, (span, _) in zip(words, sketch.pieces, strict=True):
             within = Span(tidy(context, span.lower), tidy(context, span.upper)).formula(task.name)
-            stretches.setdefault(word, []).append(Prose("all ", name) if within == TRUE else within)
-    rows = [Row(Prose(label, f" {word}"), listed(spans)) for word, spans in stretches.items()]
+            stretches.setdefault(word, []).append(
+                Prose("all ", name) if within == TRUE else name_first(within, task.name)
+            )
+    clauses = [Prose(f"{word} ", *in_words(spans)) for word, spans in stretches.items()]
+    rows = [Row("where", [label, " ", *listed(clauses, "; ")])] if clauses else []
     if sketch.center is not None:
-        rows.append(Row("elsewhere", ["no score beats its mirror image about ", sketch.center]))
+        rows.append(Row("elsewhere", [f"no {_noun(task)} beats its mirror image about ", sketch.center]))
     return rows

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..kernel import (
     ONE,
+    TRUE,
     ZERO,
     Exhausted,
     Head,
@@ -46,7 +47,7 @@ class Derived(NamedTuple):
 
     term: Term
     steps: list[Step]
-    shown: Term
+    shown: Sequence[tuple[Term, Term]]  # each value with its condition
     legend: Sequence[Row] = ()
 
 
@@ -69,7 +70,7 @@ def bayes_risk(analysis: Analysis) -> Derived | None:
         steps.append(infimum_step(session, task, analysis.solution, branch, value))
     if not steps or not all(map(is_established, steps)):
         return None
-    return Derived(piecewise(pairs), steps, piecewise(pairs))
+    return Derived(piecewise(pairs), steps, pairs)
 
 
 def _as_a_multiple(analysis: Analysis, expanded: Term) -> Derived | None:
@@ -91,11 +92,11 @@ def _as_a_multiple(analysis: Analysis, expanded: Term) -> Derived | None:
     letter = var(fresh_name("q", analysis.task.objective.free))
     short = apply(Head("H"), letter)
     meaning = relation(short, "=", substitute(unweighted, {"eta": letter}))
-    words = " is the entropy" if is_entropy else " is that of the unweighted loss"
-    notes = [Row("with", [relation(letter, "=", posterior)]), Row("where", [meaning, words])]
+    words = "the entropy " if is_entropy else "the unweighted loss's own "
+    notes = [Row("with", [relation(letter, "=", posterior)]), Row("and", [words, meaning])]
     value, legend = factor * substitute(unweighted, {"eta": posterior}), Legend(factor * short, notes)
     step = infimum_step(session, analysis.task, weighted, analysis.branches[0], value, legend)
-    return Derived(value, [step], *legend) if is_established(step) else None
+    return Derived(value, [step], [(legend.shown, TRUE)], notes) if is_established(step) else None
 
 
 def inverse_link(analysis: Analysis) -> Derived | None:
@@ -112,7 +113,7 @@ def inverse_link(analysis: Analysis) -> Derived | None:
     if not merged:
         return None
     link = piecewise([(link, relation(F, "<=", span.upper)) for link, span in merged])
-    reason = "The inverse link: a minimiser gives back the posterior"
+    reason = "A minimiser gives back the posterior, through the inverse link"
     claim = relation(ETA, "=", link)
     session, task = analysis.session, analysis.task
     steps = [
@@ -126,7 +127,7 @@ def inverse_link(analysis: Analysis) -> Derived | None:
     # A minimiser's own equation may already be the link.
     said = {claim, relation(link, "=", ETA)}
     new = [step for step, b in zip(steps, branches, strict=True) if said.isdisjoint(conjuncts(b.members))]
-    return Derived(link, new, link)
+    return Derived(link, new, [(link, TRUE)])
 
 
 def _stationary_posteriors(analysis: Analysis) -> Iterator[tuple[Term, Span]]:

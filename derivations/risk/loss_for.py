@@ -35,7 +35,7 @@ from ..notation import to_text
 from ..proving.claims import Claim, judge
 from ..proving.steps import Step, is_established
 from ..proving.verdict import limited_session
-from ..report.page import Prose, formula
+from ..report.page import Prose, formula, sentence
 from ..search.decision import prover_of
 from ..search.minimum_search import Landscape
 from ..search.roots import roots
@@ -134,12 +134,7 @@ def in_posterior_and_prior(tabulated: Tabulated) -> tuple[Term, Step]:
     target = _tidied(_context(tabulated), substitute(value, dict(zip(counts.names, cells, strict=True))))
     claim = Claim(relation(value, "=", counts.counted(target)), (*counts.positive, *tabulated.assumptions))
     step = Step(
-        Prose(
-            "The measure, in the posterior ",
-            formula("eta = P(H|E)"),
-            " and the prior ",
-            formula("prior = P(H)"),
-        ),
+        sentence("With the hypothesis H for y = 1 and the evidence E for x, the measure is"),
         relation(tabulated.formula, "=", target),
         judge(tabulated.session, claim),
     )

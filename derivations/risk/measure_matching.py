@@ -35,7 +35,7 @@ from ..notation import to_text
 from ..proving.claims import Claim, judge
 from ..proving.steps import Step, is_established
 from ..proving.verdict import Verdict
-from ..report.page import Row
+from ..report.page import Prose, Row
 from ..search.minimum_search import Landscape
 from ..search.piece_tactics import tactic_for
 from ..search.tidy import solved_for, tidy
@@ -47,8 +47,8 @@ from .setting import ETA, POSTERIOR, PRIOR, PRIOR_OF_1, F, Setting, Y, is_a_prob
 _RATIO = ETA * (1 - PRIOR) / (PRIOR * (1 - ETA))
 _GAIN = ETA - PRIOR
 _SIGN_WORDINGS = (
-    (True, "The minimisers are exactly the scores with", "any score with the sign of l"),
-    (False, "Every minimiser has", "some scores with the sign of l"),
+    (True, "the minimisers are exactly the scores with", "any score with the sign of l"),
+    (False, "every minimiser has", "some scores with the sign of l"),
 )
 
 
@@ -74,6 +74,7 @@ class Naming(NamedTuple):
     equation: Term | None = None
     meaning: Term | None = None
     given: Term = TRUE
+    growth: str = ""  # how the minimiser varies with the likelihood ratio, if that was proved
 
     @property
     def names(self) -> frozenset[str]:
@@ -131,10 +132,8 @@ class _Namer:
         if exactly:
             within = (given, self.task.bounds, claim)
             parts += (implies(all_of(b.condition, *within), b.members) for b in self.analysis.branches)
-        notes = [
-            *([Row("if", [given])] if given != TRUE else []),
-            *([Row("with", [meaning])] if meaning else []),
-        ]
+        notes = [Row("if", [given])] if given != TRUE else []
+        reason = Prose("In terms of ", meaning, ", ", reason) if meaning else reason
         return Step(reason, shown, judge(self.session, Claim(all_of(*parts), known), quick=True), notes=notes)
 
     def meaning(self, letter: str) -> Term:
@@ -189,7 +188,7 @@ class _Namer:
                 given = relation(ETA, "!=", PRIOR) if is_sign else TRUE
                 if letter not in self.task.objective.free:
                     equation, meaning = relation(F, "=", scaled), self.meaning(letter)
-                    step = self.step("In terms of a known measure, that is", equation, meaning, given)
+                    step = self.step("that is", equation, meaning, given)
                     if is_established(step):
                         yield Naming(to_text(scaled), None, (step,), equation, meaning, given)
 
@@ -267,6 +266,8 @@ def naming_of(
             return named._replace(in_ratio=naming.in_ratio, steps=(*naming.steps, *named.steps))
         if confirmation().status == Status.PROVED:
             if naming.in_ratio and (growth := namer.growth(naming.in_ratio)):
-                return Naming(f"a new measure, {growth[0]} in l", naming.in_ratio, (*naming.steps, growth[1]))
+                meaning = None if "l" in analysis.task.objective.free else namer.meaning("l")
+                name, steps = f"a new measure, {growth[0]} in l", (*naming.steps, growth[1])
+                return Naming(name, naming.in_ratio, steps, meaning=meaning, growth=growth[0])
             return naming._replace(name="a new measure")
     return naming

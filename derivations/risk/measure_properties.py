@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice, product
 
+from ..elaboration import measure_guesses, read_conditions, with_hints
 from ..errors import InputError
 from ..kernel import (
     MINUS_ONE,
@@ -35,12 +36,12 @@ from ..kernel import (
     var,
 )
 from ..kernel.rules import Context, Tactic, Undetermined, context_of, increasing, same_order
-from ..notation import Reader, to_text
+from ..notation import Reader
 from ..probability.contingency import CELLS, POSITIVE, SYMMETRIES, Counts
 from ..proving.claims import Claim, Judgement, as_list, judge
 from ..proving.verdict import Verdict
 from ..report import page
-from ..report.page import Prose, listed, listed_values
+from ..report.page import Prose, in_words, listed_values
 from ..search.decision import prover_of
 from ..search.minimum_search import Landscape
 from ..search.piece_tactics import tactic_for
@@ -49,26 +50,42 @@ from ..search.sampling import truth
 from ..support.name_lookup import find, unknown
 from .catalog import MEASURES
 from .lifetime import working
-from .parameters import check_closed_form, read_conditions
 from .verdicts import PartVerdict, Properties, refuted_among
 
 _H, _E = var("H"), var("E")
+_C = Head("c")
+ITSELF = apply(_C, _H, _E)
 _IMAGES = {
-    "hypothesis_symmetry": Prose(-apply(Head("c"), negate(_H), _E), text="-c(~H,E)"),
-    "evidence_symmetry": Prose(-apply(Head("c"), _H, negate(_E)), text="-c(H,~E)"),
-    "commutativity_symmetry": Prose(apply(Head("c"), _E, _H), text="c(E,H)"),
-    "total_symmetry": Prose(apply(Head("c"), negate(_H), negate(_E)), text="c(~H,~E)"),
+    "hypothesis_symmetry": (-apply(_C, negate(_H), _E), "-c(~H,E)"),
+    "evidence_symmetry": (-apply(_C, _H, negate(_E)), "-c(H,~E)"),
+    "commutativity_symmetry": (apply(_C, _E, _H), "c(E,H)"),
+    "total_symmetry": (apply(_C, negate(_H), negate(_E)), "c(~H,~E)"),
 }
-ITSELF = apply(Head("c"), _H, _E)
 _SYMMETRY_FAILURES = {
-    name: Prose(Prose(ITSELF, text="c(H,E)"), " is not ", image) for name, image in _IMAGES.items()
+    name: Prose(relation(ITSELF, "!=", image), text=f"c(H,E) is not {text}")
+    for name, (image, text) in _IMAGES.items()
 }
 CELL_NAMES = {
     cell: Prose(all_of(_H if hypothesis else negate(_H), _E if evidence else negate(_E)), text=cell)
     for cell, (hypothesis, evidence) in CELLS.items()
 }
+TABLES = Prose(
+    "A table lists the counts of ", *in_words(list(CELL_NAMES.values())), ", which are all positive."
+)
+MEANINGS = {
+    "confirmation_measure": Prose(ITSELF, " has the sign of ", page.formula("P(H|E) - P(H)")),
+    **{name: Prose(relation(ITSELF, "=", image)) for name, (image, _) in _IMAGES.items()},
+    "property_M": Prose(
+        "it does not fall with the count of ",
+        CELL_NAMES["H&E"],
+        " or of ",
+        CELL_NAMES["~H&~E"],
+        ", and does not rise with the other two",
+    ),
+    "function_of_likelihood_ratio": Prose("it depends on ", page.formula("P(E|H)/P(E|~H)"), " alone"),
+}
 _RANGES = (Span(ZERO, ONE), Span(MINUS_ONE, ONE), POSITIVE, Span(MINUS_ONE), Span(upper=ONE), Span())
-_SMALL_COUNTS, _TRIED_TABLES = (1, 2, 3, 4), 300
+_SMALL_COUNTS, _LARGER_COUNTS, _TRIED_TABLES = (1, 2, 3, 4), (1, 1, 2, 5, 10, 20), 300
 
 
 def read_measure(reader: Reader, formula: object) -> tuple[Term, tuple[Term, ...]]:
@@ -78,9 +95,6 @@ def read_measure(reader: Reader, formula: object) -> tuple[Term, tuple[Term, ...
     elif isinstance(formula, str) and re.fullmatch(r"(?!eta|prior)[A-Za-z][\w-]*", formula.strip()):
         raise unknown(formula, MEASURES, "measure")
     reading = reader.expression(formula)
-    check_closed_form(reading.term, "measure")
-    if "prob" not in reading.term.ops and reading.term.free.isdisjoint(("eta", "prior")):
-        raise InputError('a measure is a formula in the probabilities of H and E, such as "P(H|E) - P(H)"')
     return reading.term, reading.premises
 
 
@@ -99,9 +113,6 @@ class Tabulated:
         reader = Reader(formula, sources)
         term, premises = read_measure(reader, formula)
         assumptions = (*read_conditions(reader, sources, "a measure's parameters", term), *premises)
-        for each in assumptions:
-            if each.free & {"eta", "prior"}:
-                raise InputError(f"assume about a measure's parameters only, not {to_text(each)}")
         found = Tabulated(session, term, assumptions, _counts_for(term, *assumptions))
         with working(session):
             found.require_defined()
@@ -111,15 +122,19 @@ class Tabulated:
     def value(self) -> Term:
         return self.counts.counted(self.formula)
 
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        return measure_guesses(self.formula, self.assumptions)
+
     def require_defined(self) -> None:
-        if events := self.value.free & {"H", "E"}:
-            raise InputError(f"{min(events)} is an event, so it can only stand inside P(...)")
-        needs = all_of(relation(0, "=", 0), *conditions(self.value))
-        verdict = self.decide(
-            {needs: "the measure must be defined wherever all counts are positive, but is not"}
-        )
-        if verdict.status == Status.REFUTED:
-            raise InputError(verdict.reason)
+        with with_hints(self.formula, *self.assumptions):
+            measure_guesses(self.formula, self.assumptions)
+            needs = all_of(relation(0, "=", 0), *conditions(self.value))
+            verdict = self.decide(
+                {needs: "the measure must be defined wherever all counts are positive, but is not"}
+            )
+            if verdict.status == Status.REFUTED:
+                raise InputError(verdict.reason)
 
     def decide(self, failures: Mapping[Term, str], tactic: Tactic | None = None) -> Verdict:
         """Small whole counts are tried first, since they make the clearest counterexample."""
@@ -127,6 +142,11 @@ class Tabulated:
             if refuted := refuted_among(self.session, self._claim(part), self._failing_tables):
                 return PartVerdict(refuted, failures, self._place)
         judgement = judge(self.session, self._claim(all_of(*failures)), tactic)
+        if judgement.ruling and judgement.ruling.failed:
+            for part in failures:  # now that it is known to fail, larger counts are worth a search
+                tables = partial(self._failing_tables, counts=_LARGER_COUNTS)
+                if refuted := refuted_among(self.session, self._claim(part), tables):
+                    return PartVerdict(refuted, failures, self._place)
         if judgement.ruling and judgement.ruling.provided:
             judgement = Judgement(judgement.claim, reason="it was not shown to be defined at every table")
         return PartVerdict(judgement, failures, self._place)
@@ -139,15 +159,15 @@ class Tabulated:
     def _all_counts(self) -> list[str]:
         return [*self.counts.names, *self.counts.copy(1).names, *self.counts.copy(2).names]
 
-    def _failing_tables(self, problem: Problem) -> Iterator[Point]:
+    def _failing_tables(self, problem: Problem, counts: Sequence[int] = _SMALL_COUNTS) -> Iterator[Point]:
         names = [name for name in self._all_counts if name in problem.variables]
         context = context_of(self.session, self.assumptions)
         others = all_of(*(relation(var(name), "=", 0) for name in sorted(problem.variables - set(names))))
         generator = random.Random(0)
         drawn = (
-            product(_SMALL_COUNTS[:3], repeat=len(names))
-            if len(names) <= 5
-            else ([generator.choice(_SMALL_COUNTS) for _ in names] for _ in range(_TRIED_TABLES))
+            product(counts[:3], repeat=len(names))
+            if len(names) <= 5 and counts == _SMALL_COUNTS
+            else ([generator.choice(counts) for _ in names] for _ in range(_TRIED_TABLES))
         )
         tables = sorted(map(tuple, drawn), key=sum)
         for parameters in prover_of(self.session).samples(context, others)[:2]:
@@ -162,8 +182,10 @@ class Tabulated:
 
         tables = dict.fromkeys(table(self.counts.copy(number)) for number in (1, 2))
         parameters = listed_values({n: value for n, value in values.items() if n not in self._all_counts})
-        cells = Prose("(", *listed(list(CELL_NAMES.values())), ")")
-        return Prose(cells, f" = {' and '.join(tables)}", *([" with ", parameters] if parameters else []))
+        # A typeset page gives the order of the counts once, in `TABLES`.
+        both = " and ".join(tables)
+        counts = Prose(f"the table{'s' * (len(tables) > 1)} {both}", text=f"({', '.join(CELLS)}) = {both}")
+        return Prose(counts, *([" with ", parameters] if parameters else []))
 
     def properties(self) -> Properties:
         counts, value = self.counts, self.value
@@ -185,6 +207,7 @@ class Tabulated:
                 "property_M": self._is_monotone,
                 "function_of_likelihood_ratio": partial(self.decide, by_ratio),
             },
+            TABLES,
         )
 
     def _is_monotone(self) -> Verdict:

@@ -7,14 +7,15 @@ from functools import cached_property
 from typing import Any
 
 from ..kernel import TRUE, Session, Term, relation, var
-from ..notation import Reader, to_text
+from ..notation import Reader, hints, to_text
+from ..probability import outside_names
 from ..proving.claims import as_list
 from ..proving.verdict import Verdict, limited_session
 from ..report.display import Displayable
-from ..report.page import Displayed, Page, Phrase, Row, defining, in_words, listed
+from ..report.page import Displayed, Page, Phrase, Row, defining, in_words, listed, sentence
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .lifetime import working
-from .measure_properties import CELL_NAMES, ITSELF, Tabulated, read_measure
+from .measure_properties import ITSELF, MEANINGS, TABLES, Tabulated, read_measure
 from .verdicts import property_row
 
 _LETTERS = (
@@ -37,6 +38,15 @@ class Measure(Displayable):
 
         return to_sympy(self._tabulated.formula)
 
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        """What was taken for granted about names, such as "k is constant"."""
+        return self._tabulated.guesses
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return hints(self._tabulated.formula, *self._tabulated.assumptions)
+
     def ranks_like(self, other: object) -> Verdict:
         """Whether this and another measure, or its name or formula, put any two tables in the same order."""
         if isinstance(other, Measure):
@@ -49,31 +59,46 @@ class Measure(Displayable):
             return {
                 "measure": to_text(self._tabulated.formula),
                 "assumptions": list(map(to_text, self._tabulated.assumptions)),
+                "guesses": list(self.guesses),
+                "warnings": list(self.warnings),
                 "properties": {name: verdict.to_dict() for name, verdict in self.properties.items()},
             }
 
     def _page(self) -> Page:
         assumptions = self._tabulated.assumptions
         rows = [Row("assume", listed(assumptions))] if assumptions else []
-        with working(self._tabulated.session):
-            rows += (property_row(name, verdict) for name, verdict in self.properties.items())
+        rows += [Row("read as", listed(self.guesses, "; "))] if self.guesses else []
+        rows += self._findings()
         scope: Phrase = ["Properties of this ", ITSELF, " on the tables whose four counts are all positive."]
         return Page(["the measure ", self._tabulated.formula], rows=rows, statement=[scope])
+
+    def _findings(self) -> list[Row]:
+        with working(self._tabulated.session):
+            rows = [property_row(name, verdict) for name, verdict in self.properties.items()]
+        return [*(Row("warning", [sentence(each)]) for each in self.warnings), *rows]
 
     def _typeset_page(self) -> Page:
         formula = self._tabulated.formula
         letters = [
             (relation(var(name), "=", p), words) for name, p, words in _LETTERS if name in formula.free
         ]
+        constants = [(var(name), "a constant") for name in sorted(outside_names(formula) - {"eta", "prior"})]
+        assumptions = self._tabulated.assumptions
         statement: Phrase = [
-            defining((var("H"), "a hypothesis"), (var("E"), "evidence"), *letters),
-            " On the tables whose counts of ",
-            *in_words(list(CELL_NAMES.values())),
-            " are all positive, consider ",
+            defining((var("H"), "a hypothesis"), (var("E"), "evidence"), *letters, *constants),
+            *([" Assume ", *in_words(assumptions), "."] if assumptions else []),
+            " ",
+            TABLES,
+            " On such tables, consider ",
             Displayed(relation(ITSELF, "=", formula)),
             ".",
         ]
-        return self._page()._replace(title=["A measure's properties"], statement=[statement])
+        meanings = {name.replace("_", " "): words for name, words in MEANINGS.items()}
+        rows = [
+            row._replace(phrase=[meanings[row.label]]) if row.status == "proved" else row
+            for row in self._findings()
+        ]
+        return Page(["A measure's properties"], rows=rows, statement=[statement])
 
 
 def tabulated_from(session: Session, source: object, assume: object) -> Tabulated:

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..kernel import Exhausted, Head, NotShown, Status, Term, apply, bind, relation
+from ..kernel import ONE, Exhausted, Head, NotShown, Status, Term, add, apply, bind, mul, relation
 from ..notation import to_text
 from ..notation.sympy_bridge import from_sympy, symbols_by_name, to_sympy
 from ..proving.claims import Claim, Judgement
@@ -78,6 +78,11 @@ class Minimizer(Displayable):
     @property
     def warnings(self) -> tuple[str, ...]:
         return tuple(self._design.warnings) if self._design else self._analysis.setting.warnings
+
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        """What was taken for granted about names, such as "k is constant"."""
+        return self._analysis.setting.guesses
 
     @cached_property
     def loss(self) -> Any:
@@ -167,7 +172,8 @@ class Minimizer(Displayable):
             "class_losses": {str(label): text(loss) for label, loss in self._class_losses},
             "weight": setting.weight_name,
             "assumptions": list(map(text, analysis.assumptions)),
-            "warnings": list(self.warnings),
+            "guesses": list(map(str, self.guesses)),
+            "warnings": list(map(str, self.warnings)),
             "status": str(self.status),
             "reason": self.reason,
             "kind": self.kind and str(self.kind),
@@ -225,6 +231,18 @@ class Minimizer(Displayable):
                     shown[place] = neat
         return list(zip(setting.labels, shown, strict=True))
 
+    @cached_property
+    def _risk(self) -> Term:
+        """In those losses, with signs and weights cancelled where the kernel finds that to be the same."""
+        analysis, losses = self._analysis, [loss for _, loss in self._class_losses]
+        plain, neat = analysis.setting.risk(losses), add(*map(_weighted, analysis.setting.shares, losses))
+        same = relation(neat, "=", plain)
+        with working(analysis.session):
+            is_same = neat == plain or is_established(
+                checked(analysis.session, analysis.task, "", same, analysis.task.bounds)
+            )
+        return neat if is_same else plain
+
     def _estimates(self) -> Iterator[tuple[dict[str, str], float]]:
         """For an undecided result, the numeric minimiser at a few posteriors."""
         task = self._analysis.task
@@ -257,6 +275,7 @@ class Minimizer(Displayable):
             self._analysis,
             self.status,
             self._class_losses,
+            self._risk,
             self.warnings,
             list(self._estimates()),
             self._naming,
@@ -274,6 +293,18 @@ class Minimizer(Displayable):
     def _typeset_page(self) -> Page:
         with working(self._analysis.session):
             return self._findings().theorem()
+
+
+def _weighted(share: Term, loss: Term) -> Term:
+    if loss.op == "neg":
+        return -_weighted(share, loss.args[0])
+    if loss.op == "div" and loss.args[0] == ONE and share.op != "div":
+        return share / loss.args[1]
+    factors = list(loss.args) if loss.op == "mul" else [loss]
+    if share.op == "div" and share.args[1] in factors:
+        factors.remove(share.args[1])
+        return mul(share.args[0], *factors)
+    return share * loss
 
 
 def minimize(

@@ -3,9 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..kernel import TRUE, Head, Status, Term, all_of, any_of, apply, negate, num, relation
+from ..kernel import (
+    INFINITY,
+    MINUS_INFINITY,
+    TRUE,
+    Head,
+    Status,
+    Term,
+    all_of,
+    any_of,
+    apply,
+    literal,
+    negate,
+    num,
+    relation,
+    var,
+)
 from ..proving.verdict import Verdict
 from ..report.page import (
     Displayed,
@@ -15,19 +31,24 @@ from ..report.page import (
     Phrase,
     Prose,
     Row,
+    chained,
     defining,
+    formula,
     in_words,
     listed,
     listed_values,
+    sentence,
 )
 from .analysis import Analysis
 from .branches import Branch, Kind
+from .explanation import name_first
 from .links import Derived
 from .measure_matching import Naming, likelihood_ratio, ratio_of
 from .setting import ETA, POSTERIOR, PRIOR, PRIOR_OF_1, F, Y, is_a_probability
 from .verdicts import property_row
 
-_LOSS = Head("L")
+_LOSS, _BEST = Head("L"), var("F_star")
+_ANY = all_of(relation(MINUS_INFINITY, "<", F), relation(F, "<", INFINITY))
 
 
 def _if(joint: str, condition: Term) -> Phrase:
@@ -36,7 +57,7 @@ def _if(joint: str, condition: Term) -> Phrase:
 
 def case_phrase(branch: Branch, joint: str = "   if ") -> Phrase:
     ends = listed([each.span.lower for each in branch.best], " or ")
-    answer: Phrase = ["every ", F] if branch.members == TRUE else [branch.members]
+    answer: Phrase = ["every ", F] if branch.members == TRUE else [name_first(branch.members, "F")]
     if not branch.attained:
         answer = ["none: the infimum is approached as ", F, " tends to ", *ends]
     return [*answer, *_if(joint, branch.condition)]
@@ -60,6 +81,7 @@ class Findings(NamedTuple):
     analysis: Analysis
     status: Status
     class_losses: Sequence[tuple[int, Term]]
+    risk: Term
     warnings: Sequence[str]
     estimates: Sequence[tuple[Mapping[str, str], float]]
     naming: Naming
@@ -76,10 +98,9 @@ class Findings(NamedTuple):
     def theorem(self) -> Page:
         title = "Theorem" if self.status == Status.PROVED else "Problem"
         statement = [self._symbols(), [*self._risk_in_words(), *self._minimizers_in_words()]]
-        statement += [self._measure_in_words()] if self.naming.in_ratio or self.naming.equation else []
         remarks = [
             self._properties_in_words(),
-            *(row for row in self._property_rows() if row.status != "proved"),
+            *(row for row in self._property_rows() if row.status != "proved" or row.phrase),
         ]
         return Page([title], self.status, list(self._doubts()), self.steps, statement, remarks)
 
@@ -93,15 +114,35 @@ class Findings(NamedTuple):
 
     @property
     def _risk(self) -> Term:
-        losses = [loss for _, loss in self.class_losses]
-        return relation(self.analysis.task.abbreviation, "=", self.analysis.setting.risk(losses))
+        return relation(self.analysis.task.abbreviation, "=", self.risk)
+
+    @property
+    def _assumptions(self) -> list[Term]:
+        return [name_first(each, "F") for each in chained(self.analysis.assumptions)]
+
+    @property
+    def _letters(self) -> list[tuple[Term, str]]:
+        """The definitions of those beyond the posterior and the prior."""
+        ratio = relation(ratio_of(self.analysis), "=", likelihood_ratio(self.analysis.setting))
+        letters = [(ratio, "the likelihood ratio")] if self._uses_ratio else []
+        return [*letters, *([(self.naming.meaning, "a confirmation measure")] if self.naming.meaning else [])]
 
     def _doubts(self) -> Iterator[Row]:
-        yield from (Row("warning", [each]) for each in self.warnings)
+        yield from (Row("warning", [sentence(each)]) for each in self.warnings)
         if self.analysis.reason:
-            yield Row("why", [self.analysis.reason])
+            yield Row("why", [sentence(self.analysis.reason)])
         for point, value in self.estimates:
-            yield Row("estimate", [F, f" = {value:.10g} at ", listed_values(point), " (numeric, not proved)"])
+            yield Row(
+                "estimate",
+                [
+                    F,
+                    " = ",
+                    formula(f"{value:.10g}".replace("inf", "oo")),
+                    " at ",
+                    listed_values(point),
+                    " (numeric, not proved)",
+                ],
+            )
 
     def _setting_rows(self) -> Iterator[Row]:
         setting = self.analysis.setting
@@ -110,8 +151,12 @@ class Findings(NamedTuple):
         yield Row("weight", [setting.weight_name])
         symbols = [relation(ETA, "=", POSTERIOR), *([relation(PRIOR, "=", PRIOR_OF_1)] * self._has_prior)]
         yield Row("where", listed(symbols))
+        if self._letters:
+            yield Row("", listed([equation for equation, _ in self._letters]))
         if self.analysis.assumptions:
-            yield Row("assume", listed(self.analysis.assumptions))
+            yield Row("assume", listed(self._assumptions))
+        if setting.guesses:
+            yield Row("read as", listed(setting.guesses, "; "))
         yield Row("risk", [self._risk])
         yield from self._doubts()
 
@@ -125,15 +170,19 @@ class Findings(NamedTuple):
         if self.measure:
             yield Row("measure", [self.measure, *_if("   if ", naming.given)])
         if self.bayes_risk:
-            yield Row("conditional Bayes risk", [self.bayes_risk.shown])
+            for place, (value, condition) in enumerate(self.bayes_risk.shown):
+                yield Row("" if place else "conditional Bayes risk", [value, *_if("   if ", condition)])
             yield from (Row("", [note.label, " ", *note.phrase]) for note in self.bayes_risk.legend)
         if self.link:
             yield Row("inverse link", [relation(ETA, "=", self.link.term)])
         yield from self._property_rows()
 
     def _shown_properties(self) -> list[str]:
-        """A risk without the prior is not meant to compare the posterior with it."""
-        return [name for name in self.properties if self._has_prior or name != "confirmation_measure"]
+        """A risk without the prior is not meant to compare the posterior with it, nor is a score that
+        cannot be negative, such as a probability, meant to classify by its sign."""
+        lower = literal(self.analysis.task.domain.lower)
+        is_meant = {"confirmation_measure": self._has_prior, "calibrated": lower is None or lower < 0}
+        return [name for name in self.properties if is_meant.get(name, True)]
 
     def _property_rows(self) -> Iterator[Row]:
         for name in self._shown_properties():
@@ -144,15 +193,27 @@ class Findings(NamedTuple):
     def _symbols(self) -> Phrase:
         setting = self.analysis.setting
         labels = any_of(*(relation(Y, "=", label) for label in sorted(setting.labels)))
-        symbols = [(labels, "the label"), (F, "the score"), (relation(ETA, "=", POSTERIOR), "the posterior")]
+        symbols = [
+            (var("x"), "an input"),
+            (labels, "its label"),
+            (F, "its score"),
+            (relation(ETA, "=", POSTERIOR), "the posterior"),
+        ]
         ranges = [all_of(*is_a_probability(ETA))]
         if self._has_prior:
             symbols.append((relation(PRIOR, "=", PRIOR_OF_1), "the prior"))
             ranges.append(all_of(*is_a_probability(PRIOR)))
-        if self._uses_ratio:
-            ratio = relation(ratio_of(self.analysis), "=", likelihood_ratio(setting))
-            symbols.append((ratio, "the likelihood ratio"))
-        return [defining(*symbols), " Assume ", *in_words([*ranges, *self.analysis.assumptions]), "."]
+        parameters = sorted(self.analysis.task.objective.free - {"F", "eta", "prior"})
+        letters = self._letters[:1] if self.naming.growth else self._letters  # that is said of the ratio
+        symbols += [*letters, *((var(name), "a constant") for name in parameters)]
+        assumed = in_words([*ranges, *self._assumptions])
+        return [
+            defining(*symbols),
+            " Assume ",
+            *assumed,
+            ", where the loss is defined" * setting.is_narrowed,
+            ".",
+        ]
 
     def _risk_in_words(self) -> Phrase:
         setting = self.analysis.setting
@@ -161,26 +222,25 @@ class Findings(NamedTuple):
         return ["Under the loss ", loss, *weight, ", the conditional risk is ", Displayed(self._risk), ". "]
 
     def _minimizers_in_words(self) -> Phrase:
-        branches = self.analysis.branches
+        branches, naming = self.analysis.branches, self.naming
         if not branches:
             return ["Its minimum was not found."]
-        if len(branches) > 1 or not branches[0].attained or branches[0].members == TRUE:
-            cases = [Prose(*case_phrase(each, " if ")) for each in branches]
-            return ["Its minimisers are these: ", *listed(cases, "; "), "."]
-        opening = (
-            "Its minimisers are the scores with " if branches[0].kind == Kind.SET else _ONE[branches[0].kind]
-        )
-        return [opening, Displayed(branches[0].members), "."]
+        forms = [each for each in (naming.in_ratio, naming.equation) if each]
+        ratio = ratio_of(self.analysis)
+        growth: Phrase = [f" The minimiser is {naming.growth} in ", ratio, "."] if naming.growth else []
+        if len(branches) == 1 and branches[0].kind == Kind.IMPLICIT and naming.in_ratio:
+            return ["It has exactly one minimiser, at which ", Displayed(naming.in_ratio), ".", *growth]
+        if len(branches) == 1 and branches[0].kind == Kind.CLOSED and naming.given == TRUE:
+            values = dict.fromkeys((_BEST, *(each.args[1] for each in (branches[0].members, *forms))))
+            chain = all_of(*(relation(left, "=", right) for left, right in pairwise(values)))
+            return ["It has exactly one minimiser, ", Displayed(chain), ".", *growth]
+        # With the prior cancelled, the cases only repeat themselves, unless a known measure sums them up.
+        summary = [each for each in forms if "cases" not in each.ops][-1:]
+        restated: Phrase = [" Every minimiser has ", *summary, *_if(" if ", naming.given), "."]
+        return [*_cases_in_words(branches), *(restated if summary else []), *growth]
 
-    def _measure_in_words(self) -> Phrase:
-        naming = self.naming
-        shown = naming.equation or naming.in_ratio
-        assert shown
-        words: list[Part] = ["That is, " if self.analysis.kind != Kind.SET else "Every minimiser has "]
-        if naming.in_ratio and naming.equation and naming.given == TRUE and naming.in_ratio.args[0] == F:
-            shown = all_of(naming.in_ratio, relation(naming.in_ratio.args[1], "=", naming.equation.args[1]))
-        words += [shown, *_if(" if ", naming.given)]
-        return [*words, *_if(", for the measure ", naming.meaning or TRUE), "."]
+    def _is_plainly_proved(self, name: str) -> bool:
+        return self.properties[name].status == Status.PROVED and not self.properties[name].provided
 
     def _properties_in_words(self) -> Row:
         is_weighted = self.analysis.setting.is_weighted
@@ -193,12 +253,25 @@ class Findings(NamedTuple):
                 ". ",
             ],
         }
-        proved = (name for name in self._shown_properties() if self.properties[name].status == Status.PROVED)
+        proved = (name for name in self._shown_properties() if self._is_plainly_proved(name))
         parts = [part for name in proved for part in sentences[name]]
         return Row("properties", [*parts[:-1], str(parts[-1]).rstrip()]) if parts else Row("", [])
 
 
-_ONE = {
-    Kind.CLOSED: "It has exactly one minimiser, ",
-    Kind.IMPLICIT: "It has exactly one minimiser, which is fixed by ",
-}
+def _cases_in_words(branches: Sequence[Branch]) -> Iterator[Part]:
+    attained = [each for each in branches if each.attained]
+    if attained:
+        is_implicit = len(branches) == 1 and branches[0].kind == Kind.IMPLICIT
+        yield (
+            "It has exactly one minimiser, which is fixed by "
+            if is_implicit
+            else "Its minimisers are the scores with "
+        )
+        for each in attained:
+            yield Displayed(_ANY if each.members == TRUE else name_first(each.members, "F"), each.condition)
+        yield "."
+    for each in branches:
+        if not each.attained:
+            ends = listed([contender.span.lower for contender in each.best], " or ")
+            opening = [" If ", each.condition, ", it"] if each.condition != TRUE else ["It"]
+            yield Prose(*opening, " has no minimiser, and nears its infimum as ", F, " tends to ", *ends, ".")

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
+from ..elaboration import read_conditions
 from ..errors import InputError
 from ..kernel import (
     CALCULUS_OPS,
@@ -47,7 +48,6 @@ from ..search.tidy import tidy
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..support.name_lookup import find
 from .lifetime import working
-from .parameters import read_conditions
 from .setting import Y, require
 from .values import exact
 

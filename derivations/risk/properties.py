@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -44,7 +44,7 @@ from ..kernel.rules import (
 )
 from ..proving.claims import Claim, Judgement, judge
 from ..proving.verdict import Verdict
-from ..report.page import Prose
+from ..report.page import Prose, in_words, listed_values
 from ..search.comparisons import DEPTH
 from ..search.decision import prover_of
 from ..search.minimum_search import Landscape
@@ -157,7 +157,19 @@ def is_convex(analysis: Analysis) -> Verdict:
     ranges = (*is_a_probability(PRIOR), *(each for each in setting.assumptions if "eta" not in each.free))
     claim = Claim(all_of(*chords), about(ranges, names - {"F", "y"}))
     refuted = refuted_among(session, claim, partial(_dents, chords, setting.domain))
-    return PartVerdict(refuted or judge(session, claim, partial(_by_curvature, analysis, chords)), failures)
+    judgement = refuted or judge(session, claim, partial(_by_curvature, analysis, chords))
+    return PartVerdict(
+        judgement, failures, partial(_chord, chord_variables(setting.losses[0], "F", setting.domain))
+    )
+
+
+def _chord(names: tuple[str, ...], values: Mapping[str, str]) -> str:
+    """`names` are the chord's ends and the share of one of them, which a reader has not met."""
+    if not values.keys() >= set(names):
+        return listed_values(values)
+    ends = [listed_values({"F": values[name]}) for name in names[:2]]
+    others = listed_values({name: value for name, value in values.items() if name not in names})
+    return Prose("the ends ", *in_words(ends), *([" with ", others] if others else []))
 
 
 def _by_curvature(analysis: Analysis, chords: dict[Term, Term], context: Context, goal: Term) -> Fact | None:

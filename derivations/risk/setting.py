@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ..elaboration import CLASS_PRIOR, by_class, read_conditions, with_hints
 from ..errors import InputError
 from ..kernel import (
     ONE,
@@ -19,7 +20,6 @@ from ..kernel import (
     Term,
     conditions,
     conjuncts,
-    literal,
     num,
     possible_signs,
     relation,
@@ -39,13 +39,10 @@ from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..support.name_lookup import find, unknown
 from .catalog import LOSSES
 from .lifetime import working
-from .parameters import check_closed_form, read_conditions
 from .task import Task, about, defined_range, split_domain
 
 F, Y, ETA, PRIOR = map(var, ("F", "y", "eta", "prior"))
-_CLASS_PRIOR = Term("prob", (Y, TRUE))
 POSTERIOR, PRIOR_OF_1 = (Term("prob", (relation(Y, "=", 1), given)) for given in (var("x"), TRUE))
-_EXPECTED = 'write the loss in the label y and the score F, as in "exp(-y*F)"'
 
 
 def is_a_probability(variable: Term) -> tuple[Term, Term]:
@@ -66,6 +63,7 @@ class Setting:
     assumptions: tuple[Term, ...]  # the user's, apart from the bounds on F
     warnings: tuple[str, ...] = ()
     is_narrowed: bool = False  # whether the domain was cut down to where the loss is defined
+    guesses: tuple[str, ...] = ()
 
     @property
     def is_weighted(self) -> bool:
@@ -77,7 +75,7 @@ class Setting:
         return [_times(share, weight) for share, weight in zip((ETA, 1 - ETA), self.weights, strict=True)]
 
     def risk(self, losses: Sequence[Term], *, weighted: bool = True) -> Term:
-        shares = self.shares if weighted and self.is_weighted else [ETA, 1 - ETA]
+        shares = self.shares if weighted else [ETA, 1 - ETA]
         return shares[0] * losses[0] + shares[1] * losses[1]
 
     def task(self, *, weighted: bool) -> Task:
@@ -90,6 +88,8 @@ class Setting:
 
 
 def _times(share: Term, weight: Term) -> Term:
+    if weight == ONE:
+        return share
     return share / weight.args[1] if weight.op == "div" and weight.args[0] == ONE else share * weight
 
 
@@ -117,11 +117,35 @@ def _read(session: Session, loss: object, weight: object, assume: object, labels
     weight_name, (weighting, premises) = read_weight(reader, weight, names)
     own = read_conditions(reader, sources, "F, eta, prior and the parameters", reading.term)
     stated = tuple(dict.fromkeys((*own, *reading.premises, *premises)))
-    losses, weights = (
-        tuple(_for_class(term, label, pair) for label in pair) for term in (reading.term, weighting)
+    losses, weights, guesses = by_class(reading.term, weighting, pair)
+    with with_hints(reading.term, weighting, *stated):
+        domain, rest, is_narrowed = _checked_ranges(session, losses, weights, stated, pair)
+    if is_narrowed:
+        guesses += (Prose(F, " ranges over ", domain.formula("F"), ", where the loss is defined"),)
+    warnings = (*hints(reading.term, weighting, *stated), *label_warnings(session, reading.term, pair))
+    return Setting(
+        reading.term,
+        pair,
+        losses,
+        weights,
+        weighting,
+        weight_name,
+        domain,
+        rest,
+        warnings,
+        is_narrowed,
+        guesses,
     )
-    _check_loss(reading.term, losses[0])
-    _check_names(weights[0], "weight", ("F", "eta"))
+
+
+def _checked_ranges(
+    session: Session,
+    losses: Sequence[Term],
+    weights: Sequence[Term],
+    stated: Sequence[Term],
+    pair: tuple[int, int],
+) -> tuple[Span, tuple[Term, ...], bool]:
+    """The range of F, the other assumptions, and whether the loss itself narrowed that range."""
     kept = _without_labels(session, stated, pair)
     _check_consistent(session, kept)
     domain, rest = split_domain(session, kept, "F", is_a_probability(PRIOR))
@@ -136,19 +160,7 @@ def _read(session: Session, loss: object, weight: object, assume: object, labels
         require(session, positive, ranges, f"the weight must be positive, but for y = {label}")
         within = (*ranges, *conjuncts(domain.formula("F")))
         require(session, conditions(class_loss), within, f"the loss must be defined, but for y = {label}")
-    warnings = (*hints(reading.term, weighting, *stated), *label_warnings(session, reading.term, pair))
-    return Setting(
-        reading.term,
-        pair,
-        (losses[0], losses[1]),
-        (weights[0], weights[1]),
-        weighting,
-        weight_name,
-        domain,
-        rest,
-        warnings,
-        domain != assumed,
-    )
+    return domain, rest, domain != assumed
 
 
 def look_up(loss: object) -> tuple[object, ...]:
@@ -167,60 +179,12 @@ def read_weight(reader: Reader, weight: object, names: Context) -> tuple[str, Re
     if weight is None or (isinstance(weight, str) and find(weight, ["none"])):
         return "none", Reading(ONE)
     if isinstance(weight, str) and find(weight, ["balanced"]):
-        return "balanced", Reading(1 / _CLASS_PRIOR)
+        return "balanced", Reading(1 / CLASS_PRIOR)
     reading = reader.expression(weight, context=names)
     term = reading.term
     if term.op == "var" and term.data not in ("y", "prior"):
         raise InputError(f'weight must be "none", "balanced" or a formula in y and prior, not {weight!r}')
     return to_text(term), reading
-
-
-def _for_class(term: Term, label: int, labels: tuple[int, int]) -> Term:
-    """P(y) is the prior of the example's own class."""
-    priors = dict(zip(labels, (PRIOR, 1 - PRIOR), strict=True))
-
-    def as_prior(node: Term) -> Term:
-        if node == _CLASS_PRIOR:
-            return priors[label]
-        if (
-            node.op == "prob"
-            and node.args[1] == TRUE
-            and node.args[0].op == "="
-            and node.args[0].args[0] == Y
-        ):
-            return next(
-                (prior for each, prior in priors.items() if literal(node.args[0].args[1]) == each), node
-            )
-        return node
-
-    return substitute(rewrite(term, as_prior), {"y": num(label)})
-
-
-def _check_loss(loss: Term, for_a_class: Term) -> None:
-    _check_names(for_a_class, "loss", ("eta",))
-    if "F" in loss.free:
-        return
-    others = sorted(loss.free - {"y", "prior"})
-    if "y" in loss.free and (score := next((n for n in others if n in ("f", "s", "z", "h", "p")), None)):
-        meant = to_text(substitute(loss, {score: F}))
-        raise InputError(f'the score must be called F, not {score}: write "{meant}"')
-    margin = next(
-        (n for n in others if len(others) == 1 or n in ("m", "margin", "nu", "v", "z", "u", "f")), None
-    )
-    if "y" not in loss.free and margin:
-        meant = to_text(substitute(loss, {margin: Y * F}))
-        raise InputError(f'the loss has no score F. If {margin} is the margin y*F, write "{meant}"')
-    raise InputError(f"the loss has no score F; {_EXPECTED}")
-
-
-def _check_names(term: Term, what: str, reserved: Iterable[str]) -> None:
-    check_closed_form(term, what)
-    for part in subterms(term):
-        if part.op == "prob":
-            raise InputError(f"of probabilities, a {what} may use only prior or P(y), not {to_text(part)}")
-    for name in term.free.intersection(reserved):
-        meaning = "the score" if name == "F" else "the posterior P(y=1|x)"
-        raise InputError(f"{name} is {meaning}, which a {what} cannot use")
 
 
 def _without_labels(session: Session, assumptions: Sequence[Term], labels: tuple[int, int]) -> list[Term]:

@@ -11,14 +11,18 @@ from ..probability import Model
 from ..proving.claims import Claim, Judgement
 from ..proving.verdict import Verdict
 from ..report.display import Displayable
-from ..report.page import Page, Prose, Row, listed_values
+from ..report.page import Page, Prose, Row, listed, listed_values, sentence
 from .lifetime import working
 
 
 class Properties(Mapping[str, Verdict], Displayable):
     """Verdicts by name, each worked out when it is first asked for."""
 
-    def __init__(self, session: Session, deciders: Mapping[str, Callable[[], Verdict]]) -> None:
+    def __init__(
+        self, session: Session, deciders: Mapping[str, Callable[[], Verdict]], legend: str = ""
+    ) -> None:
+        """`legend` is a sentence that the reasons need when they are typeset."""
+        self._legend = legend
         self._session, self._deciders, self._known = session, deciders, dict[str, Verdict]()
 
     def __getitem__(self, name: str) -> Verdict:
@@ -35,14 +39,19 @@ class Properties(Mapping[str, Verdict], Displayable):
 
     def _page(self) -> Page:
         with working(self._session):
-            return Page((), rows=[property_row(*each) for each in self.items()])
+            return Page(
+                (),
+                rows=[property_row(*each) for each in self.items()],
+                statement=[[self._legend]] if self._legend else [],
+            )
 
     def __repr__(self) -> str:
         return repr({name: str(verdict.status) for name, verdict in self.items()})
 
 
 def property_row(name: str, verdict: Verdict) -> Row:
-    return Row(name.replace("_", " "), [verdict.reason] if verdict.reason else [], verdict.status)
+    remark = Prose("provided ", *listed(verdict._provided)) if verdict.provided else sentence(verdict.reason)
+    return Row(name.replace("_", " "), [remark] if remark else [], verdict.status)
 
 
 class PartVerdict(Verdict):

@@ -37,14 +37,15 @@ def python(script, **options):
 @posix_only
 def test_monsters_end_within_a_gigabyte_with_a_verdict_or_a_refusal():
     script = """if True:
-        import json, resource, sys, derivations as dv
+        import json, re, sys, derivations as dv
         for claim in json.load(sys.stdin):
             try:
                 verdict = dv.prove(claim, timeout=300)
                 print(verdict.status if "time limit" not in str(verdict) else "late")
             except dv.InputError:
                 print("refused")
-        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+        # Unlike ru_maxrss, this peak is not inherited from the process that runs the tests.
+        print(re.search("VmHWM:[^0-9]*([0-9]+)", open("/proc/self/status").read())[1])
     """
     output, _ = python(script, stdin=subprocess.PIPE).communicate(json.dumps(list(MONSTERS)))
     *outcomes, kilobytes = output.split()

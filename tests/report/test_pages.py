@@ -1,6 +1,10 @@
 """Results as LaTeX and HTML: they compile, and users' text stays text."""
 
+import re
+from math import comb
+
 import pytest
+from markdown_it import MarkdownIt
 
 import derivations as dv
 from derivations.report.latex import document
@@ -44,3 +48,68 @@ def test_each_result_shows_its_status_in_a_notebook_and_in_plain_text():
     for result in shown:
         assert "refuted" in result._repr_html_()
         assert "refuted" in repr(result)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["prove", "Sum(r**k, (k, 1, oo)) = 1/(1 - r)", "--assume", "0 < r < 1"],
+        ["minimize", "squared"],
+        ["measure", "d", "--compare", "r"],
+    ],
+)
+def test_a_fragment_is_the_document_without_its_preamble(cli, pdflatex, words):
+    whole, fragment = (cli(*words, "--format", each).out for each in ("latex", "latex-fragment"))
+    assert r"\documentclass" not in fragment
+    assert whole == document([fragment.rstrip()]) + "\n"
+    assert pdflatex(whole).exists()
+
+
+def test_long_formulas_are_broken_to_fit_the_page(pdflatex):
+    expanded = " + ".join(f"{comb(14, k)}*a**{k}*b**{14 - k}" for k in range(15))
+    results = [dv.prove(f"(a + b)**14 = {expanded}"), dv.bayes_rule(4, weight="balanced")]
+    log = (
+        pdflatex(document(each.to_latex() for each in results))
+        .with_suffix(".log")
+        .read_text(errors="replace")
+    )
+    assert "Overfull" not in log
+
+
+def test_a_verdict_has_no_formula_in_plain_text():
+    for claim, assume in [
+        ("Var(X + Y) = Var(X) + Var(Y)", []),
+        ("Sum(p[i], (i, 1, n)) > 2**-30", ["p[i] > 0"]),
+    ]:
+        words = re.sub(r"(?s)\\\[.*?\\\]|\$.*?\$", "", dv.prove(claim, assume).to_latex())
+        assert not re.search(r"[\d/*\[]|\b[XYpi]\b|textgreater", words), words
+
+
+@pytest.fixture
+def shell():
+    from IPython.core.interactiveshell import InteractiveShell
+    from traitlets.config import Config
+
+    yield InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    InteractiveShell.clear_instance()
+
+
+def test_a_notebook_gets_text_html_and_markdown(shell):
+    for result in (dv.prove("x/2 + x/2 = x"), dv.minimize("squared"), dv.measure("f").properties):
+        bundle, _ = shell.display_formatter.format(result)
+        assert set(bundle) == {"text/plain", "text/html", "text/markdown"}
+        assert all("proved" in each for each in bundle.values())
+    assert "$$\n\\frac{x}{2} + \\frac{x}{2} = x.\n$$" in dv.prove("x/2 + x/2 = x")._repr_markdown_()
+
+
+def test_a_front_end_that_leaves_formulas_in_html_raw_gets_markdown_alone(shell):
+    shell.user_ns["__vsc_ipynb_file__"] = "notes.ipynb"
+    bundle, _ = shell.display_formatter.format(dv.prove("x/2 + x/2 = x"))
+    assert set(bundle) == {"text/plain", "text/markdown"}
+
+
+def test_users_text_stays_text_in_markdown(hostile):
+    rendered = MarkdownIt("commonmark").render(hostile._repr_markdown_())
+    assert "&lt;script&gt;" in rendered
+    assert "<script>" not in rendered
+    assert "$x$" not in rendered

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from ..errors import InputError
 from ..kernel import CALCULUS_OPS, SYNTAX_OPS, Term, conjuncts, subterms
-from ..notation import Reader, to_text
-from ..proving.claims import check_sense
+from ..notation import Reader, hints, to_text
+from ..probability import outside_names
+from .claims import check_sense
+from .declarations import Declarations
 
 _OPEN_ENDED = frozenset((*SYNTAX_OPS, *CALCULUS_OPS, "oo", "forall")) - {"prob"}
 _RANDOM = frozenset(("x", "y", "H", "E"))
@@ -24,9 +27,10 @@ def check_closed_form(term: Term, what: str) -> None:
 
 
 def read_conditions(reader: Reader, sources: Iterable[object], subject: str, *beside: Term) -> list[Term]:
-    """Conditions on numbers. A parameter is a constant anyway, so declaring it one adds nothing."""
+    """Conditions on numbers. A declaration may only repeat what is constant or random anyway."""
     readings = [reader.formula(each, beside) for each in sources]
     stated = dict.fromkeys(term for reading in readings for term in (reading.term, *reading.premises))
+    Declarations.among(stated)  # reports declarations that are misplaced, or that exclude each other
     kept = []
     for assumption in stated:
         parts = [part for part in conjuncts(assumption) if not _is_redundant(part)]
@@ -38,4 +42,23 @@ def read_conditions(reader: Reader, sources: Iterable[object], subject: str, *be
 
 
 def _is_redundant(assumption: Term) -> bool:
+    if (assumption.op, assumption.data) == ("declare", "random"):
+        return assumption.free <= _RANDOM
     return (assumption.op, assumption.data) == ("declare", "constant") and not assumption.free & _RANDOM
+
+
+def parameter_guesses(*terms: Term, reserved: Iterable[str]) -> tuple[str, ...]:
+    """Each name outside a probability, unless it has a reserved meaning, is taken for a fixed number."""
+    names = frozenset().union(*map(outside_names, terms)).difference(reserved)
+    return tuple(f"{name} is constant" for name in sorted(names))
+
+
+@contextmanager
+def with_hints(*terms: Term) -> Iterator[None]:
+    """Adds to an InputError any name of these terms that may have been misread, and so be its cause."""
+    try:
+        yield
+    except InputError as error:
+        if found := [each for each in hints(*terms) if each not in str(error)]:
+            raise InputError("; ".join((str(error), *found))) from None
+        raise
