@@ -36,6 +36,7 @@ from ..proving.claims import Claim, judge
 from ..proving.steps import Step, is_established
 from ..proving.verdict import Verdict
 from ..report.page import Prose, Row
+from ..search.decision import prover_of
 from ..search.minimum_search import Landscape
 from ..search.piece_tactics import tactic_for
 from ..search.tidy import solved_for, tidy
@@ -186,7 +187,7 @@ class _Namer:
                 is_sign = letter != name
                 scaled = _scaled(tidy(context, factor), call("sign", var(letter)) if is_sign else var(letter))
                 given = relation(ETA, "!=", PRIOR) if is_sign else TRUE
-                if letter not in self.task.objective.free:
+                if letter not in self.task.objective.free and (not is_sign or self.may_differ()):
                     equation, meaning = relation(F, "=", scaled), self.meaning(letter)
                     step = self.step("that is", equation, meaning, given)
                     if is_established(step):
@@ -227,8 +228,14 @@ class _Namer:
         is_fixed = len(spans) == 1 and not any(end.free for span in spans for end in span[:2])
         return spans.pop() if is_fixed else self.task.domain
 
+    def may_differ(self) -> bool:
+        """Whether the assumptions let the posterior differ from the prior. If not, l has no sign to share."""
+        self.session.renew()
+        context = self.task.context(self.session).assuming(relation(ETA, "!=", PRIOR))
+        return bool(prover_of(self.session).samples(context, _GAIN))
+
     def sign_only(self) -> Naming | None:
-        if "l" in self.task.objective.free:
+        if "l" in self.task.objective.free or not self.may_differ():
             return None
         signs = relation(call("sign", F), "=", call("sign", var("l")))
         meaning, given = self.meaning("l"), relation(ETA, "!=", PRIOR)

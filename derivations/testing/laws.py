@@ -13,6 +13,7 @@ from hypothesis.strategies import SearchStrategy
 
 from ..errors import InputError
 from ..kernel import Term, is_infinite
+from ..notation.sympy_bridge import to_sympy
 from ..proving.steps import is_established
 from ..risk import numeric_minimum
 from ..risk.measures import Measure, measure
@@ -91,6 +92,14 @@ def _beside_jumps(result: Minimizer, trial: Trial) -> list[Any]:
     return [place for place in places if numeric_minimum.mp.isfinite(place)]
 
 
+def _exactly(term: Term, trial: Trial) -> Any:
+    """With fractions put in before any rounding, which would break a tie such as 1/10 = 1 - 9/10."""
+    values = {"eta": trial.distribution.posterior, "prior": trial.distribution.prior, **trial.parameters}
+    expression = to_sympy(term)
+    exact = expression.subs({each: values[each.name] for each in expression.free_symbols})
+    return numeric_minimum.compiled(exact)({})
+
+
 def _check_minimum(result: Minimizer, trial: Trial) -> None:
     height = trial.along(_risk(result), "F")
     lower, upper = trial.ends(result._analysis.setting.domain)
@@ -113,9 +122,8 @@ def _check_minimum(result: Minimizer, trial: Trial) -> None:
         )
         expect(is_least, lambda: f"the derived minimiser is {place}, but {short(found.place)} does better")
         if (closed := result._analysis.expression) is not None:
-            expect(
-                _close(trial.value(closed), place, _ROUNDING), lambda: f"expr disagrees with at(), {place}"
-            )
+            stated = _exactly(closed, trial)
+            expect(_close(stated, place, _ROUNDING), lambda: f"expr disagrees with at(), {place}")
     if result._bayes_risk and not (found.is_far_out and (is_attained or abs(found.value) > 1e6)):
         stated = trial.value(result._bayes_risk.term)
         complaint = f"the Bayes risk is derived as {short(stated)}, but is {short(found.value)}"

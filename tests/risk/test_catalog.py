@@ -1,12 +1,15 @@
 """One suite of laws over every entry, and the docs' atlas against what is derived."""
 
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
+import derivations as dv
 from derivations.risk.atlas import entries, markdown
 from derivations.risk.catalog import LOSSES, MEASURES
-from derivations.testing import check_loss, check_measure
+from derivations.testing import Distribution, check_loss, check_measure, laws
+from derivations.testing.trials import Trial
 
 ATLAS = Path(__file__).parents[2] / "docs" / "atlas.md"
 
@@ -23,3 +26,10 @@ def test_each_measure_obeys_the_laws(name):
 
 def test_the_atlas_in_the_docs_is_what_is_derived():
     assert markdown(entries()) in ATLAS.read_text()
+
+
+def test_the_laws_hold_at_a_tie_that_rounding_would_break():
+    tie = Trial(Distribution(Fraction(1, 10), Fraction(1, 10), Fraction(1, 2)), {"tau": Fraction(9, 10)})
+    result = dv.minimize("pinball")
+    assert result.at(eta=0.1, tau=0.9) == 0
+    laws._check_minimum(result, tie)

@@ -27,6 +27,10 @@ def test_any_score_with_the_sign_is_said_only_if_each_such_score_is_a_minimizer(
     assert dv.minimize(loss, "balanced").measure == summary
 
 
+def test_nothing_is_said_of_a_case_that_the_assumptions_rule_out():
+    assert dv.minimize("hinge", "balanced", "eta = prior").measure is None
+
+
 def test_a_measure_that_fails_at_a_tie_is_shown_with_that_condition():
     hinge = dv.minimize("hinge", "balanced")
     assert re.search(r"measure +sign\(l\) +if eta != prior", str(hinge))
