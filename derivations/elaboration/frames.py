@@ -19,9 +19,12 @@ class Frame(NamedTuple):
     guesses: tuple[str, ...]
 
     @staticmethod
-    def of(whole: Term, assumptions: Sequence[Term], constants: Iterable[str]) -> Frame:
+    def of(
+        whole: Term, assumptions: Sequence[Term], constants: Iterable[str], random: Iterable[str] = ()
+    ) -> Frame:
         stated, assumed = Declarations.among(assumptions)
         stated.constant.update(constants)
+        stated.random.update(set(random) - stated.constant)
         roles, guesses = randomness(whole, assumed, stated)
         return Frame(whole, roles, tuple(guesses))
 

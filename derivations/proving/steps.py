@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..kernel import Status, Term
+from ..kernel import PROBABILITY_OPS, Status, Term
 from ..notation import to_text
 from ..report.display import Displayable
-from ..report.page import Entry, Page, Row, listed, plain
+from ..report.page import Entry, Page, Phrase, Row, plain, under
 from .claims import Judgement
 from .verdict import Verdict, findings
 
@@ -24,7 +24,10 @@ class Mend(NamedTuple):
 
 
 class Step(Displayable):
-    """One line of a derivation. `formula` may use the derivation's definitions; `verdict.claim` has none."""
+    """One line of a derivation. `formula` may use the derivation's definitions; `verdict.claim` has none.
+
+    A `routine` step tells a reader nothing new, so a page shows it only if it fails.
+    """
 
     def __init__(
         self,
@@ -35,9 +38,10 @@ class Step(Displayable):
         notes: Sequence[Row] = (),
         misprint: bool = False,
         mend: Callable[[], Mend | None] | None = None,
+        routine: bool = False,
     ) -> None:
         self.reason, self.verdict, self.misprint = reason, Verdict(judgement), misprint
-        self._shown, self._notes, self._mend = shown, notes, mend
+        self._shown, self._notes, self._mend, self._routine = shown, notes, mend, routine
 
     @property
     def formula(self) -> str:
@@ -56,7 +60,7 @@ class Step(Displayable):
     def to_dict(self) -> dict[str, Any]:
         return {
             "formula": self.formula,
-            "reason": self.reason,
+            "reason": str(self.reason),
             "status": str(self.status),
             "misprint": self.misprint,
             "notes": [f"{row.label} {plain(row.phrase)}" for row in self._notes],
@@ -68,8 +72,9 @@ class Step(Displayable):
         return Page((), steps=[entry_of(self)])
 
 
-def entry_of(step: Step) -> Entry:
-    notes, status = [*step._notes, *findings(step.verdict)], str(step.status)
+def entry_of(step: Step, *, moments_exist: bool = False) -> Entry:
+    is_plain = moments_exist and is_established(step)
+    notes, status = [*step._notes, *([] if is_plain else findings(step.verdict))], str(step.status)
     if step.repair:
         notes += [Row("repair", [step.repair.reason]), Row("", [step.repair._shown], step.repair.status)]
     if step.misprint:
@@ -88,7 +93,18 @@ def overall(steps: Iterable[Step]) -> Status:
 
 
 def is_established(step: Step) -> bool:
-    return step.status == Status.PROVED and not step.verdict.provided
+    """Proved, with no proviso but that its expectations exist."""
+    return step.status == Status.PROVED and all(
+        each.op == "exists" and each.args[0].op in PROBABILITY_OPS for each in step.verdict._provided
+    )
+
+
+class Front(NamedTuple):
+    """A theorem's statement, as `rows` for the terminal and as `paragraphs` for print."""
+
+    rows: Sequence[Row] = ()
+    paragraphs: Sequence[Phrase] = ()
+    remarks: Sequence[Row] = ()
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -99,6 +115,9 @@ class Derivation(Displayable):
     steps: tuple[Step, ...]
     _assumptions: tuple[Term, ...] = ()
     _definitions: tuple[Term, ...] = ()
+    _front: Front = Front()  # noqa: RUF009 (a tuple)
+    _derived: int = 0  # how many of the steps prove the statement; the others are the user's
+    _members: Term | None = None
 
     @property
     def status(self) -> Status:
@@ -108,16 +127,44 @@ class Derivation(Displayable):
     def __bool__(self) -> bool:
         return self.status == Status.PROVED
 
+    @property
+    def result(self) -> str | None:
+        """The condition that was proved to hold at the optimum, such as "c = E[Y]", whatever was stated."""
+        return to_text(self._members) if self._members else None
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "title": self.title,
             "status": str(self.status),
+            "result": self.result,
             "assumptions": list(map(to_text, self._assumptions)),
             "definitions": list(map(to_text, self._definitions)),
             "steps": [step.to_dict() for step in self.steps],
         }
 
+    @property
+    def _needs_moments(self) -> bool:
+        return any(step.verdict.provided and is_established(step) for step in self.steps)
+
+    def _entries(self) -> list[Entry]:
+        derived, own = (
+            [
+                entry_of(step, moments_exist=True)
+                for step in steps
+                if not (step._routine and is_established(step))
+            ]
+            for steps in (self.steps[: self._derived], self.steps[self._derived :])
+        )
+        heading = "Proof" if overall(self.steps[: self._derived]) == Status.PROVED else "Derivation"
+        return [*under(heading, derived), *under("Further steps" if derived else "", own)]
+
     def _page(self) -> Page:
-        rows = [Row("assume", listed(self._assumptions))] if self._assumptions else []
-        rows += (Row("" if place else "where", [each]) for place, each in enumerate(self._definitions))
-        return Page([self.title], self.status, rows, list(map(entry_of, self.steps)))
+        rows = [*self._front.rows, *[Row("provided", ["the expectations exist"])] * self._needs_moments]
+        return Page([self.title], self.status, rows, self._entries(), remarks=self._front.remarks)
+
+    def _typeset_page(self) -> Page:
+        statement = [
+            *self._front.paragraphs,
+            *[["The expectations are taken to exist."]] * self._needs_moments,
+        ]
+        return Page([self.title], self.status, (), self._entries(), statement, self._front.remarks)

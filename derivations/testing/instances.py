@@ -1,103 +1,153 @@
-"""A theorem's stated minimisers against a direct numeric minimisation of its risk."""
+"""A theorem's stated result against a direct numeric minimisation of its risk."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from typing import Any
 
+import sympy
 from hypothesis.strategies import SearchStrategy
 
 from ..errors import InputError
-from ..kernel import RELATIONS, Term, all_of, conjuncts, subterms, var
+from ..kernel import Term, all_of, conjuncts, substitute, var
+from ..notation import to_text
+from ..notation.sympy_bridge import from_sympy, to_sympy
+from ..probability import Unsupported
 from ..risk import numeric_minimum
+from ..stating.statement import Statement
 from ..stating.theorem import Theorem
-from ..stating.theorem_minimum import Statement
-from .strategies import compiled, parameters_of
-from .trials import Trial, expect, run_trials, short
+from .finite import Finite, cannot, finite_cases
+from .line_search import Heights, Line, check_point, check_set, check_value, number
+from .strategies import parameters_of
+from .trials import Trial, check_examples, expect, run_trials, short
 
-# Relative to the risk. The numerics carry 60 digits, and their search locates a minimum to about 20.
-_NO_WORSE, _AS_GOOD = 1e-30, 1e-50
-_NEARBY = 1e-6
+_STEP, _ROUNDING = "step#", 1e-40
 
 
 def check_instances(theorem: Theorem, *, examples: int = 30, **parameters: SearchStrategy[Any]) -> None:
-    """Test on Hypothesis instances that the stated minimisers are those that a numeric search finds.
+    """Test on Hypothesis instances that the stated result is what a numeric search finds.
 
     Parameters are drawn from small fractions that meet the assumptions, unless given a strategy by name.
     """
-    if not isinstance(theorem, Theorem) or theorem._statement is None:
+    statement = theorem._text.statement if isinstance(theorem, Theorem) else None
+    if statement is None:
         raise InputError(f"check_instances needs a Theorem that has a risk, not {theorem!r}")
-    statement = theorem._statement
-    parts = [part for each in theorem._assumptions for part in conjuncts(theorem._definitions.expand(each))]
-    usable = [each for each in parts if each.free != {"y"} or "prob" in each.ops]  # but not y in {-1, 1}
-    bounds = all_of(*(each for each in usable if statement.name in parameters_of(each)))
-    rest = [each for each in usable if statement.name not in parameters_of(each)]
-    check = partial(_check_set if statement.stated.is_formula else _check_point, statement, bounds)
-    run_trials(check, (statement.risk, statement.stated, bounds), rest, examples, parameters, statement.name)
+    check_examples(examples)
+    statement = statement if statement.stated else _as_found(theorem, statement)
+    text = theorem._text
+    try:
+        cases = list(finite_cases(statement, list(map(text.definitions.expand, text.assumptions))))
+    except Unsupported as cause:
+        raise cannot(str(cause)) from None
+    for case in cases:
+        _run(_without_equations(case), -(-examples // len(cases)), parameters)
 
 
-class _Risk:
-    """Infinite outside the bounds."""
-
-    def __init__(self, statement: Statement, bounds: Term, trial: Trial) -> None:
-        self._height, self._allowed = (trial.along(term, statement.name) for term in (statement.risk, bounds))
-        edges = _edges(bounds, statement.name, trial)
-        self.lowest = numeric_minimum.lowest(self, marks=edges)
-        self.probes = [*numeric_minimum.grid(), *edges]
-
-    def __call__(self, place: Any) -> Any:
-        return self._height(place) if self._allowed(place) is True else numeric_minimum.mp.inf
-
-    def excess(self, place: Any) -> Any:
-        return (self(place) - self.lowest.value) / max(abs(self.lowest.value), _AS_GOOD)
-
-    def beaten(self, place: Any) -> str:
-        ours, theirs = ((short(each), short(self(each))) for each in (place, self.lowest.place))
-        return f"the stated minimiser {ours[0]} has the risk {ours[1]}, but {theirs[0]} has {theirs[1]}"
+def _as_found(theorem: Theorem, statement: Statement) -> Statement:
+    members = theorem.verify()._members
+    if members is None:
+        raise cannot("it states no result, and none was found")
+    point = statement.unknowns.values_in(members)
+    return replace(statement, point=point, unique=False) if point else replace(statement, condition=members)
 
 
-def _edges(formula: Term, name: str, trial: Trial) -> list[Any]:
-    """The values with which the formula compares the variable."""
-    compared = (part for part in subterms(formula) if part.op in RELATIONS and var(name) in part.args)
-    sides = (side for part in compared for side in part.args if name not in parameters_of(side))
-    return [value for side in sides if numeric_minimum.mp.isfinite(value := trial.along(side, "")(0))]
+def _without_equations(case: Finite) -> Finite:
+    """No drawn number would meet an equation, so each linear one among the parameters is solved for one."""
+    statement, assumptions = case
+    for place in range(len(assumptions)):
+        if not statement.unknowns.occur_in(equation := assumptions[place]):
+            values = _solved(equation, sorted(parameters_of(equation) - {"eta", "prior"}))
+            statement = statement.rewritten(partial(substitute, values=values))
+            assumptions = [
+                all_of() if values and e is equation else substitute(e, values) for e in assumptions
+            ]
+    return Finite(statement, assumptions)
 
 
-def _check_point(statement: Statement, bounds: Term, trial: Trial) -> None:
-    risk, stated = _Risk(statement, bounds, trial), trial.along(statement.stated, "")(0)
-    expect(numeric_minimum.mp.isfinite(stated), lambda: "the stated minimiser has no real value")
-    expect(risk.excess(stated) <= _NO_WORSE, partial(risk.beaten, stated))
-    for rival in (risk.lowest.place, *risk.probes):
-        is_elsewhere = abs(rival - stated) > 1e-3 * max(1, abs(stated))
-        is_as_good = risk(rival) <= risk(stated) + _AS_GOOD * abs(risk(stated))
-        expect(not (is_elsewhere and is_as_good), lambda: f"{short(rival)} does as well as {short(stated)}")  # noqa: B023
+def _solved(equation: Term, names: Sequence[str]) -> dict[str, Term]:
+    if equation.op == "=" and "prob" not in equation.ops:
+        gap = sympy.together(to_sympy(equation.args[0] - equation.args[1]).doit())
+        for symbol in (each for name in reversed(names) for each in gap.free_symbols if each.name == name):
+            name, value = sympy.solve_linear(gap, symbols=[symbol])
+            if name == symbol:
+                return {symbol.name: from_sympy(value).term}
+    return {}
 
 
-def _check_set(statement: Statement, bounds: Term, trial: Trial) -> None:
-    _, name, stated = statement
-    risk, numbers = _Risk(statement, bounds, trial), trial.numbers(stated)
-    edges = _edges(stated, name, trial)
-    probes = [each for each in (*risk.probes, *edges) if numeric_minimum.mp.isfinite(risk(each))]
-    members = [each for each in probes if compiled(stated)({**numbers, name: each})]
-    for place in members:
-        expect(risk.excess(place) <= _NO_WORSE, partial(risk.beaten, place))
-    least = min(map(risk, members), default=risk.lowest.value)
-    if not members and not risk.lowest.is_far_out:
-        found = risk.lowest.place
-        expect(
-            _nearly_holds(stated, name, found, trial), lambda: f"{short(found)} is best, but is not stated"
+def _run(case: Finite, examples: int, strategies: Mapping[str, SearchStrategy[Any]]) -> None:
+    statement, assumptions = case
+    names = statement.unknowns.names
+    parts = [part for each in assumptions for part in conjuncts(each)]
+    constraints = [each for each in parts if not parameters_of(each).isdisjoint(names)]
+    if len(names) > 1 and not statement.point:
+        raise cannot(f"over several variables, it needs a stated {statement.word('izer')}=")
+    is_free_number = len(names) == 1 and not (statement.point and any(e.op == "=" for e in constraints))
+    check = (
+        partial(
+            _check_one,
+            statement,
+            Line(_risk(statement), names[0], all_of(*constraints), statement.word("iser")),
         )
-    for place in probes if members else ():
-        if risk(place) <= least and all(abs(place - each) > _NEARBY for each in edges if each != place):
-            expect(place in members, lambda: f"{short(place)} is a minimiser, but is not stated")  # noqa: B023
+        if is_free_number
+        else partial(_check_several, statement, constraints, list(_lines(statement, constraints)))
+    )
+    terms = (statement.objective, *statement.stated, *constraints)
+    run_trials(
+        check, terms, [each for each in parts if each not in constraints], examples, strategies, *names
+    )
 
 
-def _nearly_holds(formula: Term, name: str, place: Any, trial: Trial) -> bool:
-    """An equation counts as true if its sides cross near the place."""
-    if formula.op in ("and", "or"):
-        parts = (_nearly_holds(part, name, place, trial) for part in formula.args)
-        return all(parts) if formula.op == "and" else any(parts)
-    if formula.op != "=" or name not in formula.free:
-        return bool(trial.value(formula, **{name: place}))
-    gap, step = trial.along(formula.args[0] - formula.args[1], name), _NEARBY * max(1, abs(place))
-    return bool(gap(place - step) * gap(place + step) <= 0)
+def _risk(statement: Statement) -> Term:
+    return -statement.objective if statement.is_maximum else statement.objective
+
+
+def _check_one(statement: Statement, line: Line, trial: Trial) -> None:
+    risk = Heights(line, trial)
+    if not numeric_minimum.mp.isfinite(risk.lowest.value):
+        return  # the theorem is about the parameters at which it has a risk
+    if statement.point:
+        check_point(risk, statement.point[0], statement.unique)
+    if statement.condition:
+        check_set(risk, statement.condition, statement.unique)
+    if statement.value:
+        check_value(risk.lowest.value * (-1 if statement.is_maximum else 1), statement.value, trial)
+
+
+def _lines(statement: Statement, constraints: Sequence[Term]) -> Iterator[Line]:
+    """Through the stated point, along each variable that no equation fixes, and between two of them."""
+    risk, free, others = _risk(statement), list(statement.unknowns.names), list(constraints)
+    while equation := next((each for each in others if each.op == "="), None):
+        others.remove(equation)
+        if not (values := _solved(equation, free)):
+            raise cannot(f"the constraint {to_text(equation)[:60]} is linear in none of the variables")
+        free = [name for name in free if name not in values]
+        risk, others = substitute(risk, values), [substitute(each, values) for each in others]
+    point = dict(zip(statement.unknowns.names, statement.point, strict=True))
+    pairs = [{first: 1, second: sign} for first, second in combinations(free, 2) for sign in (1, -1)]
+    for direction in [{name: 1} for name in free] + pairs[: 2 * len(free)]:
+        moved = {name: point[name] + direction.get(name, 0) * var(_STEP) for name in free}
+        yield Line(substitute(risk, moved), _STEP, substitute(all_of(*others), moved))
+
+
+def _check_several(
+    statement: Statement, constraints: Sequence[Term], lines: Sequence[Line], trial: Trial
+) -> None:
+    at, noun = partial(statement.unknowns.at, values=statement.point), statement.word("iser")
+    height = number(at(statement.objective), trial)
+    expect(numeric_minimum.mp.isfinite(height), lambda: f"there is no real value at the stated {noun}")
+    for each in constraints:
+        if each.op == "=":
+            holds = abs(number(at(each.args[0] - each.args[1]), trial)) < _ROUNDING
+        else:
+            holds = number(at(each), trial) is True
+        expect(holds, lambda: f"the stated {noun} does not meet {to_text(each)}")  # noqa: B023
+    for risk in (Heights(line, trial) for line in lines):
+        gain = risk(0) - risk.lowest.value
+        expect(risk.is_no_worse(0), lambda: f"the stated {noun} is beaten by {short(gain)}")  # noqa: B023
+        is_alone = not statement.unique or risk.rival(0) is None
+        expect(is_alone, lambda: f"another point does as well as the stated {noun}")
+    if statement.value:
+        check_value(height, statement.value, trial)

@@ -38,6 +38,9 @@ NAMES = (
     "constant-model",
     "gaussian-boundary",
     "gaussian-error",
+    "discriminator",
+    "mean",
+    "bias-variance",
 )
 
 

@@ -24,7 +24,7 @@ def test_a_changed_theorem_exits_1_and_shows_the_step(cli, monkeypatch):
 
 
 def test_an_undecided_theorem_exits_3(cli, monkeypatch):
-    monkeypatch.setattr(theorem_2, "theorem", Theorem("Hard", risk="F**2 + sin(7*F)", minimizer=0))
+    monkeypatch.setattr(theorem_2, "theorem", Theorem("Hard", risk="F**2 + sin(7*F)"))
     assert cli("verify", "theorem-2").status == 3
 
 

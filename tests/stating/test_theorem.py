@@ -1,6 +1,7 @@
 """Theorems as users write them."""
 
 import json
+import pickle
 
 import pytest
 import sympy
@@ -47,8 +48,48 @@ def test_a_set_of_minimisers_and_a_bounded_variable_are_proved(risk, stated, ass
     assert Theorem("t", risk=risk, minimizers=stated, assume=assume).verify().status == "proved"
 
 
-def test_a_minimum_that_is_not_found_is_undecided():
-    assert Theorem("t", risk="F**2 + sin(7*F)", minimizer=0).verify().status == "undecided"
+def test_a_minimum_that_is_not_found_is_undecided_but_a_wrong_one_can_be_refuted():
+    assert Theorem("t", risk="F**2 + sin(7*F)").verify().status == "undecided"
+    assert Theorem("t", risk="F**2 + sin(7*F)", minimizer=0).verify().status == "refuted"
+
+
+def test_a_derivation_is_true_exactly_when_it_is_proved():
+    lines = ["a = a", "a = 2*a"]
+    found = [Theorem("t", steps=[line]).verify(budget=20_000) for line in lines]
+    found.append(Theorem("t", risk="F**2 + sin(7*F)").verify(budget=2000))
+    assert [(bool(each), each.status) for each in found] == [
+        (True, "proved"),
+        (False, "refuted"),
+        (False, "undecided"),
+    ]
+
+
+def test_a_theorem_and_its_derivation_survive_pickling_before_any_repair_is_sought():
+    theorem = Theorem("t", risk=(F - 1) ** 2, minimizer=2, steps=[Line("R(0) = 2")])
+    derivation = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(theorem)).verify()))
+    assert [step.repair.reason for step in derivation.steps[-2:]] == ["2 should be 1"] * 2
+
+
+def test_two_dummies_of_one_name_are_two_variables():
+    first, second = sympy.Dummy("a"), sympy.Dummy("a")
+    assert Theorem("t", risk=(F - first) ** 2, minimizer=first).verify().status == "proved"
+    assert Theorem("t", risk=(F - first) ** 2, minimizer=second).verify().status == "refuted"
+
+
+def test_the_risk_is_a_function_of_its_variable_through_a_definition():
+    theorem = Theorem(
+        "t", risk="u**2", where={"u": "F - a"}, minimizer="a", steps=["R(a) = 0", "R(0) = R(1)"]
+    )
+    assert statuses(theorem)[-2:] == ["proved", "refuted"]
+
+
+def test_a_step_about_another_r_than_the_risk_is_not_decided():
+    same, other = (
+        {"risk": "(F - 1)**2", "where": {"R(t)": body}, "steps": ["R(1) = 0", "R(5) = 0"]}
+        for body in ("(t - 1)**2", "0")
+    )
+    assert statuses(Theorem("t", **same))[-2:] == ["proved", "refuted"]
+    assert statuses(Theorem("t", **other))[-2:] == ["proved", "undecided"]
 
 
 def test_labels_0_and_1_and_another_variable_work():
@@ -102,8 +143,28 @@ def test_probabilities_are_named_symbols():
     ("arguments", "message"),
     [
         ({}, "needs steps"),
-        ({"risk": F**2}, "together with either"),
-        ({"risk": F**2, "minimizer": 0, "minimizers": "F = 0"}, "together with either"),
+        ({"minimizer": 0}, "minimizer= needs a risk="),
+        ({"risk": F**2, "minimizer": 0, "minimizers": "F = 0"}, "minimizer= and minimizers= exclude"),
+        ({"risk": F**2, "minimizer": 0, "maximum": 0}, "minimizer= and maximum= exclude"),
+        ({"risk": F**2, "loss": "exp(-y*F)"}, "risk= and loss= exclude"),
+        ({"risk": F**2, "weight": "balanced"}, "weight= goes with loss="),
+        ({"objective": F**2}, "objective= needs a stated result"),
+        ({"risk": F**2, "unique": False}, "unique=False goes with"),
+        ({"risk": "F**2 +"}, "^risk=: "),
+        ({"risk": F**2, "minimum": "F > 0"}, "^minimum=: expected an expression"),
+        ({"risk": F**2, "minimum": F}, "minimum= cannot mention F"),
+        ({"risk": F**2, "minimizer": [1, -1]}, "minimizer= needs one value for each of F"),
+        ({"risk": F**2, "variable": "F + 1"}, "variable= must be a name"),
+        ({"risk": F**2, "variable": ["F", "F"]}, "variable= must list"),
+        ({"risk": F**2, "variable": "F[i]"}, "but the risk has F"),
+        ({"risk": "Sum(F[i]**2, (i, 1, n))"}, r'variable="F\[i\]"'),
+        ({"risk": "log(-1 - F**2)", "minimizer": 0}, "defined nowhere"),
+        ({"loss": "exp(-F)"}, "loss= does not mention the label"),
+        ({"loss": "exp(-y*F)", "weight": "balance"}, "^weight=: "),
+        ({"loss": "exp(-y*F)", "labels": (1, 1)}, "labels= must be"),
+        ({"loss": "exp(-y*F)", "labels": (0, 1), "assume": "y in {1, 2}"}, "labels= disagrees"),
+        ({"loss": "-y*log(F) - (1 - y)*log(1 - F)", "minimizer": "eta"}, r"labels=\(0, 1\)"),
+        ({"steps": ["a = a"], "uses": ["a = a"]}, "uses= must list theorems"),
         ({"risk": "a**2", "minimizer": 0}, "does not mention F"),
         ({"risk": F**2, "minimizer": F}, "cannot mention F"),
         ({"steps": ["a + b"]}, "expected a relation"),

@@ -1,5 +1,6 @@
 """The library proves the paper and the slides, catches their misprints, and fails if a result is changed."""
 
+import re
 from fractions import Fraction
 from functools import cache
 
@@ -14,7 +15,7 @@ from derivations.theorems import NAMES, load, theorem_1, theorem_2, theorem_3, t
 
 WITH_A_RISK = [
     *("zero-one", "exponential", "binomial", "squared", "margin-form"),
-    *("theorem-1", "theorem-2", "theorem-3", "theorem-4"),
+    *("theorem-1", "theorem-2", "theorem-3", "theorem-4", "discriminator", "mean"),
 ]
 PRINTED = "log(P(y=1|x)*P(y=-1)/(P(y=1|x)*P(y=1)))/2"
 REPAIRED = "log(P(y=1|x)*P(y=-1)/(P(y=-1|x)*P(y=1)))/2"
@@ -33,10 +34,13 @@ def misprints(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_each_step_is_proved_with_nothing_provided(name):
+def test_each_step_is_proved_with_nothing_provided_but_that_moments_exist(name):
     assert verified(name).status == "proved"
     for step in verified(name).steps:
-        assert (step.status, step.verdict.provided) == ("refuted" if step.misprint else "proved", ())
+        provisos = [
+            each for each in step.verdict.provided if not re.fullmatch(r"(E|Var|Cov)\W.* exists", each)
+        ]
+        assert (step.status, provisos) == ("refuted" if step.misprint else "proved", [])
 
 
 @pytest.mark.parametrize("name", ["theorem-2", "theorem-3", "theorem-4"])
@@ -155,7 +159,7 @@ def test_a_changed_line_of_the_slides_is_refuted(name, old, new):
 
 
 def test_the_list_of_theorems_with_a_risk_is_complete():
-    assert {name for name in NAMES if load(name)._statement} == set(WITH_A_RISK)
+    assert {name for name in NAMES if load(name)._text.statement} == set(WITH_A_RISK)
 
 
 @pytest.mark.parametrize("name", WITH_A_RISK)

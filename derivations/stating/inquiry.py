@@ -1,0 +1,150 @@
+"""A statement made ready for proof: one reading of its names, and its assumptions sorted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ..elaboration import Frame
+from ..elaboration.frames import common_condition, with_condition
+from ..errors import InputError
+from ..kernel import (
+    PROBABILITY_OPS,
+    TRUE,
+    Session,
+    Status,
+    Term,
+    conjuncts,
+    is_finite_fold,
+    map_args,
+    relation,
+    subterms,
+)
+from ..kernel.rules import Tactic
+from ..notation import to_text
+from ..probability import Unsupported, bare_names, over_labels
+from ..proving.claims import Claim, Judgement, judge
+from ..proving.steps import Step, is_established
+from ..proving.verdict import Verdict
+from .statement import Statement
+
+
+@dataclass
+class Inquiry:
+    """`constraints` are the assumptions on the unknowns, and `given` the others.
+
+    `implied` were added to `given`, since the risk needs them to be defined. Each expectation is really
+    conditional on `condition`, which is left out of the formulas.
+    """
+
+    session: Session
+    statement: Statement
+    given: tuple[Term, ...]
+    constraints: tuple[Term, ...]
+    frame: Frame
+    condition: Term = TRUE
+    implied: tuple[Term, ...] = ()
+    opening: list[Step] = field(default_factory=list)
+
+    def claim(self, formula: Term, *more: Term, total: bool = False) -> Claim:
+        return Claim(formula, (*self.given, *more), total, frame=self.frame)
+
+    def judge(self, claim: Claim, tactic: Tactic | None = None, *, quick: bool = False) -> Judgement:
+        return judge(self.session, claim, tactic, quick=quick)
+
+    def shows(self, formula: Term, *more: Term) -> bool:
+        judgement = self.judge(self.claim(formula, *more), quick=True)
+        return is_established(Step("", formula, judgement))
+
+
+def inquiry_into(session: Session, statement: Statement, assumptions: Sequence[Term]) -> Inquiry:
+    """Raises Unsupported where the names have no one reading."""
+    parts = [part for each in assumptions for part in conjuncts(each)]
+    found = _in_probabilities(_sorted(session, statement, parts))
+    statement, parts = found.statement, [*found.given, *found.constraints]
+    condition = common_condition((statement.objective, *statement.stated, *parts))
+    if condition != TRUE and statement.unknowns.are_plain:
+
+        def plain(term: Term) -> Term:
+            return with_condition(term, TRUE)
+
+        opening = found.opening
+        found = _sorted(session, statement.rewritten(plain), list(map(plain, parts)), condition)
+        found.opening = opening
+    if found.frame.sources(found.statement.objective):
+        names = ", ".join(sorted(found.frame.sources(found.statement.objective)))
+        raise Unsupported(
+            f"the risk depends on the random {names}; "
+            "condition every expectation of the statement and the assumptions on the same variables, or none"
+        )
+    found.implied = tuple(_needed_to_be_defined(found))
+    found.given += found.implied
+    return found
+
+
+def _sorted(session: Session, statement: Statement, parts: Sequence[Term], condition: Term = TRUE) -> Inquiry:
+    unknowns = statement.unknowns
+    constraints = tuple(each for each in parts if each.op != "declare" and unknowns.occur_in(each))
+    given = tuple(each for each in parts if each not in constraints)
+    inputs = (name for head in unknowns.heads if head.args and not head.data.indexed for name in head.free)
+    frame = Frame.of(statement.whole, parts, (*unknowns.names, *bare_names(condition)), inputs)
+    return Inquiry(session, statement, given, constraints, frame, condition)
+
+
+def _in_probabilities(inquiry: Inquiry) -> Inquiry:
+    """An expectation over listed labels is written out, if the kernel agrees."""
+    statement, parts = inquiry.statement, (*inquiry.given, *inquiry.constraints)
+
+    def written_out(term: Term) -> Term:
+        return over_labels(term, parts, inquiry.frame.roles.random)
+
+    other = statement.rewritten(written_out)
+    if other.objective == statement.objective or other.objective.ops & PROBABILITY_OPS != {"prob"}:
+        return inquiry
+    found = _sorted(inquiry.session, other, list(map(written_out, parts)))
+    same = relation(statement.objective, "=", other.objective)
+    judgement = found.judge(found.claim(same, *found.constraints), quick=True)
+    if judgement.status != Status.PROVED:
+        return inquiry
+    shown = relation(statement.abbreviation, "=", other.objective)
+    found.opening.append(Step("Write out the expectation", shown, judgement))
+    return found
+
+
+def _needed_to_be_defined(inquiry: Inquiry) -> Iterator[Term]:
+    """A theorem is about the parameters at which it has a risk. This also finds contradictory assumptions."""
+    objective, unknowns = inquiry.statement.objective, inquiry.statement.unknowns
+    verdict = Verdict(
+        inquiry.judge(inquiry.claim(relation(objective, "=", objective), *inquiry.constraints), quick=True)
+    )
+    if verdict.status == Status.REFUTED:
+        raise InputError(f"{to_text(objective)[:80]} is defined nowhere under the assumptions")
+    for need in map(_as_written, verdict._provided):
+        is_named = not any("#" in name for name in need.free)
+        if is_named and need.op != "exists" and not unknowns.occur_in(need):
+            yield need
+
+
+def _as_written(term: Term) -> Term:
+    return term.data if term.op == "named" else map_args(term, _as_written)
+
+
+def filled_sums(objective: Term, assumptions: Sequence[Term]) -> tuple[Term, ...]:
+    """A sum up to n, of which nothing is assumed but that it is whole, has at least one term."""
+    parts = [part for each in assumptions for part in conjuncts(each) if part.op != "integer"]
+    limited = {name for part in parts for name in _compared(part)}
+    folds = (part.args[1:] for part in subterms(objective) if is_finite_fold(part))
+    return tuple(
+        dict.fromkeys(
+            relation(upper, ">=", lower)
+            for lower, upper in folds
+            if upper.op == "var" and upper.data in objective.free - limited and not lower.free
+        )
+    )
+
+
+def _compared(term: Term) -> frozenset[str]:
+    """Its names, apart from those that are only the end of a range."""
+    if term.op in ("sum", "product", "forall"):
+        return frozenset()
+    return frozenset().union(*map(_compared, term.args)) if term.args else term.free
