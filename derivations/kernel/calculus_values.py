@@ -139,8 +139,10 @@ def _computed(context: Context, node: Term, as_rank: bool) -> Computed:
 def _wants_closed_form(context: Context, node: Term) -> bool:
     if any(map(is_infinite, node.args[1:])):
         return True
+    if "apply" in node.args[0].ops:
+        return False
     count = context.constant(node.args[2] - node.args[1])
-    return "apply" not in node.args[0].ops and (count is None or count >= LONGEST_WRITTEN_OUT)
+    return count is None or count >= LONGEST_WRITTEN_OUT
 
 
 def _by_cases(
