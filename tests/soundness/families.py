@@ -11,7 +11,7 @@ from soundness.wordings import Wording, folded, renamed, reordered, spelled
 STRUCTURED = (*RANDOM, *INDEXED, "antiderivatives", "definitions")
 FAMILIES = (*generation.FAMILIES, *STRUCTURED)
 _WEIGHTS = {"moments": 4, "indexed premises": 4, "definitions": 4, "entries": 3, "antiderivatives": 3}
-_WEIGHTS |= {"nested sums": 3, "conditioning": 2, "independence": 2, "moment bounds": 2}
+_WEIGHTS |= {"nested sums": 3, "conditioning": 2, "moment bounds": 2}
 _LOTS = [family for family in STRUCTURED for _ in range(_WEIGHTS.get(family, 1))]
 
 

@@ -11,7 +11,7 @@ import math
 import operator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise, product
 
 import mpmath
@@ -407,11 +407,26 @@ def _are_independent(point, variables):
     return all(chance_of(*pairs) == math.prod(map(chance_of, pairs)) for pairs in product(*options))
 
 
+@lru_cache
+def _uncovered(tree):
+    """The names that its value may turn on at an outcome: those outside moments, and those after a bar."""
+    if op_of(tree) in MOMENTS:
+        return {each for each in tree[1 + MOMENTS[tree[0]] :] if isinstance(each, str)}
+    if op_of(tree) in (None, "index"):
+        return symbols(tree)
+    return set() if tree[0] == "independent" else set().union(*map(_uncovered, tree[1:]))
+
+
+def at_each_outcome(formula, point):
+    """One stands for all if the formula is the same at each."""
+    world = point[WORLD]
+    outcomes = world.outcomes if _uncovered(formula) & world.random else world.outcomes[:1]
+    return (point | at for _, at in outcomes)
+
+
 def almost_surely(formula, point):
     """As `outcome`, but of all the outcomes of the point's world."""
-    if WORLD not in point or op_of(formula) == "independent":
-        return outcome(formula, point)
-    found = {outcome(formula, point | at) for _, at in point[WORLD].outcomes}
+    found = {outcome(formula, each) for each in at_each_outcome(formula, point)}
     return next(result for result in (False, Undefined, Unsure, True) if result in found)
 
 

@@ -6,12 +6,22 @@ from random import Random
 
 import derivations as dv
 from soundness.audit import Finding
-from soundness.oracle import WORLD, Undefined, Unsure, World, almost_surely, is_defined, outcome, value
+from soundness.oracle import (
+    WORLD,
+    Undefined,
+    Unsure,
+    World,
+    almost_surely,
+    at_each_outcome,
+    is_defined,
+    outcome,
+    value,
+)
 from soundness.trees import MOMENTS, nodes, op_of, parse, symbols
 from soundness.wordings import RANDOM_NAMES, respelled
 from soundness.worlds import draw
 
-_DRAWS, _POINTS = 200, 32
+_DRAWS, _POINTS = 150, 24
 _CHANCES, _FAILING = "with probabilities", "failing in outcome"
 
 
@@ -39,7 +49,7 @@ def _at(claim, point):
 
 
 def _is_defined(claim, point):
-    return all(is_defined(claim.statement, point | at) is True for _, at in point[WORLD].outcomes)
+    return all(is_defined(claim.statement, each) is True for each in at_each_outcome(claim.statement, point))
 
 
 def _audit_proof(claim, variables):

@@ -6,7 +6,7 @@ Text is read with Python's `ast`, so nothing here shares code with the package.
 import ast
 import re
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 INFIX = (*RELATIONS, "+", "-", "*", "/", "**", "and", "or", "=>", "<=>", "in", "not in")
@@ -118,9 +118,10 @@ def op_of(tree):
     return tree[0] if isinstance(tree, tuple) else None
 
 
+@lru_cache
 def symbols(tree):
     """Its names, and those of its indexed families."""
-    return names(tree) | {part[1][0] for _, part in nodes(tree) if op_of(part) == "index"}
+    return frozenset(names(tree) | {part[1][0] for _, part in nodes(tree) if op_of(part) == "index"})
 
 
 def bound_by(tree):
