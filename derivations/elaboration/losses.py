@@ -28,14 +28,15 @@ class ClassTerms(NamedTuple):
     guesses: tuple[str, ...]
 
 
-def by_class(loss: Term, weight: Term, labels: tuple[int, int]) -> ClassTerms:
+def by_class(loss: Term, weight: Term, assumptions: Sequence[Term], labels: tuple[int, int]) -> ClassTerms:
     """`labels` has the positive one first."""
     losses, weights = (
         (_for_class(term, labels[0], labels), _for_class(term, labels[1], labels)) for term in (loss, weight)
     )
     _check_loss(loss, losses[0])
     _check_names(weights[0], "weight", ("F", "eta"))
-    return ClassTerms(losses, weights, parameter_guesses(*losses, *weights, reserved=("F", "prior")))
+    guesses = parameter_guesses(*losses, *weights, *assumptions, reserved=("y", "F", "eta", "prior"))
+    return ClassTerms(losses, weights, guesses)
 
 
 def measure_guesses(measure: Term, assumptions: Sequence[Term]) -> tuple[str, ...]:

@@ -46,6 +46,8 @@ class _PaperPrinter(LatexPrinter):
         self.families = {part.data.name for part in subterms(root) if part.op == "apply"}
 
     def name(self, name: str) -> str:
+        if name.endswith("_") and name[:-1].isalpha():  # a new letter, beside the user's of that name
+            return rf"\tilde{{{self.name(name[:-1])}}}"
         # The prior of the positive class, by a symbol that is neither the number pi nor a name of the user's.
         return r"\pi_{+}" if name == "prior" else super().name(name)
 

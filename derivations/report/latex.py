@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from .layout import Display, EndOfProof, Math, Paragraph, Piece, Styled, paragraphs
+from .layout import Display, Math, Paragraph, Piece, Styled, paragraphs
 from .page import Page
 
 _ESCAPES = {
@@ -61,15 +61,13 @@ def _piece(piece: Piece) -> str:
 
 def _paragraph(paragraph: Paragraph) -> str:
     style = paragraph[0].style if isinstance(paragraph[0], Styled) else ""
-    if isinstance(paragraph[-1], EndOfProof) and isinstance(paragraph[-2], Display):
-        paragraph = [*paragraph[:-2], Display(paragraph[-2].latex + r" \tag*{$\square$}")]
     body = "".join(map(_piece, paragraph)).replace(" \n", "\n").rstrip()
     return rf"\par{_SPACE_BEFORE.get(style, '')}\noindent {body}" + r"\par\nopagebreak" * (style == "title")
 
 
 def render(page: Page) -> str:
     """A fragment that can be pasted into a document."""
-    return "\n".join(map(_paragraph, paragraphs(page)))
+    return "\n".join(map(_paragraph, paragraphs(page, r"\tag*{$\square$}")))
 
 
 def document(fragments: Iterable[str]) -> str:

@@ -202,5 +202,14 @@ def _drafts(page: Page) -> Iterator[_Draft]:
     yield from _rows(page.remarks)
 
 
-def paragraphs(page: Page) -> list[Paragraph]:
-    return list(map(_finished, _drafts(page)))
+def paragraphs(page: Page, box: str = r"\qquad \blacksquare") -> list[Paragraph]:
+    """`box` is the LaTeX that ends a proof within a displayed formula."""
+    found = list(map(_finished, _drafts(page)))
+    for paragraph in found:
+        if (
+            len(paragraph) > 1
+            and isinstance(paragraph[-1], EndOfProof)
+            and isinstance(paragraph[-2], Display)
+        ):
+            paragraph[-2:] = [Display(f"{paragraph[-2].latex} {box}")]
+    return found

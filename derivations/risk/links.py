@@ -89,7 +89,7 @@ def _as_a_multiple(analysis: Analysis, expanded: Term) -> Derived | None:
     factor, unweighted = add(*analysis.setting.shares), _ENTROPY if is_entropy else unweighted
     if expanded.size <= factor.size + unweighted.size + posterior.size:
         return None
-    letter = var(fresh_name("q", analysis.task.objective.free))
+    letter = var(fresh_name("q", analysis.task.names))
     short = apply(Head("H"), letter)
     meaning = relation(short, "=", substitute(unweighted, {"eta": letter}))
     words = "the entropy " if is_entropy else "the unweighted loss's own "

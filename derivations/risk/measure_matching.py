@@ -103,7 +103,7 @@ def bayes_step(analysis: Analysis) -> Step:
 
 def ratio_of(analysis: Analysis) -> Term:
     """The variable for the likelihood ratio."""
-    return var(fresh_name("lambda", analysis.task.objective.free))
+    return var(fresh_name("lambda", analysis.task.names))
 
 
 class _Namer:
@@ -187,7 +187,7 @@ class _Namer:
                 is_sign = letter != name
                 scaled = _scaled(tidy(context, factor), call("sign", var(letter)) if is_sign else var(letter))
                 given = relation(ETA, "!=", PRIOR) if is_sign else TRUE
-                if letter not in self.task.objective.free and (not is_sign or self.may_differ()):
+                if letter not in self.task.names and (not is_sign or self.may_differ()):
                     equation, meaning = relation(F, "=", scaled), self.meaning(letter)
                     step = self.step("that is", equation, meaning, given)
                     if is_established(step):
@@ -235,7 +235,7 @@ class _Namer:
         return bool(prover_of(self.session).samples(context, _GAIN))
 
     def sign_only(self) -> Naming | None:
-        if "l" in self.task.objective.free or not self.may_differ():
+        if "l" in self.task.names or not self.may_differ():
             return None
         signs = relation(call("sign", F), "=", call("sign", var("l")))
         meaning, given = self.meaning("l"), relation(ETA, "!=", PRIOR)
@@ -273,8 +273,9 @@ def naming_of(
             return named._replace(in_ratio=naming.in_ratio, steps=(*naming.steps, *named.steps))
         if confirmation().status == Status.PROVED:
             if naming.in_ratio and (growth := namer.growth(naming.in_ratio)):
-                meaning = None if "l" in analysis.task.objective.free else namer.meaning("l")
-                name, steps = f"a new measure, {growth[0]} in l", (*naming.steps, growth[1])
+                meaning = None if "l" in analysis.task.names else namer.meaning("l")
+                name = f"a new measure, {growth[0]} in {'l' if meaning else 'the likelihood ratio'}"
+                steps = (*naming.steps, growth[1])
                 return Naming(name, naming.in_ratio, steps, meaning=meaning, growth=growth[0])
             return naming._replace(name="a new measure")
     return naming

@@ -203,7 +203,7 @@ class Findings(NamedTuple):
         if self._has_prior:
             symbols.append((relation(PRIOR, "=", PRIOR_OF_1), "the prior"))
             ranges.append(all_of(*is_a_probability(PRIOR)))
-        parameters = sorted(self.analysis.task.objective.free - {"F", "eta", "prior"})
+        parameters = sorted(self.analysis.task.names - {"F", "eta", "prior"})
         letters = self._letters[:1] if self.naming.growth else self._letters  # that is said of the ratio
         symbols += [*letters, *((var(name), "a constant") for name in parameters)]
         assumed = in_words([*ranges, *self._assumptions])

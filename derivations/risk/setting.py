@@ -117,7 +117,7 @@ def _read(session: Session, loss: object, weight: object, assume: object, labels
     weight_name, (weighting, premises) = read_weight(reader, weight, names)
     own = read_conditions(reader, sources, "F, eta, prior and the parameters", reading.term)
     stated = tuple(dict.fromkeys((*own, *reading.premises, *premises)))
-    losses, weights, guesses = by_class(reading.term, weighting, pair)
+    losses, weights, guesses = by_class(reading.term, weighting, stated, pair)
     with with_hints(reading.term, weighting, *stated):
         domain, rest, is_narrowed = _checked_ranges(session, losses, weights, stated, pair)
     if is_narrowed:

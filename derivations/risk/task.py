@@ -60,6 +60,11 @@ class Task:
         return self.domain.formula(self.name)
 
     @property
+    def names(self) -> frozenset[str]:
+        """Those in use, which a new letter must avoid."""
+        return self.objective.free.union(self.bounds.free, *(each.free for each in self.assumptions))
+
+    @property
     def tactic(self) -> Tactic:
         return partial(tactic_for, self.name, self.pivot)
 

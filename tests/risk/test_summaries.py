@@ -31,6 +31,13 @@ def test_nothing_is_said_of_a_case_that_the_assumptions_rule_out():
     assert dv.minimize("hinge", "balanced", "eta = prior").measure is None
 
 
+def test_a_summary_uses_no_letter_that_is_a_parameter():
+    scaled = dv.minimize("exp(-l*y*F)", "balanced", "l > 0")  # its minimiser falls as this l grows
+    assert scaled.measure == "a new measure, increasing in the likelihood ratio"
+    bounded = dv.minimize("squared", "balanced", ["-lambda <= F <= lambda", "lambda > 1"]).to_dict()
+    assert bounded["in_likelihood_ratio"] == "F = (lambda_ - 1)/(lambda_ + 1)"
+
+
 def test_a_measure_that_fails_at_a_tie_is_shown_with_that_condition():
     hinge = dv.minimize("hinge", "balanced")
     assert re.search(r"measure +sign\(l\) +if eta != prior", str(hinge))
