@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from .files import Access
 
 SUFFIXES = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 _LIST, _TRUTH, _FILE = "a list of strings", "true or false", "the name of a file"
@@ -69,9 +70,10 @@ class Settings:
 
 
 def _table(path: Path) -> dict[str, Any] | None:
-    try:
-        tools = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("tool")
-    except (OSError, ValueError) as error:
+    text = Access().read(path)
+    try:  # a broken one that is not about this program, such as a template, is none of its business
+        tools = tomllib.loads(text).get("tool") if "derivations" in text else None
+    except ValueError as error:
         raise InputError(f"{path}: {error}") from None
     table = tools.get("derivations") if isinstance(tools, dict) else None
     if table is not None and not isinstance(table, dict):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -40,6 +41,7 @@ dl { display: grid; grid-template-columns: max-content 1fr; gap: .15em 1em; marg
 dt { opacity: .7 } dd { margin: 0 }
 """
 _COLUMNS = ("refuted", "suspect", "proved", "undecided", "unread", "given")
+_BEFORE_A_SIGN = frozenset("([,=<>≤≥≠")
 _ATTRIBUTES = frozenset((
     "mathvariant", "stretchy", "fence", "form", "accent", "width", "linethickness", "displaystyle",
     "columnalign", "movablelimits", "minsize", "maxsize", "lspace", "rspace",
@@ -56,6 +58,9 @@ def _markup(node: Element) -> str:
     attributes = "".join(
         f' {key}="{html.escape(value)}"' for key, value in node.items() if key in _ATTRIBUTES
     )
+    for before, sign in pairwise(node if tag == "mrow" else ()):
+        if html.unescape(sign.text or "") == "−" and html.unescape(before.text or "") in _BEFORE_A_SIGN:
+            sign.set("form", "prefix")  # else it is spaced like a subtraction
     inside = html.escape(html.unescape(node.text or "")) + "".join(map(_markup, node))
     return f"<{tag}{attributes}>{inside}</{tag}>"
 

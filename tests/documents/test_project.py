@@ -72,6 +72,12 @@ def test_each_file_has_the_nearest_settings_and_else_those_of_this_folder(run, w
     assert dv.check("../own/a.md").counts["refuted"] == 1
 
 
+def test_a_broken_pyproject_of_something_else_is_passed_over(run, write):
+    write("{{ template }}", "template/pyproject.toml")
+    write(FALSE, "template/a.md")
+    assert run().exit_code == 1
+
+
 def test_the_macros_option_names_a_file(run, write):
     write(WITH_MACRO)
     write(MACRO, "macros.sty")

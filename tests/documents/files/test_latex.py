@@ -48,6 +48,7 @@ CONDITIONS = [
     (r"\newcommand\E[1][]{E\ifthenelse{\equal{#1}{}}{}{_#1}} $\E \E[p]$", "EE_p"),
     (r"\def\E#1{E\if\relax\detokenize{#1}\relax\else_#1\fi} $\E{} \E{\pi}$", r"EE_\pi"),
     (r"\def\E#1{E\ifx&#1&\else_#1\fi} $\E{} \E{p}$", "EE_p"),
+    (r"$a\ifhmode x\fi$ \ifvmode \else \fi $b$", "a b"),
     (r"\def\R{\ifmmode R\else$R$\fi} \R $\R^2$", "R R^2"),
     ("$a$ \\endinput $b$\n$x$", "a b"),
     (r"\ifdim\textwidth>1cm \def\c{1} \else \def\c{2} \def\d{3} \fi $\c\d$", r"\c3"),

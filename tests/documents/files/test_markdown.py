@@ -32,6 +32,9 @@ def notebook(*cells):
         ("a.md", "> ```math\n> a\n> > b\n> ```", "a>b"),
         ("a.md", "---\njupytext:\n  format_name: myst\n---\n% $x$\n$a$", "a"),
         ("a.md", "% of $a$", "a"),
+        ("a.md", r"$\mode \empty \or$", r"\mode\empty\or"),
+        ("a.md", "\\def\\c is no definition.\n\n$a^{2}$", "a^{2}"),
+        ("a.qmd", "\\usepackage{bm,physics}\n$\\vb a$", r"\mathbf{a}"),
         (
             "a.md",
             "{% math %}a{% endmath %} {% comment %}$x$\n\n$x${% endcomment %} {% raw %}$b${% endraw %}",
@@ -144,6 +147,10 @@ def test_an_included_file_is_read_unless_it_is_outside_the_confines(typeset, wri
     formulas, (warning,) = typeset(outward, f"book/{name}", access=Access(tmp_path / "book"))
     assert formulas == r"\c"
     assert "leads out of" in warning
+
+
+def test_further_macros_may_be_a_configuration_of_mathjax(typeset, write):
+    assert typeset(r"$\sq a$", "a.md", macros=[write(SCRIPT, "own.js")]) == ("a^2", [])
 
 
 def test_a_header_that_is_not_yaml_costs_a_warning(typeset):

@@ -40,6 +40,7 @@ _ESCAPED = {r"\_": "_", r"\'": "'", r"\*": "*"}
 _ENTITIES = re.compile(r"&(?:amp;)?(lt|gt|amp);")
 _PARAGRAPH = re.compile(r"\n[ \t]*\n(?:#+ \w|[A-Z][a-z]*,? [a-z]{2,},? [a-z]{2,}\b)")
 _DEEPEST_INCLUDE = 20
+_LONGEST_DEFINITION = 5000
 
 
 class _Div(NamedTuple):
@@ -54,9 +55,10 @@ class MarkdownScanner:
     def __init__(self, path: Path, macros: Sequence[Path], access: Access, first_text: str) -> None:
         self.tex = Scanner(path, access)
         self.tex.scopes.are_local = False  # as in MathJax
+        del self.tex.expander.meanings[r"\empty"]  # which is the empty set there
         self.tex.read_macro_files(macros)
         self.document = self.tex.document
-        self.site = Site(path, Source(path, first_text).text, self.tex)
+        self.site = Site(path, Source(path, first_text).text, self.tex, macros)
         self.divs: list[_Div] = []
         self.reading = [real(path)]
 
@@ -101,7 +103,9 @@ class _Page:
     def scan(self, *, has_code: bool) -> None:
         front = FRONT_MATTER.match(self.text)
         at, self.has_code = front.end() if front else 0, has_code
-        found = regions(self.source, self.text[at:], self.source.line_of(at), runs_code=self.runs_code)
+        found = regions(
+            self.source, IMAGE.sub("", self.text[at:]), self.source.line_of(at), runs_code=self.runs_code
+        )
         for region in [*(found if has_code else ()), Region(len(self.text), len(self.text))]:
             at = self._running_text(at, region.start)
             if at > region.start:  # it only looked like a block, being inside a formula or a comment
@@ -172,7 +176,9 @@ class _Page:
         if opener["liquid"]:
             return self._liquid(opener)
         if opener["tex"]:
-            return self.tex.read_command(self.source, opener.start())
+            limit = min(opener.start() + _LONGEST_DEFINITION, len(self.text))
+            gap = _BLANK_LINE.search(self.text, opener.start(), limit)
+            return self.tex.read_command(self.source, opener.start(), gap.start() if gap else limit)
         if opener["percent"]:
             self._comment(opener[0], opener.start(), opener.end())
         elif name := opener["shortcode"] or opener["snippet"]:

@@ -6,7 +6,7 @@ Nothing in them is run. Python and JavaScript are only searched for a table of m
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from pathlib import Path
 
@@ -36,6 +36,7 @@ _MARKS = {
     **dict.fromkeys(("mkdocs.yml", "mkdocs.yaml"), Dialect.MKDOCS),
     "_config.yml": Dialect.JEKYLL,
 }
+_CONFIGURATIONS = (".js", ".json", ".html", ".py", ".yml", ".yaml")
 _TEMPLATES = ("_includes/**/*.html", "_layouts/*.html")
 _TEXT_KEYS = frozenset(("header-includes", "preamble", "include-before", "text"))
 _FILE_KEYS = frozenset((
@@ -55,7 +56,8 @@ _ENTRY = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _PHYSICS = re.compile(r"\[tex\]/physics")
-_RAW_FENCE = re.compile(r"^\s*```.*", re.MULTILINE)
+_RAW_FENCE = re.compile(r"^[ \t]*```.*", re.MULTILINE)
+_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 def _unquoted(literal: str) -> str:
@@ -65,10 +67,13 @@ def _unquoted(literal: str) -> str:
 
 
 class Site:
-    def __init__(self, page: Path, first_text: str, tex: Scanner) -> None:
+    def __init__(self, page: Path, first_text: str, tex: Scanner, macros: Sequence[Path]) -> None:
         self.tex, self.inputs = tex, tex.inputs
         self.root, self.dialect = page.parent, Dialect.PLAIN
         self._read: set[Path] = set()
+        for path in macros:
+            if path.suffix.lower() in _CONFIGURATIONS:
+                self._read_file(path, str(page))
         self._find_configuration(page)
         front = FRONT_MATTER.match(first_text)
         header = front[1] if front else ""
@@ -105,11 +110,12 @@ class Site:
         if suffix in (".yml", ".yaml"):
             self._read_settings(source)
             return
-        self.read_script(source.text)
+        text = _HTML_COMMENT.sub("", source.text)
+        self.read_script(text)
         if suffix == ".rmd" and (front := FRONT_MATTER.match(source.text)):
             self._read_settings(Source(path, front[1]), first_line=2)
-        if suffix not in (".py", ".js", ".r"):
-            self._read_tex(path, source.text)
+        if suffix not in (".py", ".js", ".json", ".r"):
+            self._read_tex(path, text)
 
     def _read_tex(self, path: Path, text: str) -> None:
         if "\\" in text:

@@ -76,6 +76,9 @@ class Conditions:
             r"\iftrue": lambda: Truth.TRUE,
             r"\iffalse": lambda: Truth.FALSE,
             r"\ifmmode": lambda: Truth.of(self.in_formula),
+            **dict.fromkeys(
+                (r"\ifhmode", r"\ifvmode"), lambda: Truth.FALSE if self.in_formula else Truth.UNSETTLED
+            ),
             r"\if": self._same_character,
             r"\ifx": self._same_meaning,
             r"\ifnum": self._numbers_compare,

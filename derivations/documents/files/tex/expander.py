@@ -113,6 +113,8 @@ class Expander:
         if isinstance(meaning, Macro):
             return self.call(meaning, token)
         command = self.commands.get(meaning if isinstance(meaning, str) else name)
+        if name == r"\or" and not self.conditions.open:  # MathJax has it as a connective
+            return False
         if command is None:
             return self.conditions.enter_unknown(token)
         self._nesting += 1
@@ -147,7 +149,9 @@ class Expander:
     def spend(self, tokens: int, place: Token) -> None:
         self.allowance -= tokens
         if self.stream.looked_ahead > self.allowance:
-            raise place.error("the macros up to here expand to too much text; is there a loop?")
+            raise place.error(
+                "the text up to here takes too much work to read; is there a loop, or an open bracket?"
+            )
 
     def abandon(self, call: Token) -> None:
         """Drop what a runaway call has brought, and never expand that macro again."""
@@ -205,7 +209,7 @@ class Expander:
             for definition in self._definers[name](token.spelt(name)):
                 self.define(definition._replace(globally=definition.globally or self._is_global))
             self._is_global = False
-            self.spend(1, token)
+            self.spend(len(self.scopes.groups), token)
         else:
             self._is_global &= name in (r"\long", r"\protected") or token.is_space
             return False

@@ -68,18 +68,19 @@ class Scanner:
         self.stream.open(Frame(source, start, end))
         self.run()
 
-    def read_command(self, source: Source, start: int) -> int:
+    def read_command(self, source: Source, start: int, limit: int) -> int:
         """Carry out the one definition or input that starts here, and tell where it ends."""
         stream, floor = self.stream, len(self.stream.frames) + 1
-        stream.open(frame := Frame(source, start, len(source.text)))
-        try:
-            while (token := stream.take()) and not self.expander.carry_out(token):
-                if not (self.expander.expand(token) and token.text == r"\DeclareMathOperator"):
-                    break
-        except Runaway as runaway:
-            raise runaway.error() from None
-        while len(stream.frames) > floor:
-            self.run()
+        stream.open(frame := Frame(source, start, limit))
+        token = stream.take()
+        while token:
+            try:
+                _ = self.expander.carry_out(token) or self.expander.expand(token)
+            except Runaway as runaway:
+                raise runaway.error() from None
+            while len(stream.frames) > floor:
+                self.run()
+            token = stream.take() if frame.waiting and frame.waiting[-1].start == start else None
         stream.close()
         return min((token.start for token in frame.waiting if token.start > start), default=frame.at)
 
@@ -148,6 +149,7 @@ class Scanner:
 
     def _command(self, token: Token) -> None:
         stream, name = self.stream, self.expander.name_of(token)
+        self.expander.spend(0, token)
         if name == "$":
             self._formula("$$" if stream.accept("$", past_spaces=False) else "$", token)
         elif name in _CLOSERS:
