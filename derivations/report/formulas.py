@@ -10,13 +10,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernel import FALSE, ONE, RELATIONS, TRUE, Term, mul, num, subterms, var
+from ..kernel import FALSE, ONE, RELATIONS, TRUE, ZERO, Term, exp, indicator, mul, negate, num, subterms, var
 from ..notation.latex.printer import LatexPrinter
 from ..notation.printer import Level, Printed
 from ..notation.shapes import is_chain, repeated_derivative
 
 # Widths are in characters. A line of a one-column paper holds about 70.
-LINE, _SHORT_SIDE = 66, 18
+LINE, _SHORT_SIDE, _WIDEST_INLINE = 66, 18, 34
 _SIGNS = {"!=": r"\neq", "<=": r"\leq", ">=": r"\geq"}
 _CONNECTIVES = {"implies": r"\implies", "iff": r"\iff", "and": r"\text{and }", "or": r"\text{or }"}
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
@@ -24,7 +24,8 @@ _WIDTHS = {
     **dict.fromkeys((r"\left", r"\right", r"\mathit", r"\mathrm", r"\mathbb", r"\mathbf", r"\text"), 0.0),
     **dict.fromkeys((r"\operatorname", r"\mathop", r"\,", "(", ")", "|", ","), 0.6),
     **dict.fromkeys(("+", "-", "=", "<", ">", r"\leq", r"\geq", r"\neq", r"\in", r"\quad", r"\sqrt"), 2.2),
-    r"\mid": 1.8,
+    **dict.fromkeys((r"\mid", r"\cap", r"\cup", r"\cdot"), 1.9),
+    r"\neg": 1.3,
     **dict.fromkeys((r"\log", r"\exp", r"\sin", r"\cos", r"\max", r"\min", r"\inf", r"\lim", r"\sum"), 3.2),
     **dict.fromkeys((r"\implies", r"\iff", r"\arctan"), 5.5),
 }
@@ -43,11 +44,14 @@ def _is_event(term: Term) -> bool:
 class _PaperPrinter(LatexPrinter):
     def __init__(self, root: Term) -> None:
         super().__init__(root)
+        self.has_eulers_number = exp(ONE) in subterms(root)
         self.families = {part.data.name for part in subterms(root) if part.op == "apply"}
 
     def name(self, name: str) -> str:
         if name.endswith("_") and name[:-1].isalpha():  # a new letter, beside the user's of that name
             return rf"\tilde{{{self.name(name[:-1])}}}"
+        if name == "e" and not self.has_eulers_number:
+            return name
         # The prior of the positive class, by a symbol that is neither the number pi nor a name of the user's.
         return r"\pi_{+}" if name == "prior" else super().name(name)
 
@@ -68,7 +72,7 @@ class _PaperPrinter(LatexPrinter):
     def print_div(self, term: Term) -> Printed:
         top, bottom = term.args
         *factors, last = top.args if top.op == "mul" else (top,)
-        if _is_log(last) and "call" not in bottom.ops:
+        if (_is_log(last) or (last.op == "cases" and factors)) and bottom.ops.isdisjoint(("call", "cases")):
             return self.print_mul(mul(mul(*factors) / bottom, last))
         if top.op == "neg" and _is_log(top.args[0]):
             return self.show(-(top.args[0] / bottom))
@@ -79,6 +83,11 @@ class _PaperPrinter(LatexPrinter):
         if argument.op == "var" or (argument.op == "div" and "call" not in argument.ops):
             return Printed(rf"\log {self.text(argument)}", Level.PRODUCT, is_open=True)
         return super().print_call(term)
+
+    def print_cases(self, term: Term) -> Printed:
+        if len(term.args) == 4 and (term.args[0], *term.args[2:]) == (ZERO, ONE, TRUE):
+            return super().print_cases(indicator(negate(term.args[1])))
+        return super().print_cases(term)
 
     def print_apply(self, term: Term) -> Printed:
         if term.data.indexed or any(term.data.orders):
@@ -172,7 +181,8 @@ class _PaperPrinter(LatexPrinter):
                 found += _led(_SIGNS.get(link.op, link.op), self.lines(link.args[1], room - 3))
             return found
         if term.op in _CONNECTIVES:
-            first, *rest = (self.operand(each, Level.NOT, room - 6) for each in args)
+            level = Level.NOT if term.op in ("and", "or") else Level.OR
+            first, *rest = (self.operand(each, level, room - 6) for each in args)
             return [*first, *(line for each in rest for line in _led(_CONNECTIVES[term.op], each))]
         return self.broken_value(term, room) or [whole]
 
@@ -192,10 +202,14 @@ class _PaperPrinter(LatexPrinter):
             if len(bottom) == 1 and args[0] != ONE:
                 return self.broken_value(mul(ONE / args[1], args[0]), room)
             return _packed([*top, *_led(r"\Big/", bottom)], room)
-        if term.op == "call" and len(args) == 1:
-            name, _, rest_of = super().print_call(term.with_args([num(0)])).text.partition("(0)")
-            if not rest_of and "0" not in name:
-                return _led(name, _bracketed(self.lines(args[0], room - 6)))
+        if term.op in ("call", "apply") and args:
+            zeros = term.with_args([num(0)] * len(args))
+            name, found, rest_of = self.text(zeros).partition(f"({self.joined(', ', zeros.args)})")
+            if found and not rest_of:
+                listed = [self.lines(each, room - 8) for each in args]
+                for each in listed[:-1]:
+                    each[-1] += ","
+                return _led(name, _bracketed(_packed([line for each in listed for line in each], room - 8)))
         if term.op == "cases" and len(args) > 1:
             rows = (
                 [*self.lines(value, room - 6), self.condition("if", when) if when != TRUE else _OTHERWISE]
@@ -283,7 +297,22 @@ class Case(NamedTuple):
     condition: list[str]
 
 
-def case(formula: Term, condition: Term = TRUE, word: str = "if") -> Case:
+def fits_in_a_line(latex: str) -> bool:
+    """Whether it is narrow and low enough for running text."""
+    is_tall = r"\begin" in latex or re.search(r"\\frac\{[^{}]*(\}\{[^{}]*)?\\frac", latex)
+    return width(latex) <= _WIDEST_INLINE and not is_tall
+
+
+def cases(formula: Term, condition: Term = TRUE, word: str = "if") -> list[Case]:
+    """Claims that are joined by "and", and are too long for one line, are listed."""
+    is_list = formula.op == "and" and not is_chain(formula) and width(inline(formula)) > LINE
+    return [
+        _case(each, condition, word)
+        for each in (formula.args if is_list and condition == TRUE else [formula])
+    ]
+
+
+def _case(formula: Term, condition: Term, word: str) -> Case:
     if condition == TRUE and formula.op == "implies" and formula.args[1].op in _OPTIMA:
         condition, formula = formula.args
     printer = _PaperPrinter(Term("implies", (condition, formula)))

@@ -10,11 +10,12 @@ from ..kernel import TRUE, Term
 from . import formulas
 from .page import Displayed, Entry, Page, Phrase, Rounded, Row, flat
 
-_WIDEST_INLINE = 34
 _MARKS = ",.:;"
 # A label that ends in one of these is the start of a sentence, or its continuation, and no caption.
 _CONTINUING = ("if", "at", "with", "provided", "since", "where")
-_OPENING = ("assume", "for", "is", "has", "gives", "that", "elsewhere")
+_OPENING = ("assume", "for", "is", "elsewhere")
+_BEFORE_A_FORMULA = ("is", "has", "gives", "that", "then")  # a reason that ends in one needs no colon
+_MOST_IN_A_DISPLAY = 8  # a page cannot end within a display
 
 
 class Math(NamedTuple):
@@ -69,16 +70,18 @@ def _drafted(phrase: Phrase) -> _Draft:
             if not (found and isinstance(found[-1], _Lines)):
                 found.append(_Lines([]))
             assert isinstance(found[-1], _Lines)
-            found[-1].formulas.append(formulas.case(*part))
+            found[-1].formulas.extend(formulas.cases(*part))
+        elif isinstance(part, Rounded) or formulas.fits_in_a_line(_latex(part)):
+            found.append(Math(_latex(part)))
+        elif found[-1:] == [", "] and len(found) > 1 and isinstance(before := found[-2], _Lines):
+            found[-2:] = [_Lines([*before.formulas, *formulas.cases(part)])]
         else:
-            latex = _latex(part)
-            is_wide = formulas.width(latex) > _WIDEST_INLINE or r"\begin" in latex
-            found.append(_Lines([formulas.case(part)]) if is_wide and isinstance(part, Term) else Math(latex))
+            found.append(_Lines(formulas.cases(part)))
     return found
 
 
-def _display(block: _Lines, mark: str) -> Display:
-    rows = formulas.rows(block.formulas, mark)
+def _display(cases: Sequence[formulas.Case], mark: str) -> Display:
+    rows = formulas.rows(cases, mark)
     if len(rows) == 1:
         return Display(rows[0].removeprefix("& ").replace("{-}", "-").replace(" && ", r" \quad "))
     return Display("\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}")
@@ -94,7 +97,9 @@ def _finished(draft: _Draft) -> Paragraph:
             if isinstance(after, str):
                 mark = after[0] if after[0] in _MARKS else ""
                 pending[place + 1] = after.removeprefix(mark).lstrip()
-            found.append(_display(piece, mark))
+            for start in range(0, len(piece.formulas), _MOST_IN_A_DISPLAY):
+                end = start + _MOST_IN_A_DISPLAY
+                found.append(_display(piece.formulas[start:end], "," if piece.formulas[end:] else mark))
         elif piece != "":
             found.append(piece)
     return found
@@ -113,15 +118,15 @@ def _status(status: str) -> Styled:
     return Styled("status", [status])
 
 
-def _runs_on(words: str) -> bool:
-    return words.rpartition(" ")[2] in (*_CONTINUING, *_OPENING)
+def _last_word(words: str) -> str:
+    return words.rpartition(" ")[2].lower()
 
 
 def _sentence(row: Row) -> _Draft:
     label, body = _capitalized(_inline([row.label] if row.label else [])), _drafted(row.phrase)
     if row.status:
         body = [_status(row.status), *(["; ", *body] if body else [])]
-    if _runs_on(row.label):
+    if _last_word(row.label) in (*_CONTINUING, *_OPENING):
         return [*label, " ", *body]
     return [Styled("label", [*label, ":"]), " ", *body] if label else body
 
@@ -159,17 +164,22 @@ def _steps(run: Sequence[Entry], is_marked: bool) -> _Draft:
         draft[-1] = draft[-1].rstrip(".:")
     if is_marked or status != "proved":
         draft += [" (", _status(status), "):"] if draft else [_status(status), ":"]
-    elif draft and not _runs_on(run[0].reason):
+    elif draft and _last_word(run[0].reason) not in _BEFORE_A_FORMULA:
         draft.append(":")
     for entry in run:
         condition, notes = _condition(entry)
         if not (draft and isinstance(draft[-1], _Lines)):
             draft += [*([". Likewise,"] if entry is not run[0] else []), _Lines([])]
         assert isinstance(draft[-1], _Lines)
-        draft[-1].formulas.append(formulas.case(entry.formula, *condition))
+        draft[-1].formulas.extend(formulas.cases(entry.formula, *condition))
         for note in notes:
-            if note.label in _CONTINUING:
-                draft += [f", {note.label} ", *_drafted(note.phrase)]
+            if note.label in (*_CONTINUING, "assume"):  # as a sentence, it would seem to be the next step's
+                draft += [
+                    f", {'assuming' if note.label == 'assume' else note.label} ",
+                    *_drafted(note.phrase),
+                ]
+            elif note.status and not note.label:
+                draft += ["; then it is ", _status(note.status), ": ", *_drafted(note.phrase)]
             else:
                 draft += [". " if note.label else "; ", *_sentence(note)]
     return _ended(draft)

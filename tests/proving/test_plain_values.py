@@ -19,7 +19,9 @@ RESULTS = {
     "measure": partial(dv.measure, "d"),
     "designed loss": partial(dv.loss_for, "d"),
     "Bayes rule": partial(dv.bayes_rule, 3, weight="balanced"),
-    "derivation": lambda: dv.Theorem("T", steps=[dv.Misprint("a + a = 3*a")]).verify(),
+    "derivation": lambda: dv.Theorem(
+        "T", risk="(a - F)**2 + F**2", minimizer="a", steps=[dv.Misprint("a + a = 3*a")]
+    ).verify(),
 }
 
 

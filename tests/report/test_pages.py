@@ -67,13 +67,23 @@ def test_a_fragment_is_the_document_without_its_preamble(cli, pdflatex, words):
 
 def test_long_formulas_are_broken_to_fit_the_page(pdflatex):
     expanded = " + ".join(f"{comb(14, k)}*a**{k}*b**{14 - k}" for k in range(15))
-    results = [dv.prove(f"(a + b)**14 = {expanded}"), dv.bayes_rule(4, weight="balanced")]
+    many = ", ".join(f"a**{k} + b**{k}" for k in range(2, 20))
+    results = [
+        dv.prove(f"(a + b)**14 = {expanded}"),
+        dv.prove(f"g({many}) = g({many})"),
+        dv.bayes_rule(4, weight="balanced"),
+    ]
     log = (
         pdflatex(document(each.to_latex() for each in results))
         .with_suffix(".log")
         .read_text(errors="replace")
     )
     assert "Overfull" not in log
+
+
+def test_a_steps_own_assumption_stays_in_that_steps_sentence():
+    steps = [dv.Line("sqrt(a**2) = a", "First", assume="a > 0"), dv.Line("b + b = 2*b", "Second")]
+    assert "= a,\n\\]\nassuming $a > 0$." in dv.Theorem("T", steps=steps).verify().to_latex()
 
 
 def test_a_verdict_has_no_formula_in_plain_text():
