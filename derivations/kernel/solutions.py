@@ -13,7 +13,7 @@ from .facts import Shown, Tactic, need, need_defined, need_premises, need_true, 
 from .intervals import Span
 from .proofs import Conclusion, Fact
 from .session import NotShown
-from .terms import FALSE, ONE, TRUE, Term, all_of, any_of, iff, implies, relation, substitute
+from .terms import FALSE, ONE, TRUE, Term, all_of, any_of, iff, implies, relation, substitute, var
 
 
 class Part(NamedTuple):
@@ -111,6 +111,26 @@ def instance(context: Context, fact: Fact, values: Mapping[str, Term], tactic: T
     parts = [need_true(context, substitute(premise, values), tactic) for premise in fact.premises]
     statement = substitute(fact.statement, values)
     return Shown(statement, tuple(values.values()), (fact, *parts))
+
+
+@rule("no less than the minimum")
+def bounded_below(context: Context, fact: Fact) -> Shown:
+    """On its domain, an objective is nowhere below its infimum, or its value at its one minimiser."""
+    need_premises(context, fact.premises)
+    statement, name = fact.statement, fact.statement.data
+    if statement.op not in ("argmin", "infimum"):
+        raise NotShown
+    objective, domain, least = statement.args[:3]
+    if statement.op == "argmin":
+        if least.op != "=" or least.args[0] != var(name) or name in least.args[1].free:
+            raise NotShown
+        need_defined(context, least.args[1])
+        least = substitute(objective, {name: least.args[1]})
+    if name in least.free:
+        raise NotShown
+    need_defined(context, least)
+    bound = relation(objective, ">=", least)
+    return Shown(bound if domain == TRUE else implies(domain, bound), (), (fact,))
 
 
 @rule("piece by piece")

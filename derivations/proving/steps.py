@@ -72,8 +72,8 @@ class Step(Displayable):
         return Page((), steps=[entry_of(self)])
 
 
-def entry_of(step: Step, *, moments_exist: bool = False) -> Entry:
-    is_plain = moments_exist and is_established(step)
+def entry_of(step: Step, *, means_exist: bool = False) -> Entry:
+    is_plain = means_exist and is_established(step)
     notes, status = [*step._notes, *([] if is_plain else findings(step.verdict))], str(step.status)
     if step.repair:
         notes += [Row("repair", [step.repair.reason]), Row("", [step.repair._shown], step.repair.status)]
@@ -93,10 +93,14 @@ def overall(steps: Iterable[Step]) -> Status:
 
 
 def is_established(step: Step) -> bool:
-    """Proved, with no proviso but that its expectations exist."""
-    return step.status == Status.PROVED and all(
-        each.op == "exists" and each.args[0].op in PROBABILITY_OPS for each in step.verdict._provided
-    )
+    """Proved, with no proviso but that its means exist."""
+    provided = step.verdict._provided
+    return step.status == Status.PROVED and all(p.op == "exists" and _is_a_mean(p.args[0]) for p in provided)
+
+
+def _is_a_mean(term: Term) -> bool:
+    """A moment, or an integral with an unknown function such as a density."""
+    return term.op in PROBABILITY_OPS or (term.op == "integral" and "apply" in term.ops)
 
 
 class Front(NamedTuple):
@@ -143,13 +147,18 @@ class Derivation(Displayable):
         }
 
     @property
-    def _needs_moments(self) -> bool:
-        return any(step.verdict.provided and is_established(step) for step in self.steps)
+    def _means(self) -> list[str]:
+        """What the steps take to exist, which is said once; or nothing."""
+        provisos = (each for step in self.steps if is_established(step) for each in step.verdict._provided)
+        kinds = sorted(
+            {"integrals" if each.args[0].op == "integral" else "expectations" for each in provisos}
+        )
+        return [" and ".join(kinds)] if kinds else []
 
     def _entries(self) -> list[Entry]:
         derived, own = (
             [
-                entry_of(step, moments_exist=True)
+                entry_of(step, means_exist=True)
                 for step in steps
                 if not (step._routine and is_established(step))
             ]
@@ -159,12 +168,12 @@ class Derivation(Displayable):
         return [*under(heading, derived), *under("Further steps" if derived else "", own)]
 
     def _page(self) -> Page:
-        rows = [*self._front.rows, *[Row("provided", ["the expectations exist"])] * self._needs_moments]
+        rows = [*self._front.rows, *(Row("provided", [f"the {each} exist"]) for each in self._means)]
         return Page([self.title], self.status, rows, self._entries(), remarks=self._front.remarks)
 
     def _typeset_page(self) -> Page:
         statement = [
             *self._front.paragraphs,
-            *[["The expectations are taken to exist."]] * self._needs_moments,
+            *([f"The {each} are taken to exist."] for each in self._means),
         ]
         return Page([self.title], self.status, (), self._entries(), statement, self._front.remarks)

@@ -41,7 +41,7 @@ class Definition:
         loose = [each for each in inquiry.constraints if self._loose_indices(each)]
         closed = [each for each in inquiry.constraints if each not in loose]
         self._uses = unknowns.uses(self._statement.objective, *closed)
-        self._constraints = (*closed, *(part for each in loose for part in self._for_each_entry(each)))
+        self.constraints = (*closed, *(part for each in loose for part in self._for_each_entry(each)))
         needs = (part for each in conditions(self._statement.objective) for part in conjuncts(each))
         is_plain = self._statement.objective.ops.isdisjoint(SYNTAX_OPS) and not self._has_arrays
         # Where the risk is undefined, a claim says nothing anyway; this spares it the proviso.
@@ -108,21 +108,26 @@ class Definition:
     def _allowed(self, point: tuple[Term, ...]) -> Step:
         inquiry, at = self._inquiry, partial(self._unknowns.at, values=point)
         gaps = [use.throughout(_is_defined(use.entry - at(use.entry))) for use in self._uses]
-        formula = all_of(*gaps, *map(at, self._constraints), _is_defined(at(self._statement.objective)))
-        judgement = inquiry.judge(inquiry.claim(formula), quick=True)
+        formula = all_of(*gaps, *map(at, self.constraints), _is_defined(at(self._statement.objective)))
+        # Parameters that leave the variable no value do not meet the assumptions.
+        claim = inquiry.claim(formula, *self.constraints)
+        judgement = inquiry.judge(claim, quick=True)
         if not is_established(Step("", formula, judgement)):
-            judgement = inquiry.judge(inquiry.claim(formula, total=True))
-        if judgement.status == Status.REFUTED:  # but not by parameters at which there is no risk at all
-            other = inquiry.judge(inquiry.claim(formula, _is_defined(self._statement.objective), total=True))
+            judgement = inquiry.judge(claim._replace(total=True))
+        if judgement.status == Status.REFUTED:
+            has_risk = _is_defined(self._statement.objective)
+            other = inquiry.judge(inquiry.claim(formula, *self.constraints, has_risk, total=True))
             if other.status != Status.REFUTED:
-                judgement = Judgement(judgement.claim, reason="it may fail only where the risk is undefined")
+                judgement = Judgement(
+                    claim, reason="it fails, but perhaps only at parameters that leave the risk undefined"
+                )
         shown = all_of(*map(self._shown, inquiry.constraints), Term("exists", (self.at_best,)))
         return Step(Prose("Let ", self._best.equal_to(point), ". It is allowed"), shown, judgement)
 
     def _unbeaten(self, point: tuple[Term, ...]) -> Step:
-        statement, given = self._statement, self._inquiry.claim(all_of(), *self._constraints, *self._range)
+        statement, given = self._statement, self._inquiry.claim(all_of(), *self.constraints, *self._range)
         judgement = self._inquiry.judge(_optimal(given, statement, (), *point))
-        rebuild = partial(_optimal, given, statement, self._constraints)
+        rebuild = partial(_optimal, given, statement, self.constraints)
         return Step(
             "No allowed point does better",
             statement.no_better(statement.abbreviation, self.at_best),
@@ -134,7 +139,7 @@ class Definition:
         inquiry, statement, at = self._inquiry, self._statement, partial(self._unknowns.at, values=point)
         as_good = statement.no_worse(statement.objective, at(statement.objective))
         same = all_of(*(use.throughout(relation(use.entry, "=", at(use.entry))) for use in self._uses))
-        allowed = (*self._constraints, *self._range)
+        allowed = (*self.constraints, *self._range)
         is_random = bool(inquiry.frame.sources(same))  # then it is almost sure, and no premise can vary
         claim = (
             inquiry.claim(same, *allowed, as_good)
@@ -153,7 +158,7 @@ class Definition:
         if not self._unknowns.are_plain or inquiry.frame.sources(condition):
             raise Unsupported("a condition can only be checked for variables that are plain names")
         met = where_defined(condition, self._unknowns.names)
-        own = (*self._constraints, *self._range)
+        own = (*self.constraints, *self._range)
         declarations = (each for each in inquiry.given if self._unknowns.occur_in(each))
         both = (*own, *map(shown, (*own, *declarations)))
         objective, there = statement.objective, shown(statement.objective)
@@ -174,7 +179,7 @@ class Definition:
 
     def meets(self, condition: Term, point: Sequence[Term]) -> Step:
         formula = self._unknowns.at(
-            all_of(*self._constraints, condition, _is_defined(self._statement.objective)), point
+            all_of(*self.constraints, condition, _is_defined(self._statement.objective)), point
         )
         judgement = self._inquiry.judge(self._inquiry.claim(formula, total=True), quick=True)
         return Step("There is such a point", self._unknowns.equal_to(point), judgement)

@@ -136,7 +136,11 @@ class Solved:
             return formula if condition == TRUE else implies(condition, formula)
 
         tactic = partial(_from_letters, self._task, self._solution, self._lettering)
-        judgement = self._inquiry.judge(self._inquiry.claim(about(self._risk)), tactic, quick=True)
+        # A reshaped risk was shown to be the same throughout the bounds.
+        risk = (
+            self._lettering.spelled_out(self._task.objective) if self._lettering.is_reshaped else self._risk
+        )
+        judgement = self._inquiry.judge(self._inquiry.claim(about(risk)), tactic, quick=True)
         return Step(reason, about(self._task.abbreviation), judgement, routine=routine)
 
     def extremes(self) -> Iterator[tuple[Step, Extreme]]:

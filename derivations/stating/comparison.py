@@ -64,11 +64,11 @@ def _as_condition(found: Claim, name: str, unique: bool, stated: Term) -> Claim:
     return found._replace(statement=iff(found.statement, met) if unique else implies(met, found.statement))
 
 
-def with_value_at(inquiry: Inquiry, point: Sequence[Term], shown: Term) -> Step:
+def with_value_at(inquiry: Inquiry, point: Sequence[Term], shown: Term, *constraints: Term) -> Step:
     statement = inquiry.statement
     assert statement.value
     there = statement.unknowns.at(statement.objective, point)
-    rebuild = partial(_as_value, inquiry.claim(TRUE, total=True), there)
+    rebuild = partial(_as_value, inquiry.claim(TRUE, *constraints, total=True), there)
     return _compared(
         inquiry, "The value there", statement.value, rebuild, relation(shown, "=", statement.value)
     )

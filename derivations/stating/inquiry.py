@@ -15,9 +15,11 @@ from ..kernel import (
     Status,
     Term,
     conjuncts,
+    indicator,
     is_finite_fold,
     map_args,
     relation,
+    rewrite,
     subterms,
 )
 from ..kernel.rules import Tactic
@@ -26,6 +28,7 @@ from ..probability import Unsupported, bare_names, over_labels
 from ..proving.claims import Claim, Judgement, judge
 from ..proving.steps import Step, is_established
 from ..proving.verdict import Verdict
+from .separation import separated
 from .statement import Statement
 
 
@@ -95,8 +98,13 @@ def _in_probabilities(inquiry: Inquiry) -> Inquiry:
     """An expectation over listed labels is written out, if the kernel agrees."""
     statement, parts = inquiry.statement, (*inquiry.given, *inquiry.constraints)
 
+    def as_expectation(node: Term) -> Term:
+        if node.op != "prob" or not statement.unknowns.occur_in(node.args[0]):
+            return node
+        return Term("expect", (indicator(node.args[0]), *[node.args[1]] * (node.args[1] != TRUE)))
+
     def written_out(term: Term) -> Term:
-        return over_labels(term, parts, inquiry.frame.roles.random)
+        return over_labels(rewrite(term, as_expectation), parts, inquiry.frame.roles.random)
 
     other = statement.rewritten(written_out)
     if other.objective == statement.objective or other.objective.ops & PROBABILITY_OPS != {"prob"}:
@@ -114,15 +122,20 @@ def _in_probabilities(inquiry: Inquiry) -> Inquiry:
 def _needed_to_be_defined(inquiry: Inquiry) -> Iterator[Term]:
     """A theorem is about the parameters at which it has a risk. This also finds contradictory assumptions."""
     objective, unknowns = inquiry.statement.objective, inquiry.statement.unknowns
-    verdict = Verdict(
-        inquiry.judge(inquiry.claim(relation(objective, "=", objective), *inquiry.constraints), quick=True)
-    )
-    if verdict.status == Status.REFUTED:
-        raise InputError(f"{to_text(objective)[:80]} is defined nowhere under the assumptions")
+    for constraints in dict.fromkeys((inquiry.constraints, ())):
+        claim = inquiry.claim(relation(objective, "=", objective), *constraints)
+        verdict = Verdict(inquiry.judge(claim, quick=True))
+        if verdict.status == Status.REFUTED:
+            raise InputError(f"{to_text(objective)[:80]} is defined nowhere under the assumptions")
     for need in map(_as_written, verdict._provided):
         is_named = not any("#" in name for name in need.free)
         if is_named and need.op != "exists" and not unknowns.occur_in(need):
             yield need
+    if {"integral", "apply"} <= objective.ops:  # no rule could show that these exist
+        parts = subterms(separated(objective, unknowns, inquiry.frame), inside_binders=False)
+        for part in parts:
+            if part.op == "integral" and "apply" in part.ops and not unknowns.occur_in(part):
+                yield Term("exists", (part,))
 
 
 def _as_written(term: Term) -> Term:

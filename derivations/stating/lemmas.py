@@ -6,7 +6,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from ..kernel import RELATIONS, SCOPES, Fact, NotShown, Status, Term, conditions, rules, subterms, var
+from ..kernel import (
+    RELATIONS,
+    SCOPES,
+    Fact,
+    NotShown,
+    Session,
+    Status,
+    Term,
+    conditions,
+    rules,
+    subterms,
+    var,
+)
 from ..kernel.rules import Context, Tactic
 from ..proving.steps import Step
 from ..search.decision import prover_of
@@ -32,10 +44,11 @@ def _from_instances(facts: Sequence[Fact], context: Context, goal: Term) -> Fact
             return rules.by_logic(context, goal, partial(_from_instances, facts))
     inside = context.where_defined(goal)
     found: dict[Term, Fact] = {}
-    tries = [(fact, values) for fact in reversed(facts) for values in _substitutions(fact.statement, goal)]
+    usable = list(_without_minima(context.session, facts))
+    tries = [(fact, values) for fact in reversed(usable) for values in _substitutions(fact.statement, goal)]
     for fact, values in sorted(tries, key=lambda each: not each[1][0])[:_MOST_TRIES]:
         with suppress(NotShown), context.session.share(0.1):
-            lemma = _usable(inside, rules.instance(inside, fact, values[1], prover.at(1)))
+            lemma = _defined(inside, rules.instance(inside, fact, values[1], prover.at(1)))
             found.setdefault(lemma.statement, lemma)
         if len(found) == _MOST_INSTANCES:
             break
@@ -45,9 +58,17 @@ def _from_instances(facts: Sequence[Fact], context: Context, goal: Term) -> Fact
     return prover.search(context, goal, 2)
 
 
-def _usable(context: Context, fact: Fact) -> Fact:
-    if fact.statement.op in ("argmin", "infimum"):
-        raise NotShown
+def _without_minima(session: Session, facts: Sequence[Fact]) -> Iterator[Fact]:
+    """A minimum serves as an inequality."""
+    for fact in facts:
+        if fact.statement.ops.isdisjoint(("argmin", "infimum")):
+            yield fact
+        else:
+            with suppress(NotShown):
+                yield rules.bounded_below(rules.context_of(session, fact.premises), fact)
+
+
+def _defined(context: Context, fact: Fact) -> Fact:
     for condition in conditions(fact.statement):
         rules.need(context, condition)
     return fact

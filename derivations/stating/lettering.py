@@ -27,10 +27,7 @@ from ..kernel import (
     bind,
     conjuncts,
     fresh_name,
-    literal,
     map_args,
-    mul,
-    num,
     relation,
     rewrite,
     substitute,
@@ -43,7 +40,7 @@ from ..risk.task import about
 from ..search.tidy import tidy
 from .inquiry import Inquiry
 from .losses import label_of
-from .separation import separated
+from .separation import folded, separated
 
 _LETTERED = PROBABILITY_OPS | {"sum", "product", "integral"}
 
@@ -68,7 +65,7 @@ class Lettering:
             nodes.setdefault(_key(node), node)
         facts = self._name(risk, sorted(nodes.values(), key=_rank))
         self.objective = (
-            self._neat(self.lettered(opened)) if self.is_reshaped else _folded(self.lettered(risk))
+            self._neat(self.lettered(opened)) if self.is_reshaped else folded(self.lettered(risk))
         )
         if self.objective.ops & SYNTAX_OPS:
             raise NotShown("the variable could not be taken out of the risk's expectations")
@@ -195,20 +192,3 @@ def _key(node: Term) -> Term:
     if node.op not in CALCULUS_OPS:
         return node
     return bind(node.op, "#", substitute(node.args[0], {node.data: var("#")}), *node.args[1:])
-
-
-def _folded(term: Term) -> Term:
-    """Without the factors 1 and -1 that a label leaves in a loss."""
-
-    def fold(node: Term) -> Term:
-        if node.op == "neg" and node.args[0].op == "neg":
-            return node.args[0].args[0]
-        if node.op == "neg" and (value := literal(node.args[0])) is not None and value < 0:
-            return num(-value)
-        units = [arg for arg in node.args if node.op == "mul" and literal(arg) in (1, -1)]
-        if not units:
-            return node
-        rest = mul(*(arg for arg in node.args if arg not in units))
-        return fold(-rest) if sum(literal(each) == -1 for each in units) % 2 else rest
-
-    return rewrite(term, fold)

@@ -113,7 +113,7 @@ def _by_definition(inquiry: Inquiry) -> Optimum | None:
     else:
         point, found = _of_a_candidate(inquiry, definition)
     if found and point and statement.value and found.steps[0].status == Status.PROVED:
-        found.steps.append(with_value_at(inquiry, point, definition.at_best))
+        found.steps.append(with_value_at(inquiry, point, definition.at_best, *definition.constraints))
     return found
 
 

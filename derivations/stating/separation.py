@@ -23,6 +23,7 @@ from ..kernel import (
     moment_parts,
     mul,
     num,
+    rewrite,
     sqrt,
     substitute,
 )
@@ -99,7 +100,9 @@ class _Splitter(NamedTuple):
     def _of_function(self, name: str, argument: list[_Product]) -> list[_Product]:
         if name == "exp" and not any(each.inner and self.unknowns.occur_in(each.outer) for each in argument):
             moving = add(*(_times(each.outer, each.body) for each in argument if each.inner))
-            return [_Product(exp(add(*(e.outer for e in argument if not e.inner))), ((exp(moving), 1),))]
+            return [
+                _Product(exp(add(*(e.outer for e in argument if not e.inner))), ((exp(folded(moving)), 1),))
+            ]
         if name == "exp" or len(argument) > 1:
             raise NotShown
         outer, body = argument[0].outer, argument[0].body
@@ -167,3 +170,20 @@ def _of_moment(node: Term, splitter: _Splitter) -> Term:
         return Term("variance", (x, *given)) if x == y else Term("covariance", (*pair, *given))
 
     return add(*(first[x] * last[y] * spread(x, y) for x in first for y in last if ONE not in (x, y)))
+
+
+def folded(term: Term) -> Term:
+    """Without the factors 1 and -1 that a label or a sign leaves behind."""
+
+    def fold(node: Term) -> Term:
+        if node.op == "neg" and node.args[0].op == "neg":
+            return node.args[0].args[0]
+        if node.op == "neg" and (value := literal(node.args[0])) is not None and value < 0:
+            return num(-value)
+        units = [arg for arg in node.args if node.op == "mul" and literal(arg) in (1, -1)]
+        if not units:
+            return node
+        rest = mul(*(arg for arg in node.args if arg not in units))
+        return fold(-rest) if sum(literal(each) == -1 for each in units) % 2 else rest
+
+    return rewrite(term, fold)

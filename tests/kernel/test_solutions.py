@@ -61,6 +61,21 @@ def test_solution_is_restated_part_by_part(linear):
     assert [solutions.restated(given(), goal, linear, search).statement for goal in goals] == goals
 
 
+def test_a_minimum_bounds_its_objective_below(parabola):
+    context = given("a > 0")
+    for goal, least in ((argmin(parabola, "x = b"), "a*(b - b)**2 + 1"), (infimum(parabola, "1"), "1")):
+        fact = solutions.restated(context, goal, parabola, search)
+        assert solutions.bounded_below(context, fact).statement == term(f"a*(x - b)**2 + 1 >= {least}")
+        with refused():
+            solutions.bounded_below(given(), fact)
+
+
+def test_a_set_of_minimisers_gives_no_bound(linear):
+    fact = solutions.restated(given(), argmin(linear, "0 <= x <= 1 and a*x <= Min(a, 0)"), linear, search)
+    with refused():
+        solutions.bounded_below(given(), fact)
+
+
 def test_part_that_the_context_excludes_is_passed_over(linear):
     assert solutions.restated(given("a > 0"), argmin(linear, "x = 0"), linear, search).parts
 

@@ -174,6 +174,21 @@ def test_a_result_that_is_not_stated_is_found_and_shown(arguments, result):
         ({"risk": "E[(Y - f(X))**2]", "variable": "f(X)", "minimizer": "Y"}, "undecided"),
         ({"risk": "E[abs(Y - F)]", "assume": "random(Y)", "minimizer": "Y"}, "undecided"),
         ({"risk": "E[(Y - F)**2]", "minimizer": "E[Y|X]"}, "refuted"),
+        ({"risk": "E[exp(F - Y) - F]", "minimizer": "-log(E[exp(-Y)])"}, "proved"),
+        (
+            {"risk": "P(y*F <= 0|x)", "assume": "y in {-1, 1}", "minimum": "Min(P(y=1|x), P(y=-1|x))"},
+            "proved",
+        ),
+        ({"risk": "(F + 1)**2", "assume": "0 <= F <= a", "minimizer": 0}, "proved"),  # so a >= 0 is assumed
+        ({"risk": "-log(F) - log(a - F)", "minimizer": "a/2"}, "undecided"),
+        (
+            {
+                "risk": "Integral((t - F)**2*p(t), (t, 0, 1))",
+                "assume": "Integral(p(t), (t, 0, 1)) = 1",
+                "minimizer": "Integral(t*p(t), (t, 0, 1))",
+            },
+            "proved",
+        ),
     ],
 )
 def test_the_claim_that_is_judged_is_the_one_that_was_made(arguments, status):
