@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ..elaboration import Definitions
+from ..elaboration.declarations import Declarations
 from ..elaboration.entries import applications
 from ..kernel import (
+    ONE,
+    PROBABILITY_OPS,
     SYNTAX_OPS,
     Status,
     Term,
@@ -17,15 +20,17 @@ from ..kernel import (
     implies,
     relation,
     substitute,
+    subterms,
 )
 from ..notation import to_text
-from ..probability import Unsupported
+from ..probability import Unsupported, outside_names
 from ..proving.claims import Claim, Judgement
 from ..proving.steps import Step, is_established
 from ..report.page import Prose
 from .comparison import mended, where_defined
 from .inquiry import Inquiry
 from .statement import Statement
+from .unknowns import Use
 
 _MOST_CANDIDATES = 4
 
@@ -40,7 +45,9 @@ class Definition:
         self.at_best = self._best.call(self._statement.label)
         loose = [each for each in inquiry.constraints if self._loose_indices(each)]
         closed = [each for each in inquiry.constraints if each not in loose]
-        self._uses = unknowns.uses(self._statement.objective, *closed)
+        self._uses = list(
+            dict.fromkeys((*self._declared(), *unknowns.uses(self._statement.objective, *closed)))
+        )
         self.constraints = (*closed, *(part for each in loose for part in self._for_each_entry(each)))
         needs = (part for each in conditions(self._statement.objective) for part in conjuncts(each))
         is_plain = self._statement.objective.ops.isdisjoint(SYNTAX_OPS) and not self._has_arrays
@@ -57,6 +64,22 @@ class Definition:
     @property
     def _has_arrays(self) -> bool:
         return any(each.op == "declare" and each.data == "array" for each in self._inquiry.given)
+
+    def _declared(self) -> Iterator[Use]:
+        """A declared array has all its entries, whether or not the risk needs them."""
+        shapes = Declarations.among(self._inquiry.given)[0].shapes
+        for head in (each for each in self._unknowns.heads if each.args and each.data.name in shapes):
+            ranges = zip(head.args, shapes[head.data.name], strict=False)
+            yield Use(head, tuple((index.data, ONE, size) for index, size in ranges))
+
+    def _random_in(self, stated: Term) -> frozenset[str]:
+        """A probability or a mean of the risk would average over these, were the term put in it."""
+        frame, nodes = (
+            self._inquiry.frame,
+            subterms(all_of(self._statement.objective, *self._inquiry.constraints)),
+        )
+        is_averaged = any(node.op in PROBABILITY_OPS and self._unknowns.occur_in(node) for node in nodes)
+        return frame.sources(stated) | (outside_names(stated) & frame.roles.random if is_averaged else set())
 
     def _entries(self, term: Term) -> list[Term]:
         return [each for each in applications(term) if each.data.name in self._unknowns.names]
@@ -96,7 +119,7 @@ class Definition:
     def of_point(self, point: Sequence[Term]) -> Iterator[Step]:
         """The steps up to the first that is refuted."""
         for head, value in zip(self._unknowns.heads, point, strict=True):
-            if random := self._inquiry.frame.sources(value) - (head.free if head.args else frozenset()):
+            if random := self._random_in(value) - (head.free if head.args else frozenset()):
                 raise Unsupported(
                     f"the value {to_text(value)[:60]} for {to_text(head)} depends on the random {min(random)}"
                 )
@@ -155,8 +178,10 @@ class Definition:
     def of_condition(self, condition: Term) -> Iterator[Step]:
         """Each allowed point that meets it is optimal. With `unique`, so is none other, if there is one."""
         inquiry, statement, shown = self._inquiry, self._statement, self._shown
-        if not self._unknowns.are_plain or inquiry.frame.sources(condition):
-            raise Unsupported("a condition can only be checked for variables that are plain names")
+        if not self._unknowns.are_plain or self._random_in(condition):
+            raise Unsupported(
+                "a condition can only be checked for variables that are plain names, and if it is not random"
+            )
         met = where_defined(condition, self._unknowns.names)
         own = (*self.constraints, *self._range)
         declarations = (each for each in inquiry.given if self._unknowns.occur_in(each))

@@ -63,6 +63,8 @@ class Inquiry:
 def inquiry_into(session: Session, statement: Statement, assumptions: Sequence[Term]) -> Inquiry:
     """Raises Unsupported where the names have no one reading."""
     parts = [part for each in assumptions for part in conjuncts(each)]
+    for part in filter(statement.unknowns.occur_in, parts):
+        _check_constraint(statement, part)
     found = _in_probabilities(_sorted(session, statement, parts))
     statement, parts = found.statement, [*found.given, *found.constraints]
     condition = common_condition((statement.objective, *statement.stated, *parts))
@@ -83,6 +85,18 @@ def inquiry_into(session: Session, statement: Statement, assumptions: Sequence[T
     found.implied = tuple(_needed_to_be_defined(found))
     found.given += found.implied
     return found
+
+
+def _check_constraint(statement: Statement, part: Term) -> None:
+    if part.op == "declare" and part.data not in ("array", "constant"):
+        raise Unsupported(f"{to_text(part)} cannot yet be a constraint on the variable")
+    parameters = statement.objective.free.difference(statement.unknowns.names)
+    for side in part.args if part.op == "=" else ():
+        if side.op == "var" and side.data in parameters:
+            raise Unsupported(
+                f"{to_text(part)} may constrain the variable, or define {side.data}; "
+                "put a definition in where=, and write a constraint as a difference that is 0"
+            )
 
 
 def _sorted(session: Session, statement: Statement, parts: Sequence[Term], condition: Term = TRUE) -> Inquiry:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ..elaboration.frames import with_condition
-from ..kernel import TRUE, Exhausted, Head, NotShown, Session, Status, Term, apply, relation
+from ..kernel import TRUE, Exhausted, Head, NotShown, Session, Status, Term, apply, negate, relation
 from ..probability import Unsupported
 from ..proving.claims import Claim, Judgement
 from ..proving.steps import Step, is_established, overall
@@ -39,6 +39,9 @@ def optimum_of(session: Session, statement: Statement, assumptions: Sequence[Ter
     except Unsupported as cause:
         return _open(statement, tuple(assumptions), str(cause))
     found = _settled(inquiry)
+    condition = inquiry.statement.condition
+    if condition and not statement.unique and overall(found.steps) == Status.PROVED:
+        found.steps += _unless_met(inquiry, condition)
 
     def restored(term: Term) -> Term:
         return term if inquiry.condition == TRUE else with_condition(term, inquiry.condition)
@@ -52,6 +55,16 @@ def optimum_of(session: Session, statement: Statement, assumptions: Sequence[Ter
         condition=inquiry.condition,
         guesses=inquiry.frame.guesses if inquiry.frame.roles.is_almost_sure else (),
     )
+
+
+def _unless_met(inquiry: Inquiry, condition: Term) -> list[Step]:
+    """That all points of an empty set are optimal is not what anyone states."""
+    claim = inquiry.claim(negate(condition), *inquiry.constraints)
+    ruling = inquiry.judge(claim, quick=True).ruling
+    if ruling and ruling.failed:
+        return []
+    judgement = Judgement(claim, reason="no allowed point was found that meets it")
+    return [Step("The stated condition can be met", condition, judgement)]
 
 
 def _open(statement: Statement, assumptions: tuple[Term, ...], reason: str) -> Optimum:

@@ -176,8 +176,8 @@ class Text:
     def _settle(self, subject: str, written: Statement) -> None:
         """Give the risk its name, and add what is taken for granted."""
         statement = written.rewritten(self.definitions.expand)
-        statement.check(subject)
         own = list(map(self.definitions.expand, self.assumptions))
+        statement.check(subject, own)
         defaults = (*label_assumptions(statement.objective, own), *filled_sums(statement.objective, own))
         self.assumptions = tuple(dict.fromkeys((*defaults, *self.assumptions)))
         terms = (statement.whole, *own, *self.definitions.equations)

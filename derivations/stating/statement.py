@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..elaboration import Definitions, check_sense
 from ..elaboration.entries import applications
 from ..errors import InputError
-from ..kernel import Term, all_of, bind, relation, var
+from ..kernel import SCOPES, Term, all_of, bind, conjuncts, relation, subterms, var
 from ..notation import to_text
 from .unknowns import Unknowns
 
@@ -67,12 +67,23 @@ class Statement:
         """As in "minimiser" and "maximum"."""
         return ("maxim" if self.is_maximum else "minim") + ending
 
-    def check(self, subject: str) -> None:
+    def check(self, subject: str, assumptions: Sequence[Term]) -> None:
         """Raise InputError, naming the argument, unless the parts fit together. No definition is left."""
         for term in (self.objective, *self.stated):
             check_sense(term)
-        for head in self.unknowns.heads:
-            _check_use(head, self.objective, subject)
+        premises = [part for each in assumptions for part in conjuncts(each) if part.op != "declare"]
+        for head, name in zip(self.unknowns.heads, self.unknowns.names, strict=True):
+            if name not in Definitions.names_in(self.objective):
+                raise InputError(f"the {subject} does not mention {name}; name its variable with variable=")
+            _check_use(head, self.objective, f"the {subject}")
+            _check_use(head, all_of(*premises), "assume=")
+            _check_use(head, self.condition or all_of(), f"{self.word('izers')}=")
+        indices = {part.data for part in subterms(self.objective) if part.op in SCOPES} - self.objective.free
+        for head, value in zip(self.unknowns.heads, self.point, strict=False):
+            if head.args and (stray := indices & value.free - head.free):
+                raise InputError(
+                    f"{self.word('izer')}= has the index {min(stray)}, but variable= is {to_text(head)}"
+                )
         for value in filter(self.unknowns.occur_in, self.point):
             argument = self.word("izer")
             raise InputError(
@@ -85,26 +96,17 @@ class Statement:
         return min(Definitions.names_in(term).intersection(self.unknowns.names))
 
 
-def _check_use(head: Term, objective: Term, subject: str) -> None:
+def _check_use(head: Term, term: Term, place: str) -> None:
+    """A value could not be put in for an unknown that is spelled in another way than `variable` has it."""
     name = Definitions.name_of(head)
-    uses = [each for each in applications(objective) if each.data.name == name]
-    if not uses and name not in objective.free:
-        raise InputError(f"the {subject} does not mention {name}; name its variable with variable=")
-    if head.op == "var" and name not in objective.free:
-        raise InputError(
-            f'the {subject} has only {to_text(uses[0])}; name it so, as in variable="{to_text(uses[0])}"'
-        )
-    for use in _misfits(head, uses, objective) if head.args else ():
-        raise InputError(f"variable= is {to_text(head)}, but the {subject} has {to_text(use)}")
-
-
-def _misfits(head: Term, uses: list[Term], objective: Term) -> Iterator[Term]:
-    if head.data.name in objective.free:
-        yield var(head.data.name)
-    for use in uses:
+    uses = [each for each in applications(term) if each.data.name == name]
+    if head.op == "var" and uses:
+        shown = to_text(uses[0])
+        raise InputError(f'{place} has {shown}; write {name} so throughout, and say variable="{shown}"')
+    for use in [var(name)] * (name in term.free) + uses if head.args else ():
         is_alike = use.data == head.data and len(use.args) == len(head.args)
         if not is_alike or (not head.data.indexed and use != head):
-            yield use
+            raise InputError(f"variable= is {to_text(head)}, but {place} has {to_text(use)}")
 
 
 def chosen(arguments: Mapping[str, object]) -> tuple[str | None, list[str]]:

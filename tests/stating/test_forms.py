@@ -180,6 +180,23 @@ def test_a_result_that_is_not_stated_is_found_and_shown(arguments, result):
             "proved",
         ),
         ({"risk": "(F + 1)**2", "assume": "0 <= F <= a", "minimizer": 0}, "proved"),  # so a >= 0 is assumed
+        ({"risk": "P(y != F)", "minimizer": "y", "unique": False}, "undecided"),
+        ({"risk": "F**2", "minimizers": "F**2 = -1", "unique": False}, "undecided"),
+        ({"risk": "(u - 1)**2 + (F - 2)**2", "assume": "u = F - 1", "minimizer": 2}, "undecided"),
+        (
+            {"risk": "(w[1] - 1)**2", "variable": "w[i]", "assume": "w in Vectors(2)", "minimizer": 1},
+            "refuted",
+        ),
+        (
+            {
+                "risk": "E[(f(X) + X**2)**2]",
+                "variable": "f(X)",
+                "assume": "convex(f)",
+                "minimizer": "-X**2",
+                "unique": False,
+            },
+            "undecided",
+        ),
         ({"risk": "-log(F) - log(a - F)", "minimizer": "a/2"}, "undecided"),
         (
             {
@@ -192,15 +209,10 @@ def test_a_result_that_is_not_stated_is_found_and_shown(arguments, result):
     ],
 )
 def test_the_claim_that_is_judged_is_the_one_that_was_made(arguments, status):
-    assert Theorem("t", **arguments).verify(budget=150_000).status == status
+    limits = {"budget": 150_000} if status == "undecided" else {}
+    assert Theorem("t", **arguments).verify(**limits).status == status
 
 
 def test_what_is_taken_for_granted_is_listed():
     derivation = Theorem("t", risk="Sum((v[i] - F/a)**2, (i, 1, n))").verify()
     assert set(derivation.to_dict()["assumptions"]) == {"n >= 1", "n in Integers", "a != 0"}
-
-
-def test_a_stated_family_does_not_lose_its_parameter_to_a_sum():
-    """The k of the minimiser is not the index of the sum."""
-    theorem = Theorem("t", risk="Sum((F[k] - k)**2, (k, 1, n))", variable="F[i]", minimizer="k")
-    assert theorem.verify().status == "refuted"

@@ -158,6 +158,8 @@ def test_probabilities_are_named_symbols():
         ({"risk": F**2, "variable": ["F", "F"]}, "variable= must list"),
         ({"risk": F**2, "variable": "F[i]"}, "but the risk has F"),
         ({"risk": "Sum(F[i]**2, (i, 1, n))"}, r'variable="F\[i\]"'),
+        ({"risk": "Sum((F[k] - k)**2, (k, 1, n))", "variable": "F[i]", "minimizer": "k"}, "has the index k"),
+        ({"risk": "E[f(X)**2]", "variable": "f(X)", "assume": "f'(X) >= 0"}, "but assume= has f'"),
         ({"risk": "log(-1 - F**2)", "minimizer": 0}, "defined nowhere"),
         ({"loss": "exp(-F)"}, "loss= does not mention the label"),
         ({"loss": "exp(-y*F)", "weight": "balance"}, "^weight=: "),
