@@ -1,15 +1,15 @@
-"""The numbered claims of the long run: two scalar ones, and then a structured one."""
+"""The numbered claims of the long run: two scalar ones, and then a structured one or a theorem."""
 
 from random import Random
 from typing import NamedTuple
 
 import derivations as dv
-from soundness import audit, generation, structured, structured_audit
+from soundness import audit, generation, structured, structured_audit, theorems
 from soundness.structured_laws import INDEXED, RANDOM
 from soundness.wordings import Wording, folded, renamed, reordered, spelled
 
 STRUCTURED = (*RANDOM, *INDEXED, "antiderivatives", "definitions")
-FAMILIES = (*generation.FAMILIES, *STRUCTURED)
+FAMILIES = (*generation.FAMILIES, *STRUCTURED, "theorems")
 _WEIGHTS = {"moments": 4, "indexed premises": 4, "definitions": 4, "entries": 3, "antiderivatives": 3}
 _WEIGHTS |= {"nested sums": 3, "conditioning": 2, "moment bounds": 2}
 _LOTS = [family for family in STRUCTURED for _ in range(_WEIGHTS.get(family, 1))]
@@ -48,6 +48,8 @@ def worded(random, family, make=structured.any_claim):
 
 def numbered(number):
     random = Random(number)
+    if number % 30 == 29:
+        return theorems.any_theorem(random)
     return worded(random, random.choice(_LOTS)) if number % 3 == 2 else generation.any_claim(random)
 
 
@@ -59,6 +61,8 @@ def status_of(wording, **limits):
 
 
 def examined(case, budget=audit.BUDGET, timeout=20):
+    if isinstance(case, theorems.Theorem):
+        return theorems.audit(case, budget=budget, timeout=timeout)
     if not isinstance(case, Worded):
         return audit.audit(case, budget, timeout)
     finding = structured_audit.audit(case.claim, case.wording, budget=budget, timeout=timeout)

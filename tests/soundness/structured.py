@@ -125,15 +125,17 @@ def _slipped(random, claim):
     return put(statement, *random.choice(changes))
 
 
+def with_less(random, assumptions):
+    """With one premise dropped or weakened. That an index is whole stays."""
+    place = random.choice([place for place, each in enumerate(assumptions) if each[0] != "in"])
+    weaker = random.randrange(2) and _weakened(random, assumptions[place])
+    return (*assumptions[:place], *([weaker] if weaker else []), *assumptions[place + 1 :])
+
+
 def mutant(random, claim):
-    assumptions = list(claim.assumptions)
-    places = [place for place, each in enumerate(assumptions) if each[0] != "in"]
-    if not places or random.randrange(2):
+    if all(each[0] == "in" for each in claim.assumptions) or random.randrange(2):
         return claim._replace(statement=_slipped(random, claim), true=False)
-    premise = assumptions.pop(place := random.choice(places))
-    if random.randrange(2) and (weaker := _weakened(random, premise)):
-        assumptions.insert(place, weaker)
-    return claim._replace(assumptions=tuple(assumptions), true=False)
+    return claim._replace(assumptions=with_less(random, claim.assumptions), true=False)
 
 
 def any_claim(random, family):

@@ -62,7 +62,7 @@ def _audit_proof(claim, variables):
     return Finding("proved", checked=checked)
 
 
-def _point_of(counterexample):
+def point_of(counterexample):
     """The point and its world. What it says of moments is left out, for the oracle works those out."""
     point, columns = {}, {}
     for name, text in counterexample.items():
@@ -86,7 +86,7 @@ def _audit_counterexample(claim, counterexample, variables):
     if claim.true and set(variables) <= set(RANDOM_NAMES):
         return Finding("refuted", f"true, but refuted at {counterexample}")
     try:
-        point = _point_of(counterexample)
+        point = point_of(counterexample)
     except Unsure:
         return Finding("refuted")
     except Undefined:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 import derivations as dv
-from soundness import families, structured, structured_audit
+from soundness import families, structured, structured_audit, theorems
 from soundness.generation import Claim
 from soundness.trees import parse
 from soundness.wordings import Wording, folded, renamed, reordered
@@ -23,10 +23,32 @@ def test_no_verdict_contradicts_the_oracle(family):
     assert any(finding.checked for finding in findings.values())
 
 
+def test_no_verdict_on_a_theorem_contradicts_the_oracle():
+    cases = [theorems.any_theorem(Random(seed)) for seed in range(20)]
+    findings = [families.examined(case) for case in cases]
+    assert [(case, each.fault) for case, each in zip(cases, findings, strict=True) if each.fault] == []
+    assert {each.status for each in findings if each.checked} == {"proved", "refuted"}
+
+
+@pytest.mark.parametrize(
+    ("risk", "ending", "stated", "fault"),
+    [
+        ("a*(F - 1)**2", "imizer", "(1,)", "another point"),
+        ("(F**2 - 1)**2", "imizers", "log(F) = 0", "another point"),
+        ("(F - a)**2", "imizer", "(sqrt(a)**2,)", "undefined"),
+        ("(F - a)**2", "imum", "-1", "not attained"),
+    ],
+)
+def test_the_audit_catches_a_theorem_that_is_passed_wrongly(monkeypatch, risk, ending, stated, fault):
+    monkeypatch.setattr(dv.Theorem, "verify", lambda _: SimpleNamespace(status="proved"))
+    theorem = theorems.Theorem(parse(risk), {ending: parse(stated)}, (), parse("F = a"), False, true=False)
+    assert fault in theorems.audit(theorem).fault
+
+
 @pytest.mark.parametrize("reword", [renamed, reordered, folded])
 def test_another_wording_never_turns_proved_into_refuted_or_back(reword):
     agreed = 0
-    for number in range(400):
+    for number in (each for each in range(400) if each % 30 != 29):
         case, random = families.numbered(number), Random(number)
         plain = Wording(*(case.claim if isinstance(case, families.Worded) else case)[1:3])
         if agreed < 15 and "known" not in repr(tuple(plain)) and (other := reword(random, plain)) != plain:
