@@ -41,6 +41,21 @@ def _is_event(term: Term) -> bool:
     return term.op == "var" or (term.op == "not" and term.args[0].op == "var")
 
 
+def _listed_events(term: Term) -> Sequence[Term]:
+    is_list = term.op == "and" and not is_chain(term) and not all(map(_is_event, term.args))
+    return term.args if is_list and "or" not in term.ops else [term]
+
+
+def without_sign(term: Term) -> Term | None:
+    """What follows the minus sign of a product that starts with one."""
+    if term.op == "mul":
+        first = without_sign(term.args[0])
+        return first and mul(first, *term.args[1:])
+    if term.op == "num":
+        return num(-term.data) if term.data < 0 else None
+    return term.args[0] if term.op == "neg" else None
+
+
 class _PaperPrinter(LatexPrinter):
     def __init__(self, root: Term) -> None:
         super().__init__(root)
@@ -71,11 +86,11 @@ class _PaperPrinter(LatexPrinter):
 
     def print_div(self, term: Term) -> Printed:
         top, bottom = term.args
+        if (size := without_sign(top)) is not None:
+            return self.show(-(size / bottom))
         *factors, last = top.args if top.op == "mul" else (top,)
         if (_is_log(last) or (last.op == "cases" and factors)) and bottom.ops.isdisjoint(("call", "cases")):
             return self.print_mul(mul(mul(*factors) / bottom, last))
-        if top.op == "neg" and _is_log(top.args[0]):
-            return self.show(-(top.args[0] / bottom))
         return super().print_div(term)
 
     def print_call(self, term: Term) -> Printed:
@@ -87,7 +102,17 @@ class _PaperPrinter(LatexPrinter):
     def print_cases(self, term: Term) -> Printed:
         if len(term.args) == 4 and (term.args[0], *term.args[2:]) == (ZERO, ONE, TRUE):
             return super().print_cases(indicator(negate(term.args[1])))
-        return super().print_cases(term)
+        printed = super().print_cases(term)
+        is_tall = r"\frac" in printed.text
+        return printed._replace(text=printed.text.replace(r" \\ ", r" \\[1ex] ")) if is_tall else printed
+
+    def print_prob(self, term: Term) -> Printed:
+        """Conditions on variables are joined by commas, as in P(y = 1, x)."""
+        outer, self.in_event = self.in_event, True
+        sides = term.args[:1] if term.args[1] == TRUE else term.args
+        events = r" \mid ".join(self.joined(", ", _listed_events(each)) for each in sides)
+        self.in_event = outer
+        return Printed("P" + self.bracket(events))
 
     def print_apply(self, term: Term) -> Printed:
         if term.data.indexed or any(term.data.orders):
@@ -298,28 +323,28 @@ class Case(NamedTuple):
 
 
 def fits_in_a_line(latex: str) -> bool:
-    """Whether it is narrow and low enough for running text."""
+    """Whether it is narrow and low enough for running text, and cannot run into the formula beside it."""
     is_tall = r"\begin" in latex or re.search(r"\\frac\{[^{}]*(\}\{[^{}]*)?\\frac", latex)
-    return width(latex) <= _WIDEST_INLINE and not is_tall
+    return width(latex) <= _WIDEST_INLINE and not is_tall and r"\implies" not in latex
 
 
-def cases(formula: Term, condition: Term = TRUE, word: str = "if") -> list[Case]:
-    """Claims that are joined by "and", and are too long for one line, are listed."""
+def cases(formula: Term, *conditions: tuple[str, Term]) -> list[Case]:
+    """Each condition has its word, such as "if". Claims joined by "and" are listed if they are long."""
+    conditions = tuple(each for each in conditions if each[1] != TRUE)
     is_list = formula.op == "and" and not is_chain(formula) and width(inline(formula)) > LINE
-    return [
-        _case(each, condition, word)
-        for each in (formula.args if is_list and condition == TRUE else [formula])
-    ]
+    return [_case(each, conditions) for each in (formula.args if is_list and not conditions else [formula])]
 
 
-def _case(formula: Term, condition: Term, word: str) -> Case:
-    if condition == TRUE and formula.op == "implies" and formula.args[1].op in _OPTIMA:
-        condition, formula = formula.args
-    printer = _PaperPrinter(Term("implies", (condition, formula)))
-    if condition == TRUE:
-        return Case(printer.lines(formula), [])
-    first, *rest = printer.lines(condition, LINE - 6)
-    return Case(printer.lines(formula), [rf"\text{{{word} }} {{{first}}}", *rest])
+def _case(formula: Term, conditions: Sequence[tuple[str, Term]]) -> Case:
+    if not conditions and formula.op == "implies" and formula.args[1].op in _OPTIMA:
+        conditions, formula = [("if", formula.args[0])], formula.args[1]
+    printer = _PaperPrinter(Term("and", (formula, *(each for _, each in conditions))))
+    beside: list[str] = []
+    for word, condition in conditions:
+        first, *rest = printer.lines(condition, LINE - 6)
+        space = r"\quad " * bool(beside)
+        beside += [rf"{space}\text{{{word} }} {{{first}}}", *rest]
+    return Case(printer.lines(formula), _packed(beside, LINE - 3) if beside else [])
 
 
 def rows(cases: Sequence[Case], mark: str) -> list[str]:

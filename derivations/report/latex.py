@@ -19,6 +19,7 @@ _ESCAPES = {
     "|": r"\textbar{}",
     "[": "{[}",
     "]": "{]}",
+    "\N{NO-BREAK SPACE}": "~",
     "–": "--",
     "—": "---",
     "’": "'",
@@ -65,9 +66,14 @@ def _paragraph(paragraph: Paragraph) -> str:
     return rf"\par{_SPACE_BEFORE.get(style, '')}\noindent {body}" + r"\par\nopagebreak" * (style == "title")
 
 
+def _with_box(latex: str) -> str:
+    """Beside the last line."""
+    return latex.replace(r"\begin{aligned}", r"\begin{aligned}[b]", 1) + r" \tag*{$\square$}"
+
+
 def render(page: Page) -> str:
     """A fragment that can be pasted into a document."""
-    return "\n".join(map(_paragraph, paragraphs(page, r"\tag*{$\square$}")))
+    return "\n".join(map(_paragraph, paragraphs(page, _with_box)))
 
 
 def document(fragments: Iterable[str]) -> str:
@@ -75,6 +81,7 @@ def document(fragments: Iterable[str]) -> str:
 \usepackage{amsmath,amssymb}
 \usepackage[margin=3.5cm]{geometry}
 \setlength{\parskip}{3pt}
+\relpenalty=9999 \binoppenalty=9999
 \begin{document}
 \sloppy"""
     return "\n\n".join((preamble, *fragments, r"\end{document}"))

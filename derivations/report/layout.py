@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..kernel import TRUE, Term
+from ..kernel import Term
 from . import formulas
 from .page import Displayed, Entry, Page, Phrase, Rounded, Row, flat
 
@@ -14,6 +14,7 @@ _MARKS = ",.:;"
 # A label that ends in one of these is the start of a sentence, or its continuation, and no caption.
 _CONTINUING = ("if", "at", "with", "provided", "since", "where")
 _OPENING = ("assume", "for", "is", "elsewhere")
+_IN_PROSE = {"why": "", "values": "The values are ", "read as": "Here "}  # what opens a sentence, for a label
 _BEFORE_A_FORMULA = ("is", "has", "gives", "that", "then")  # a reason that ends in one needs no colon
 _MOST_IN_A_DISPLAY = 8  # a page cannot end within a display
 
@@ -70,10 +71,10 @@ def _drafted(phrase: Phrase) -> _Draft:
             if not (found and isinstance(found[-1], _Lines)):
                 found.append(_Lines([]))
             assert isinstance(found[-1], _Lines)
-            found[-1].formulas.extend(formulas.cases(*part))
+            found[-1].formulas.extend(formulas.cases(part.formula, ("if", part.condition)))
         elif isinstance(part, Rounded) or formulas.fits_in_a_line(_latex(part)):
             found.append(Math(_latex(part)))
-        elif found[-1:] == [", "] and len(found) > 1 and isinstance(before := found[-2], _Lines):
+        elif len(found) > 1 and found[-1] in (", ", " and ") and isinstance(before := found[-2], _Lines):
             found[-2:] = [_Lines([*before.formulas, *formulas.cases(part)])]
         else:
             found.append(_Lines(formulas.cases(part)))
@@ -109,7 +110,7 @@ def _capitalized(parts: Sequence[str | Math]) -> list[str | Math]:
     """A first word that may be a name, such as x or eta_1, is left as it is."""
     first = parts[0] if parts else ""
     word = first.partition(" ")[0] if isinstance(first, str) else ""
-    if isinstance(first, str) and word.isalpha() and len(word) > 1:
+    if isinstance(first, str) and word.rstrip(",:;").isalpha() and len(word) > 1:
         return [first[0].upper() + first[1:], *parts[1:]]
     return list(parts)
 
@@ -126,6 +127,11 @@ def _sentence(row: Row) -> _Draft:
     label, body = _capitalized(_inline([row.label] if row.label else [])), _drafted(row.phrase)
     if row.status:
         body = [_status(row.status), *(["; ", *body] if body else [])]
+    if row.label in _IN_PROSE and body:
+        opening, first = _IN_PROSE[row.label], body[0]
+        return (
+            [opening, *body] if opening or not isinstance(first, str) else [*_capitalized([first]), *body[1:]]
+        )
     if _last_word(row.label) in (*_CONTINUING, *_OPENING):
         return [*label, " ", *body]
     return [Styled("label", [*label, ":"]), " ", *body] if label else body
@@ -148,36 +154,50 @@ def _rows(rows: Sequence[Row]) -> Iterator[_Draft]:
         yield _ended(draft)
 
 
-def _condition(entry: Entry) -> tuple[tuple[Term, str], Sequence[Row]]:
-    """What a first note "if" or "at" says, which is set beside the formula, and the other notes."""
-    if entry.notes and entry.notes[0].label in ("if", "at"):
-        only, *more = entry.notes[0].phrase
-        if isinstance(only, Term) and not more:
-            return (only, entry.notes[0].label), entry.notes[1:]
-    return (TRUE, "if"), entry.notes
+def _assumed(entry: Entry) -> Phrase:
+    return [part for note in entry.notes if note.label == "assume" for part in note.phrase]
 
 
-def _steps(run: Sequence[Entry], is_marked: bool) -> _Draft:
-    """Steps with one reason and one status. The reason is given once."""
-    draft, status = _drafted([run[0].reason] if run[0].reason else []), run[0].status
+def _conditions(entry: Entry) -> tuple[list[tuple[str, Term]], list[Row]]:
+    """The first notes "if" and "at", which are set beside the formula, and the notes that follow it."""
+    beside, notes = [], [note for note in entry.notes if note.label != "assume"]
+    while notes and notes[0].label in ("if", "at"):
+        only, *more = notes[0].phrase
+        if more or not isinstance(only, Term):
+            break
+        beside.append((notes.pop(0).label, only))
+    return beside, notes
+
+
+def _lead_in(entry: Entry, is_marked: bool, assumed_before: Phrase) -> _Draft:
+    """The words before a step's formula: its reason, its status and its own assumptions."""
+    draft, assumed = _drafted([entry.reason] if entry.reason else []), _assumed(entry)
     if draft and isinstance(draft[-1], str):
         draft[-1] = draft[-1].rstrip(".:")
-    if is_marked or status != "proved":
-        draft += [" (", _status(status), "):"] if draft else [_status(status), ":"]
-    elif draft and _last_word(run[0].reason) not in _BEFORE_A_FORMULA:
-        draft.append(":")
-    for entry in run:
-        condition, notes = _condition(entry)
-        if not (draft and isinstance(draft[-1], _Lines)):
-            draft += [*([". Likewise,"] if entry is not run[0] else []), _Lines([])]
+    runs_on = _last_word(entry.reason) in _BEFORE_A_FORMULA
+    if is_marked or entry.status != "proved":
+        status = _status(entry.status)
+        draft, runs_on = [*draft, " (", status, ")"] if draft else [status], False
+    if assumed:
+        is_repeated = assumed == assumed_before and len(assumed) > 1
+        words = _drafted(["under the same assumptions"] if is_repeated else ["assuming ", *assumed])
+        draft += [", ", *words] if draft else [str(words[0]).capitalize(), *words[1:]]
+        return [*draft, ", we have" if isinstance(draft[-1], _Lines) else "," if runs_on else ":"]
+    return [*draft, ":"] if draft and not runs_on else draft
+
+
+def _steps(run: Sequence[Entry], is_marked: bool, assumed_before: Phrase) -> _Draft:
+    """Steps with one reason and one status. The reason is given once, and so is a note that they share."""
+    draft, parts = _lead_in(run[0], is_marked, assumed_before), list(map(_conditions, run))
+    is_shared = all(notes == parts[0][1] for _, notes in parts) and run[0].status == "proved"
+    for place, (entry, (conditions, notes)) in enumerate(zip(run, parts, strict=True)):
+        if not (place and isinstance(draft[-1], _Lines)):
+            draft += [*([". Likewise,"] if place else []), _Lines([])]
         assert isinstance(draft[-1], _Lines)
-        draft[-1].formulas.extend(formulas.cases(entry.formula, *condition))
-        for note in notes:
-            if note.label in (*_CONTINUING, "assume"):  # as a sentence, it would seem to be the next step's
-                draft += [
-                    f", {'assuming' if note.label == 'assume' else note.label} ",
-                    *_drafted(note.phrase),
-                ]
+        draft[-1].formulas.extend(formulas.cases(entry.formula, *conditions))
+        for note in [] if is_shared and run[place + 1 :] else notes:
+            if note.label in _CONTINUING:
+                draft += [f", {note.label} ", *_drafted(note.phrase)]
             elif note.status and not note.label:
                 draft += ["; then it is ", _status(note.status), ": ", *_drafted(note.phrase)]
             else:
@@ -202,8 +222,13 @@ def _drafts(page: Page) -> Iterator[_Draft]:
     yield from _rows(page.rows)
     for group in _groups(page.steps):
         # Under a title that says "proved", only the exceptions need a mark.
-        runs = groupby(group, key=lambda each: (each.reason, each.status))
-        drafts = [_steps(list(run), page.status != "proved") for _, run in runs]
+        runs = [
+            list(run) for _, run in groupby(group, lambda each: (each.reason, each.status, _assumed(each)))
+        ]
+        drafts = [
+            _steps(run, page.status != "proved", _assumed(before[0]) if before else ())
+            for before, run in zip([[], *runs], runs, strict=False)
+        ]
         if heading := group[0].heading:
             drafts[0][:0] = [Styled("heading", [*_inline([heading]), "."]), " "]
         if heading == "Proof" and all(each.status == "proved" for each in group):
@@ -212,8 +237,12 @@ def _drafts(page: Page) -> Iterator[_Draft]:
     yield from _rows(page.remarks)
 
 
-def paragraphs(page: Page, box: str = r"\qquad \blacksquare") -> list[Paragraph]:
-    """`box` is the LaTeX that ends a proof within a displayed formula."""
+def _with_box(latex: str) -> str:
+    return rf"{latex} \qquad \blacksquare"
+
+
+def paragraphs(page: Page, with_box: Callable[[str], str] = _with_box) -> list[Paragraph]:
+    """`with_box` marks a displayed formula as the end of a proof."""
     found = list(map(_finished, _drafts(page)))
     for paragraph in found:
         if (
@@ -221,5 +250,5 @@ def paragraphs(page: Page, box: str = r"\qquad \blacksquare") -> list[Paragraph]
             and isinstance(paragraph[-1], EndOfProof)
             and isinstance(paragraph[-2], Display)
         ):
-            paragraph[-2:] = [Display(f"{paragraph[-2].latex} {box}")]
+            paragraph[-2:] = [Display(with_box(paragraph[-2].latex))]
     return found

@@ -8,9 +8,7 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..errors import InputError
 from ..kernel import (
-    CALCULUS_OPS,
     FALSE,
     TRUE,
     Exhausted,
@@ -35,13 +33,13 @@ from ..kernel import (
 )
 from ..kernel.rules import Context, Solution, Undetermined, restated
 from ..notation.shapes import is_chain
-from ..notation.sympy_bridge import from_sympy, to_sympy
 from ..proving.claims import Claim, judge
 from ..proving.steps import Step, is_established
 from ..report.page import Part, Prose, Row, in_words, listed
 from ..search.tidy import tidy
 from ..support.defaults import DEFAULT_BUDGET
 from .branches import Branch, Kind
+from .slopes import slope_of
 from .task import Sketch, Task
 
 _CONCLUSIONS = {
@@ -100,47 +98,29 @@ def checked(
         judgement = judge(session, claim, quick=True)
     finally:
         session.budget = whole
-    notes = [Row("if", [name_first(given, task.name)])] if given != TRUE else []
-    notes += [Row("at", [relation(var(task.name), "=", at)])] if at else []
+    notes = [Row("at", [relation(var(task.name), "=", at)])] if at else []
+    notes += [Row("if", [name_first(given, task.name)])] if given != TRUE else []
     return Step(reason, _abbreviated(task, formula), judgement, notes=notes)
 
 
-def sympy_derivative(term: Term, name: str) -> Term | None:
-    import sympy
-
-    variable = sympy.Symbol(name, real=True)
-    with suppress(InputError, OverflowError):
-        return from_sympy(sympy.diff(to_sympy(term, {name: variable}), variable)).term
-    return None
-
-
 def derivative_steps(session: Session, task: Task) -> Iterator[Step]:
-    """sympy's derivative on each smooth piece, where the kernel confirms it."""
+    """The derivative on each smooth piece, where the kernel confirms it."""
     session.renew()
     try:
         context = task.context(session)
         kinks = task.landscape(session).kinks(context)
-        spans = [Span(*ends) for ends in pairwise((task.domain.lower, *kinks, task.domain.upper))]
-        formulas = [span.formula(task.name) for span in spans]
-        bodies = [
-            tidy(context.assuming(each), task.objective) if kinks else task.objective for each in formulas
-        ]
+        spans = (Span(*ends) for ends in pairwise((task.domain.lower, *kinks, task.domain.upper)))
+        slopes = {
+            within: slope_of(context.assuming(within), task.objective, task.name, has_kinks=bool(kinks))
+            for within in (span.formula(task.name) for span in spans)
+        }
     except (NotShown, Undetermined, Exhausted):
         return
-    for within, body in zip(formulas, bodies, strict=True):
-        if (slope := sympy_derivative(body, task.name)) is not None:
-            claim = relation(diff(task.objective, task.name), "=", _collected(context, slope))
+    for within, slope in slopes.items():
+        if slope is not None:
+            claim = relation(diff(task.objective, task.name), "=", slope)
             if is_established(step := checked(session, task, "Differentiate", claim, within)):
                 yield step
-
-
-def _collected(context: Context, slope: Term) -> Term:
-    """A polynomial whose terms mostly cancel is shown after they have."""
-    if slope.ops.isdisjoint(("call", "div", "cases", "apply", *CALCULUS_OPS)):
-        with suppress(Exhausted):
-            neat = tidy(context, slope)
-            return neat if 3 * neat.size <= 2 * slope.size else slope
-    return slope
 
 
 def stationary_steps(session: Session, task: Task, branches: Sequence[Branch]) -> Iterator[Step]:
@@ -221,7 +201,7 @@ def infimum_step(
     letters = listed(
         [Prose(n.label if i else n.label.capitalize(), " ", *n.phrase) for i, n in enumerate(notes)]
     )
-    reason = Prose(*letters, ", the conditional Bayes risk is") if notes else "The conditional Bayes risk"
+    reason = Prose(*letters, ", the conditional Bayes risk is") if notes else "The conditional Bayes risk is"
     return Step(reason, claim(task.abbreviation, shown), judgement)
 
 
@@ -245,7 +225,8 @@ def _trends(session: Session, task: Task, branch: Branch, sketch: Sketch) -> lis
                 Prose("all ", name) if within == TRUE else name_first(within, task.name)
             )
     clauses = [Prose(f"{word} ", *in_words(spans)) for word, spans in stretches.items()]
-    rows = [Row("where", [label, " ", *listed(clauses, "; ")])] if clauses else []
+    joined = [*listed(clauses[:-1]), ", and " * (len(clauses) > 1), *clauses[-1:]]
+    rows = [Row("where", [label, " ", *joined])] if clauses else []
     if sketch.center is not None:
         rows.append(Row("elsewhere", [f"no {_noun(task)} beats its mirror image about ", sketch.center]))
     return rows

@@ -184,7 +184,10 @@ class Tabulated:
         parameters = listed_values({n: value for n, value in values.items() if n not in self._all_counts})
         # A typeset page gives the order of the counts once, in `TABLES`.
         both = " and ".join(tables)
-        counts = Prose(f"the table{'s' * (len(tables) > 1)} {both}", text=f"({', '.join(CELLS)}) = {both}")
+        unbroken = both.replace(", ", ",\N{NO-BREAK SPACE}")
+        counts = Prose(
+            f"the table{'s' * (len(tables) > 1)} {unbroken}", text=f"({', '.join(CELLS)}) = {both}"
+        )
         return Prose(counts, *([" with ", parameters] if parameters else []))
 
     def properties(self) -> Properties:

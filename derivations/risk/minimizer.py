@@ -10,13 +10,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..kernel import ONE, Exhausted, Head, NotShown, Status, Term, add, apply, bind, mul, relation
+from ..kernel import ONE, Exhausted, Head, NotShown, Status, Term, add, apply, bind, mul, relation, rewrite
 from ..notation import to_text
 from ..notation.sympy_bridge import from_sympy, symbols_by_name, to_sympy
 from ..proving.claims import Claim, Judgement
 from ..proving.steps import Step, entry_of, is_established
 from ..proving.verdict import Verdict, limited_session
 from ..report.display import Displayable
+from ..report.formulas import without_sign
 from ..report.page import Page, under
 from ..search.decision import new_session, prover_of
 from ..search.sampling import approximate, as_rational
@@ -226,7 +227,7 @@ class Minimizer(Displayable):
         shown = list(setting.losses)
         for place, loss in enumerate(shown):
             with working(session), suppress(InputError, OverflowError):
-                neat = from_sympy(to_sympy(loss)).term
+                neat = rewrite(from_sympy(to_sympy(loss)).term, _without_idle_signs)
                 if is_established(checked(session, task, "", relation(neat, "=", loss), task.bounds)):
                     shown[place] = neat
         return list(zip(setting.labels, shown, strict=True))
@@ -293,6 +294,16 @@ class Minimizer(Displayable):
     def _typeset_page(self) -> Page:
         with working(self._analysis.session):
             return self._findings().theorem()
+
+
+def _without_idle_signs(node: Term) -> Term:
+    """(1 + F)**2 for (-1 - F)**2."""
+    is_even = node.op == "pow" and node.args[1].op == "num" and (node.args[1].data / 2).q == 1
+    if (is_even or (node.op, node.data) == ("call", "abs")) and node.args[0].op == "add":
+        sizes = [size for each in node.args[0].args if (size := without_sign(each))]
+        if len(sizes) == len(node.args[0].args):
+            return node.with_args([add(*sizes), *node.args[1:]])
+    return node
 
 
 def _weighted(share: Term, loss: Term) -> Term:

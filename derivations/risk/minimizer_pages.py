@@ -7,8 +7,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..kernel import (
-    INFINITY,
-    MINUS_INFINITY,
     TRUE,
     Head,
     Status,
@@ -48,7 +46,11 @@ from .setting import ETA, POSTERIOR, PRIOR, PRIOR_OF_1, F, Y, is_a_probability
 from .verdicts import property_row
 
 _LOSS, _BEST = Head("L"), var("F_star")
-_ANY = all_of(relation(MINUS_INFINITY, "<", F), relation(F, "<", INFINITY))
+_DENIALS = {
+    "convex": "The loss is not convex",
+    "calibrated": "The loss is not calibrated",
+    "confirmation_measure": "The minimiser is not a confirmation measure",
+}
 
 
 def _if(joint: str, condition: Term) -> Phrase:
@@ -58,6 +60,8 @@ def _if(joint: str, condition: Term) -> Phrase:
 def case_phrase(branch: Branch, joint: str = "   if ") -> Phrase:
     ends = listed([each.span.lower for each in branch.best], " or ")
     answer: Phrase = ["every ", F] if branch.members == TRUE else [name_first(branch.members, "F")]
+    if branch.kind == Kind.IMPLICIT:
+        answer = ["the one ", F, " with ", *answer]
     if not branch.attained:
         answer = ["none: the infimum is approached as ", F, " tends to ", *ends]
     return [*answer, *_if(joint, branch.condition)]
@@ -98,10 +102,8 @@ class Findings(NamedTuple):
     def theorem(self) -> Page:
         title = "Theorem" if self.status == Status.PROVED else "Problem"
         statement = [self._symbols(), [*self._risk_in_words(), *self._minimizers_in_words()]]
-        remarks = [
-            self._properties_in_words(),
-            *(row for row in self._property_rows() if row.status != "proved" or row.phrase),
-        ]
+        rows = zip(self._shown_properties(), self._property_rows(), strict=True)
+        remarks = [self._properties_in_words(), *(row for name, row in rows if not self._is_settled(name))]
         return Page([title], self.status, list(self._doubts()), self.steps, statement, remarks)
 
     @property
@@ -239,27 +241,32 @@ class Findings(NamedTuple):
         restated: Phrase = [" Every minimiser has ", *summary, *_if(" if ", naming.given), "."]
         return [*_cases_in_words(branches), *(restated if summary else []), *growth]
 
-    def _is_plainly_proved(self, name: str) -> bool:
-        return self.properties[name].status == Status.PROVED and not self.properties[name].provided
+    def _is_settled(self, name: str) -> bool:
+        verdict = self.properties[name]
+        return verdict.status != Status.UNDECIDED and not verdict.provided
 
     def _properties_in_words(self) -> Row:
-        is_weighted = self.analysis.setting.is_weighted
-        sentences: dict[str, Phrase] = {
-            "convex": ["The loss is convex in ", F, ". "],
-            "calibrated": ["Without the weight, the" if is_weighted else "The", " loss is calibrated. "],
+        assertions: dict[str, Phrase] = {
+            "convex": ["The loss is convex in ", F],
+            "calibrated": ["The loss is calibrated"],
             "confirmation_measure": [
                 "The minimiser is a confirmation measure: it has the sign of ",
                 ETA - PRIOR,
-                ". ",
             ],
         }
-        proved = (name for name in self._shown_properties() if self._is_plainly_proved(name))
-        parts = [part for name in proved for part in sentences[name]]
-        return Row("properties", [*parts[:-1], str(parts[-1]).rstrip()]) if parts else Row("", [])
+        sentences = []
+        for name in filter(self._is_settled, self._shown_properties()):
+            verdict = self.properties[name]
+            denial = [_DENIALS[name], *([": ", sentence(verdict.reason)] if verdict.reason else [])]
+            first, *rest = assertions[name] if verdict.status == Status.PROVED else denial
+            if name == "calibrated" and self.analysis.setting.is_weighted:
+                first = f"Without the weight, {str(first).lower()}"
+            sentences.append(Prose(first, *rest, "."))
+        return Row("properties", listed(sentences, " ")) if sentences else Row("", [])
 
 
 def _cases_in_words(branches: Sequence[Branch]) -> Iterator[Part]:
-    attained = [each for each in branches if each.attained]
+    attained = [each for each in branches if each.attained and each.members != TRUE]
     if attained:
         is_implicit = len(branches) == 1 and branches[0].kind == Kind.IMPLICIT
         yield (
@@ -268,10 +275,13 @@ def _cases_in_words(branches: Sequence[Branch]) -> Iterator[Part]:
             else "Its minimisers are the scores with "
         )
         for each in attained:
-            yield Displayed(_ANY if each.members == TRUE else name_first(each.members, "F"), each.condition)
+            yield Displayed(name_first(each.members, "F"), each.condition)
         yield "."
     for each in branches:
-        if not each.attained:
+        if each.attained and each.members == TRUE:
+            every = [" If ", each.condition, ", every"] if each.condition != TRUE else ["Every"]
+            yield Prose(*every, " score is a minimiser.")
+        elif not each.attained:
             ends = listed([contender.span.lower for contender in each.best], " or ")
             opening = [" If ", each.condition, ", it"] if each.condition != TRUE else ["It"]
             yield Prose(*opening, " has no minimiser, and nears its infimum as ", F, " tends to ", *ends, ".")

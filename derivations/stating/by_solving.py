@@ -31,7 +31,8 @@ from ..kernel.rules import Context, Solution, restated, substituted
 from ..proving.steps import Step, is_established
 from ..report.page import Prose, in_words
 from ..risk.branches import Branch, Kind, branches_of, whole_set
-from ..risk.explanation import derivative_steps, minimum_steps, stationary_steps, sympy_derivative
+from ..risk.explanation import derivative_steps, minimum_steps, stationary_steps
+from ..risk.slopes import sympy_derivative
 from ..risk.task import Task, defined_range, solve
 from ..search.decision import prover_of
 from ..search.tidy import tidy

@@ -7,6 +7,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 import derivations as dv
+from derivations.notation import read
+from derivations.report.formulas import inline
 from derivations.report.latex import document
 
 HOSTILE = r"<script>alert(1)</script> $x$ \input{/etc/passwd} 100% a_b & #1 {é} λ ^~"
@@ -43,7 +45,7 @@ def test_each_result_shows_its_status_in_a_notebook_and_in_plain_text():
         dv.prove("sqrt(x**2) = x"),
         dv.measure("d"),
         dv.measure("d").properties,
-        dv.minimize("hinge", "balanced"),
+        dv.minimize("hinge", "balanced").properties,
     ]
     for result in shown:
         assert "refuted" in result._repr_html_()
@@ -83,7 +85,43 @@ def test_long_formulas_are_broken_to_fit_the_page(pdflatex):
 
 def test_a_steps_own_assumption_stays_in_that_steps_sentence():
     steps = [dv.Line("sqrt(a**2) = a", "First", assume="a > 0"), dv.Line("b + b = 2*b", "Second")]
-    assert "= a,\n\\]\nassuming $a > 0$." in dv.Theorem("T", steps=steps).verify().to_latex()
+    assert "First, assuming $a > 0$:\n\\[" in dv.Theorem("T", steps=steps).verify().to_latex()
+
+
+def test_what_steps_share_is_said_once():
+    steps = [dv.Line(each, "Clearly", assume=["a > 0", "b > 0"]) for each in ("a*b > 0", "a + b > 0")]
+    steps.append(dv.Line("a/b > 0", "Also", assume=["a > 0", "b > 0"]))
+    latex = dv.Theorem("T", steps=steps).verify().to_latex()
+    assert (latex.count("Clearly"), latex.count("$a > 0$")) == (1, 1)
+    assert "Also, under the same assumptions:" in latex
+    assert dv.minimize("zero_one").to_latex().count("is flat for") == 1
+
+
+@pytest.mark.parametrize(
+    ("claim", "latex"),
+    [
+        ("-2*a/b = c", r"-\frac{2 a}{b} = c"),
+        ("c - (-a/b) = 0", r"c - \left(-\frac{a}{b}\right) = 0"),
+        ("(-a/b)**2 = c", r"\left(-\frac{a}{b}\right)^{2} = c"),
+        ("(-a + b)/c = 0", r"\frac{-a + b}{c} = 0"),
+        ("P(y=1 & x) > 0", r"P(y = 1, x) > 0"),
+        ("P(H & ~E) > 0", r"P(H \cap \neg E) > 0"),
+    ],
+)
+def test_a_formula_is_set_as_a_paper_sets_it(claim, latex):
+    assert inline(read(claim).term) == latex
+
+
+def test_a_derivative_keeps_the_weights_of_the_risk_in_front():
+    slope = r"R'(F) = -\frac{\eta}{\pi_{+}} \exp(-F) + \frac{1 - \eta}{1 - \pi_{+}} \exp(F)"
+    assert slope in dv.minimize("exponential", "balanced").to_latex()
+    assert "1*" not in " ".join(each.formula for each in dv.minimize("(2 + y)*(y - F)**2").steps)
+
+
+def test_a_property_that_fails_is_denied_in_words():
+    latex = dv.minimize("sigmoid").to_latex()
+    assert "The loss is not convex: " in latex
+    assert r"If $\eta = \frac{1}{2}$, every score is a minimiser." in latex
 
 
 def test_a_verdict_has_no_formula_in_plain_text():
