@@ -13,14 +13,14 @@ PIECES = r"""
 \endcsname \expandafter \string \global \begin{a} \end{a} \begin \end {align} {comment} {document}
 {tikzpicture} \ensuremath \input \import \usepackage \documentclass \DeclareOption \ProcessOptions \endinput
 \verb \url \newtheorem \section { } { } {} [ ] $ $$ \[ \] #1 # % 1 = x * {m} {o} {d} ``` ::: {math}
-{include} !!! > --- {% %} math <!-- --> ` \
+\foreach \@for \do in := , ... \MakeShortVerb \mint {v} | ^ {include} !!! > --- {% %} math <!-- --> ` \
 """
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(
     st.lists(st.sampled_from([*PIECES.split(), " ", "\n", "\n\n"]), max_size=25),
-    st.sampled_from(["a.tex", "a.md"]),
+    st.sampled_from(["a.tex", "a.md", "a.qmd"]),
 )
 def test_any_text_gives_blocks_or_an_input_error(tmp_path, pieces, name):
     path = tmp_path / name

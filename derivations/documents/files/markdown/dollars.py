@@ -12,6 +12,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _PHRASE = re.compile(r"[^\W\d_]{3}[,.;:]?\s+[^\W\d_]{2,}\s+[^\W\d_]{2}")
 _AMOUNT = re.compile(r"\s?\d[\d,.]*\w{0,2}[\s,.;:/(*_–-]*")
 _AMOUNT_AND_WORDS = re.compile(r"\s?\d[\d,.]*\s[\w\s,.;:]*[^\W\d_]{2}[\w\s,.;:]*")
+_ENDS_CELL = re.compile(r"\s?\d[\d,.]*\w{0,2}[\s*]*\|[\s*]*$|.*</t[dh]>")
 _OPENS = re.compile(r"(?<=[\s(\[*_])\$[^\s.,;:!?)]")
 
 
@@ -35,7 +36,7 @@ def _is_formula(text: str, start: int, end: int) -> bool:
         return False  # the second dollar is in code
     if text[end + 1 : end + 2].isdigit() and (content[-1:].isspace() or "\\" not in content):
         return False
-    if _AMOUNT_AND_WORDS.fullmatch(content):
+    if _AMOUNT_AND_WORDS.fullmatch(content) or _ENDS_CELL.match(content):
         return False
     if _OPENS.match(text, end) and (_WORD.search(bare) or _AMOUNT.fullmatch(content)):
         return "\\" in content and not _PHRASE.search(bare)

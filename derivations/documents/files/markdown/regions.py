@@ -28,8 +28,8 @@ class Region(NamedTuple):
     end: int
     content: Content = Content.CODE
     boundary: Boundary | None = None
-    argument: str = ""
-    lacks: str = ""  # the closer of a fence that runs to the end of the text
+    files: tuple[str, ...] = ()  # that it includes
+    warning: str = ""
 
 
 # MkDocs' admonitions and tabs, footnotes and definition lists indent their content, which is not code.
@@ -41,8 +41,9 @@ _CODE = re.compile(
     re.IGNORECASE,
 )
 _KNITTED_TEXT = re.compile(r"block2?|asis|hypothesis|markdown")
-_CHILD = re.compile(r"\bchild\s*[=:]\s*(?:c\()?[\"']?([^\"'\s,)}]+)")
-OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:[^\n]*\n)*(?:[ \t]*---\n(?:[^\n]*\n){0,30}?[ \t]*---\n)?")
+_CHILDREN = re.compile(r"\bchild\s*[=:]\s*(?:c?[(\[]([^)\]]*)|([^\s,}]+))")
+_RST_MATH = re.compile(r"\.\. math::|:math:`")
+_OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:[^\n]*\n)*(?:[ \t]*---\n(?:[^\n]*\n){0,30}?[ \t]*---\n)?")
 _DEEPEST_NESTING = 10
 
 
@@ -75,6 +76,12 @@ def directive_content(name: str, *, runs_code: bool) -> Content:
     return Content.TEXT if is_text else Content.CODE
 
 
+def after_options(source: Source, start: int, end: int) -> int:
+    """Where the content of a directive starts."""
+    options = _OPTIONS.match(source.text, start, end)
+    return options.end() if options else start
+
+
 def unit_of(name: str) -> str:
     """The kind of theorem-like unit that a directive, a class or a label stands for, if any."""
     kind = name.removeprefix("prf:").partition("-")[0]
@@ -102,21 +109,28 @@ def regions(
             content = directive_content(name, runs_code=runs_code) if name else Content.CODE
             if token.info.strip() == "math":
                 content = Content.MATH
+            files: tuple[str, ...] = (argument,)
             if runs_code and (
-                child := _CHILD.search(attributes + token.content[:200] * token.content.startswith("#|"))
+                found := _CHILDREN.search(attributes + token.content[:200] * token.content.startswith("#|"))
             ):
-                content, argument = Content.INCLUDE, child[1]
+                content, files = Content.INCLUDE, tuple((found[1] or found[2] or "").split(","))
             if content == Content.TEXT and depth < _DEEPEST_NESTING:
                 unit = unit_of(name)
                 starts, ends = not name.endswith("-end"), not name.endswith("-start")
-                yield Region(start, inside[0], boundary=Boundary(unit) if unit and starts else None)
+                title = source.text.rfind(argument, start, inside[0]) if "$" in argument else inside[0]
+                yield Region(start, max(start, title), boundary=Boundary(unit) if unit and starts else None)
+                yield Region(inside[0], after_options(source, *inside))
                 yield from regions(source, token.content, line, runs_code=runs_code, depth=depth + 1)
                 yield Region(inside[1], end, boundary=Boundary(unit, closes=True) if unit and ends else None)
             elif content == Content.EQUATIONS and argument:
                 at = source.text.rfind(argument, start, inside[0])
                 yield from (Region(start, at), Region(at, inside[1], Content.MATH), Region(inside[1], end))
             else:
-                is_open = inside[1] == len(source.text) and content == Content.CODE
-                yield Region(start, inside[0], lacks=token.markup * is_open)
-                yield Region(*inside, content, argument=argument)
+                warning = ""
+                if inside[1] == len(source.text) and content == Content.CODE:
+                    warning = f"no {token.markup} closes this code, so the rest of the text is not checked"
+                elif name == "eval-rst" and _RST_MATH.search(token.content):
+                    warning = "the formulas in this reStructuredText are not checked"
+                yield Region(start, inside[0], warning=warning)
+                yield Region(*inside, content, files=files)
                 yield Region(inside[1], end)

@@ -11,27 +11,38 @@ from ..access import IMAGE, Access, real
 from ..blocks import Block, Boundary, Math, Prose
 from ..sources import Source, Token, lex
 from ..tex.formulas import DISPLAYS
+from ..tex.running_text import hides_its_content
 from ..tex.scanner import Scanner
 from .dollars import LONGEST_INLINE, inline_end
-from .regions import OPTIONS, Content, Region, directive_content, regions, unit_of
+from .regions import Content, Region, after_options, directive_content, regions, unit_of
 from .site import FRONT_MATTER, Dialect, Site
 
 _OPENER = re.compile(
-    r"""(?P<comment> <!-- ) | <(?P<tag> pre|code|script|style|textarea )\b (?P<attributes> [^<>]{0,200} ) >
+    r"""(?P<comment> <!-- | \{::comment\} )
+      | <(?P<tag> pre|code|script|style|textarea )\b (?P<attributes> [^<>]{0,200} ) >
       | (?P<role> \{math\}` | \$` ) | (?P<code> `+ )
       | ^[ \t>]* (?P<colons> :::+ ) [ ]* (?P<info> [^\n]* ) \n?
-      | \{%-? \s* (?P<liquid> math|katex|latex|comment|highlight|raw|endraw|include|include_relative ) \s
+      | \{%-? \s* (?P<liquid> math|katex|latex|comment|highlight|raw|endraw
+                           | include (?: _relative | -markdown )? ) \s
         (?P<details> [^%\n]{0,200}? ) -?%\}
       | \{\{< \s* include \s+ (?P<shortcode> [^>\n]{1,200}? ) \s* >\}\}
-      | ^[ \t]* -+8<-+ [ ]+ "(?P<snippet> [^"\n]+ )"
+      | ^[ \t]* -+8<-+ (?: [ ]+ "(?P<snippet> [^"\n]+ )"
+                         | \n (?P<snippets> (?: [^\n]* \n ){1,50}? ) [ \t]* -+8<-+ $ )
+      | (?P<address> (?<=\]) \( [^()\s$]{0,500} \$ [^()\s]{0,500} \) | <https?:// [^<>\s]{1,500} >
+                   | <\w+ [ ] [^<>$]{0,500} =" [^<>"$]{0,500} \$ [^<>]{0,500} >
+                   | ^[ ]{0,3} \[ [^\]\n^]{1,200} \]: [ ]+ [^\s$\\] \S* (?: [ ]+ ["(] [^\n]* [")] )? $ )
       | (?P<percent> ^%[^\n]* )
       | (?P<tex> \\(?: (?:re)?newcommand | providecommand | def | let | input | usepackage
                       | Declare(?:MathOperator|PairedDelimiter) ) \*? [ ]* [\\{] )
-      | \\begin\{ (?P<environment> [a-zA-Z]+\*? ) \} | (?P<math> \$\$? | \\\\?[\[(] ) | \\.""",
+      | \\begin\{ (?P<environment> [a-zA-Z]+\*? ) \} | (?P<math> \$\$? | \\\\?[\[(] )
+      | (?P<command> \\[a-zA-Z]+ ) | \\.""",
     re.VERBOSE | re.MULTILINE,
 )
 _CLOSERS = {"$$": "$$", r"\[": r"\]", r"\(": r"\)", r"\\[": r"\\]", r"\\(": r"\\)"}
 _ENVIRONMENTS = DISPLAYS | {"aligned", "split", "gathered"}
+_COMMENT_CLOSERS = {"<!--": "-->", "{::comment}": "{:/"}
+_SHORTCODE = re.compile(r"\{\{<\s*include\s+([^>\n]{1,200}?)\s*>\}\}")
+_PART_OPTION = re.compile(r"\s*:(?:start|end)-(?:line|at|after|before):|\s*:lines:")
 _LINK_TARGET = re.compile(r"\]\([^()\n]*\)")
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _LAYOUT_EDGE = re.compile(r"\\(begin|end)\b")
@@ -74,7 +85,7 @@ class MarkdownScanner:
         if not (self.divs and self.divs[-1].hidden):
             self.document.blocks.append(block)
 
-    def include(self, name: str, folders: list[Path], place: str) -> None:
+    def include(self, name: str, folders: list[Path], place: str, *, is_partial: bool) -> None:
         inputs, name = self.tex.inputs, name.strip("\"' ")
         path = inputs.find([self.site.root], name[1:]) if name[:1] == "/" else inputs.find(folders, name)
         suffix = Path(name).suffix.lower()
@@ -82,6 +93,8 @@ class MarkdownScanner:
             return
         if path is None:
             inputs.warn_of_missing(folders[0], name, place)
+        elif is_partial:
+            self.document.warn(place, f"only a part of {path} is included, so it is not read here")
         elif real(path) in self.reading or len(self.reading) > _DEEPEST_INCLUDE:
             self.document.warn(place, f"{path} includes itself, directly or through other files")
         elif source := inputs.load(path, place):
@@ -95,7 +108,7 @@ class _Page:
     def __init__(self, scanner: MarkdownScanner, source: Source) -> None:
         self.scanner, self.source, self.text = scanner, source, source.text
         self.tex, self.site = scanner.tex, scanner.site
-        self.runs_code = self.site.dialect == Dialect.PANDOC
+        self.is_pandoc = self.site.dialect == Dialect.PANDOC
         self.absent: set[str] = set()  # closers that the rest of the text lacks
         self.said = 0  # how far the prose has been given out
         self.has_code = True
@@ -104,7 +117,7 @@ class _Page:
         front = FRONT_MATTER.match(self.text)
         at, self.has_code = front.end() if front else 0, has_code
         found = regions(
-            self.source, IMAGE.sub("", self.text[at:]), self.source.line_of(at), runs_code=self.runs_code
+            self.source, IMAGE.sub("", self.text[at:]), self.source.line_of(at), runs_code=self.is_pandoc
         )
         for region in [*(found if has_code else ()), Region(len(self.text), len(self.text))]:
             at = self._running_text(at, region.start)
@@ -112,23 +125,22 @@ class _Page:
                 continue
             if region.boundary:
                 self.scanner.add(region.boundary)
-            if region.lacks:
-                message = f"no {region.lacks} closes this code, so the rest of the text is not checked"
-                self.scanner.document.warn(self.source.place(region.start), message)
+            if region.warning:
+                self.scanner.document.warn(self.source.place(region.start), region.warning)
             self._region(region)
             at = region.end
 
     def _region(self, region: Region) -> None:
         start, end = region.start, region.end
         if region.content == Content.INCLUDE:
-            self._include(region.argument, start - 1)
+            for name in region.files:
+                self._include(name, start - 1, is_partial=bool(_PART_OPTION.search(self.text, start, end)))
         elif region.content == Content.TEX:
             self.tex.read_part(self.source, start, end)
         elif region.content == Content.MATH:
             self._formula(start, end, displayed=True)
         elif region.content == Content.EQUATIONS:
-            options = OPTIONS.match(self.text, start, end)
-            start = options.end() if options else start
+            start = after_options(self.source, start, end)
             for gap in _BLANK_LINE.finditer(self.text, start, end):
                 edges = _LAYOUT_EDGE.findall(self.text, start, gap.start())
                 if edges.count("begin") <= edges.count("end"):
@@ -136,10 +148,9 @@ class _Page:
                     start = gap.end()
             self._formula(start, end, displayed=True)
 
-    def _include(self, name: str, offset: int, *folders: Path) -> None:
-        self.scanner.include(
-            name, [*folders, self.source.path.parent, self.site.root], self.source.place(offset)
-        )
+    def _include(self, name: str, offset: int, *folders: Path, is_partial: bool = False) -> None:
+        around = [*folders, self.source.path.parent, self.site.root]
+        self.scanner.include(name, around, self.source.place(offset), is_partial=is_partial)
 
     def _running_text(self, at: int, limit: int) -> int:
         """Read up to `limit`, or past it to the end of what is open there."""
@@ -168,24 +179,35 @@ class _Page:
         if opener["percent"] and self.has_code and self.site.dialect != Dialect.MYST:
             self._say(opener.start() + 1)
             return self.said
-        if opener.lastgroup is None:
+        if opener.lastgroup is None or (opener["command"] and not self._is_raw_tex(opener["command"])):
             return None
         self._say(opener.start())
         if opener["colons"]:
             return self._div(opener)
         if opener["liquid"]:
             return self._liquid(opener)
+        if opener["command"]:
+            return self.tex.read_call(self.source, opener.start())
         if opener["tex"]:
             limit = min(opener.start() + _LONGEST_DEFINITION, len(self.text))
             gap = _BLANK_LINE.search(self.text, opener.start(), limit)
             return self.tex.read_command(self.source, opener.start(), gap.start() if gap else limit)
         if opener["percent"]:
             self._comment(opener[0], opener.start(), opener.end())
-        elif name := opener["shortcode"] or opener["snippet"]:
-            self._include(name, opener.start())
-        else:
+        elif opener["shortcode"]:
+            self._include(opener["shortcode"], opener.start())
+        elif listed := opener["snippet"] or opener["snippets"]:
+            for name, colon, _ in (line.partition(":") for line in listed.split("\n") if ";" not in line):
+                self._include(name, opener.start(), is_partial=bool(colon))
+        elif not opener["address"]:
             return self._html(opener)
         return opener.end()
+
+    def _is_raw_tex(self, command: str) -> bool:
+        """Pandoc hands the commands in running text to LaTeX, where they may open a formula or hide text."""
+        return self.is_pandoc and (
+            command == r"\iffalse" or self.tex.expander.decides_what_is_typeset(command)
+        )
 
     def _comment(self, text: str, start: int, end: int) -> None:
         self.scanner.document.add_comment(text, Token("", self.source, start, end))
@@ -210,7 +232,7 @@ class _Page:
         elif opener["role"]:
             closer = "`$" if opener[0] == "$`" else "`"
             end = self._inline_closer(start, closer)
-        elif name and not (name in _ENVIRONMENTS or self.tex.expander.is_defined_environment(name)):
+        elif name and not self._is_tex_environment(name):
             return None
         else:
             closer = rf"\end{{{name}}}" if name else _CLOSERS[opener[0]]
@@ -226,6 +248,8 @@ class _Page:
         self._say(opener.start())
         if name and (name not in _ENVIRONMENTS or name.startswith(("empheq", "IEEE"))):
             self.tex.read_part(self.source, opener.start(), after)
+        elif included := _SHORTCODE.fullmatch(self.text[start:end].strip()):  # as a file of macros is
+            self._include(included[1], start)
         elif name:
             self._formula(opener.start(), after, displayed=True)
         else:
@@ -234,6 +258,10 @@ class _Page:
             )
             self._formula(start, end, displayed=not is_inline)
         return after
+
+    def _is_tex_environment(self, name: str) -> bool:
+        is_known = name in _ENVIRONMENTS or self.tex.expander.is_defined_environment(name)
+        return is_known or (self.is_pandoc and hides_its_content(name))
 
     def _reads_as_prose(self, start: int, end: int) -> bool:
         """Whether a paragraph or a heading lies between two $$. Then the first is a stray one."""
@@ -252,7 +280,7 @@ class _Page:
         )
 
     def _html(self, opener: re.Match[str]) -> int | None:
-        closer = "-->" if opener["comment"] else f"</{opener['tag']}>"
+        closer = _COMMENT_CLOSERS[opener[0]] if opener["comment"] else f"</{opener['tag']}>"
         if (end := self._closer(opener.end(), closer)) is None:
             return None
         content, attributes = self.text[opener.end() : end], opener["attributes"] or ""
@@ -296,7 +324,7 @@ class _Page:
             and content != Content.TEXT
             and (end := self._closer(start, opener["colons"])) is not None
         ):
-            self._region(Region(start, end, content, argument=directive[2]))
+            self._region(Region(start, end, content, files=(directive[2],)))
             return end + len(opener["colons"])
         names = [directive[1]] if directive else re.findall(r"(?:^|[.#])([\w-]+)", info.partition("=")[0])
         unit = next(filter(None, map(unit_of, names)), "")
@@ -304,7 +332,9 @@ class _Page:
         if unit:
             self.scanner.add(Boundary(unit))
         divs.append(_Div(unit, is_hidden, self.source.place(opener.start())))
-        return start
+        if directive and "$" in directive[2]:
+            return self.text.index(directive[2], opener.start())
+        return after_options(self.source, start, len(self.text)) if directive else start
 
     def _formula(self, start: int, end: int, *, displayed: bool) -> None:
         if (tokens := self.tex.formula_of(list(self._tokens(start, end)))) is not None:

@@ -46,24 +46,28 @@ _FILE_KEYS = frozenset((
 _TABLE_KEYS = frozenset(("macros", "Macros", "math", "katex_macros"))
 _WORTH_READING = re.compile("|".join(rf"{key}\s*:" for key in _TEXT_KEYS | _FILE_KEYS | _TABLE_KEYS))
 
-_STRING = r"""r?(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
-_TABLE = re.compile(r"""\b[mM]acros["']?\s*[:=]\s*\{""")
+_STRING = r"""(?:r|String\.raw)?(?:`[^`]*`|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
+_TABLE = re.compile(r"""\b[mM]acros["']?\s*[:=]\s*(?:\{|dict\()""")
 _ENTRY = re.compile(
-    rf"""(?:\s|,|//[^\n]*\n|\#[^\n]*\n|/\*.*?\*/)*+ (?P<name> {_STRING} | \w+ ) \s*:\s*
+    rf"""(?:\s|,|//[^\n]*\n|\#[^\n]*\n|/\*.*?\*/)*+ (?P<name> {_STRING} | \w+ ) \s*[:=]\s*
     (?: (?P<body> {_STRING} )
-      | \[ \s* (?P<first> {_STRING} ) (?: \s*,\s* \d )?
-        (?: \s*,\s* (?P<default> {_STRING} ) )? [\s,]* \] )""",
+      | [\[(] \s* (?P<first> {_STRING} ) (?: \s*,\s* \d )?
+        (?: \s*,\s* (?P<default> {_STRING} ) )? [\s,]* [\])] )""",
     re.VERBOSE | re.DOTALL,
 )
 _PHYSICS = re.compile(r"\[tex\]/physics")
+_MATH_SCRIPT = re.compile(
+    r"""["'}]/*((?=[\w./-]{0,200}(?:math|katex|macro))[\w./-]{1,200}(?<!\.min)\.js)\b"""
+)
 _RAW_FENCE = re.compile(r"^[ \t]*```.*", re.MULTILINE)
 _HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 def _unquoted(literal: str) -> str:
-    if literal[-1] not in "\"'":
+    if literal[-1] not in "\"'`":
         return literal
-    return literal[2:-1] if literal[0] == "r" else re.sub(r"\\([\\\"'])", r"\1", literal[1:-1])
+    prefix, _, text = literal[:-1].partition(literal[-1])
+    return text if prefix else re.sub(r"\\([\\\"'])", r"\1", text)
 
 
 class Site:
@@ -112,6 +116,9 @@ class Site:
             return
         text = _HTML_COMMENT.sub("", source.text)
         self.read_script(text)
+        for name in _MATH_SCRIPT.findall(text) if suffix == ".html" else ():
+            if script := self.inputs.find([self.root], name):
+                self._read_file(script, place)
         if suffix == ".rmd" and (front := FRONT_MATTER.match(source.text)):
             self._read_settings(Source(path, front[1]), first_line=2)
         if suffix not in (".py", ".js", ".json", ".r"):

@@ -42,6 +42,8 @@ def document_parameters(tokens: list[Token], environment: str = "") -> tuple[Par
         letter = token.text
         if letter in ("m", "s"):
             found.append(MANDATORY if letter == "m" else STAR)
+        elif letter == "v":
+            found.append(Parameter(Kind.LITERAL))
         elif letter == "t":
             found.append(Parameter(Kind.FLAG, (stream.name(),)))
         elif letter in ("o", "O", "g", "G", "d", "D", "r", "R"):
@@ -55,6 +57,19 @@ def document_parameters(tokens: list[Token], environment: str = "") -> tuple[Par
         elif letter not in ("+", "!"):
             return None
     return tuple(found)
+
+
+def _keyed(tokens: list[Token]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """The keys and values of `a=1, b={2,3}`."""
+    if not tokens:
+        return
+    stream = Stream(lambda _: None)
+    stream.open(Frame(tokens[0].source, waiting=[tokens[0].spelt(","), *reversed(tokens)]))
+    while (entry := stream.until(",")) is not None:
+        key, _, value = text_of(entry).partition("=")
+        value = re.sub(r"^\{([^{}]*)\}$", r"\1", value.strip())
+        if key:
+            yield key.strip(), _texts(lex_at(value, tokens[0]))
 
 
 def _plain_parameters(tokens: list[Token]) -> tuple[Parameter, ...]:
@@ -87,6 +102,7 @@ class Definitions:
             "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd": (
                 self._command
             ),
+            "newcommandx renewcommandx providecommandx DeclareRobustCommandx": self._command_with_defaults,
             "def gdef edef xdef": self._plain,
             _each_verb("DocumentCommand", "ExpandableDocumentCommand"): self._document_command,
             "newenvironment renewenvironment provideenvironment": self._environment,
@@ -102,6 +118,7 @@ class Definitions:
             "excludecomment excludeversion DefineVerbatimEnvironment lstnewenvironment newtcblisting": (
                 self._verbatim
             ),
+            "newminted newmint newmintinline": self._minted,
             "includecomment includeversion specialcomment": self._shown,
         }
         self.readers = {f"\\{name}": read for names, read in families.items() for name in names.split()}
@@ -122,6 +139,17 @@ class Definitions:
         self.stream.accept("*")
         name, parameters = self._name(), self._counted_parameters()
         yield Definition(name, Macro(self._body(), parameters), if_new="provide" in token.text)
+
+    def _command_with_defaults(self, token: Token) -> Iterator[Definition]:
+        """xargs makes each argument optional that has a default, as in `[3][1=x, 3={a,b}]`."""
+        self.stream.accept("*")
+        name, count = self._name(), text_of(self.stream.option() or [])
+        defaults = dict(_keyed(self.stream.option() or []))
+        numbers = map(str, range(1, int(count) + 1)) if re.fullmatch("[1-9]", count) else ()
+        parameters = (OPTION._replace(default=defaults[n]) if n in defaults else MANDATORY for n in numbers)
+        macro = Macro(self._body(), tuple(parameters))
+        is_plain = all(key.isdecimal() for key in defaults)
+        yield Definition(name, macro if is_plain else Unsettled.MEANING, if_new="provide" in token.text)
 
     def _plain(self, token: Token) -> Iterator[Definition]:
         name, marks = self._name(), self.stream.until("{")
@@ -194,6 +222,14 @@ class Definitions:
         for _ in range(0 if "exclude" in token.text else 1 if "tcb" in token.text else 2):
             self.stream.argument()
         yield from _both_ends(name, VERBATIM, _END_VERBATIM)
+
+    def _minted(self, token: Token) -> Iterator[Definition]:
+        name, language, _ = text_of(self.stream.option() or []), self._name(), self._body()
+        if token.text == r"\newminted":
+            for star in ("", "*"):
+                yield from _both_ends((name or f"{language}code") + star, VERBATIM, _END_VERBATIM)
+        else:
+            yield Definition("\\" + (name or language + token.text.removeprefix(r"\newmint")), r"\lstinline")
 
     def _shown(self, token: Token) -> Iterator[Definition]:
         name = self._name()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -105,11 +105,12 @@ class Expander:
         meaning = self.meanings.get(name)
         if name in (r"\begin", r"\end") or (not in_formula and name in self.reserved):
             return False
-        if isinstance(meaning, Unsettled) or (isinstance(meaning, Macro) and self._is_opaque(meaning)):
-            # In running text it is better followed badly than not at all, if it decides what is typeset.
-            matters = isinstance(meaning, Macro) and (meaning.swallows or meaning.commands & _STRUCTURE)
-            if in_formula or name in _DELIMITERS or not matters:
-                meaning = self.stand_ins.get(name)
+        is_opaque = isinstance(meaning, Unsettled) or (
+            isinstance(meaning, Macro) and self._is_opaque(meaning)
+        )
+        # In running text it is better followed badly than not at all, if it decides what is typeset.
+        if is_opaque and (in_formula or name in _DELIMITERS or not self.decides_what_is_typeset(name)):
+            meaning = self.stand_ins.get(name)
         if isinstance(meaning, Macro):
             return self.call(meaning, token)
         command = self.commands.get(meaning if isinstance(meaning, str) else name)
@@ -125,6 +126,10 @@ class Expander:
         finally:
             self._nesting -= 1
         return True
+
+    def decides_what_is_typeset(self, name: str) -> bool:
+        meaning = self.meanings.get(name)
+        return isinstance(meaning, Macro) and (meaning.swallows or bool(meaning.commands & _STRUCTURE))
 
     def _is_opaque(self, macro: Macro) -> bool:
         """Whether it is built on parts of TeX, or of a package, that are not known here."""
@@ -224,9 +229,10 @@ class Expander:
             meaning = Unsettled.MEANING
         self.scopes.set(name, meaning, globally=definition.globally)
 
-    def use_package(self, name: str, *, with_macros: bool = True) -> None:
+    def use_package(self, name: str, options: Iterable[str] = (), *, with_macros: bool = True) -> None:
         if with_macros and rf"\ver@{name}" not in self.meanings:
-            self.meanings |= package_macros(name)
+            for each in (name, *(f"{name}-{option}" for option in options)):
+                self.meanings |= package_macros(each)
         self.meanings[rf"\ver@{name}"] = Macro(())
 
     def is_defined_environment(self, name: str) -> bool:

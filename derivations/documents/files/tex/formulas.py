@@ -8,8 +8,8 @@ from .expander import Expander, Runaway
 DISPLAYS = frozenset(
     name + star
     for name in (
-        "equation", "align", "alignat", "flalign", "xalignat", "gather", "multline", "eqnarray",
-        "displaymath", "dmath", "IEEEeqnarray", "empheq", "math",
+        "equation", "align", "alignat", "flalign", "xalignat", "xxalignat", "gather", "multline",
+        "eqnarray", "subeqnarray", "displaymath", "dmath", "IEEEeqnarray", "empheq", "math",
     )
     for star in ("", "*")
 )  # fmt: skip

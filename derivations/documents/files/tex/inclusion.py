@@ -35,7 +35,7 @@ class Inclusion:
         self._only: set[str] | None = None
         self._packages: set[Path] = set()
         families: dict[str, Callable[[Token], None]] = {
-            "input subfile subfileinclude includestandalone": self._input,
+            "input @input @@input subfile subfileinclude includestandalone": self._input,
             "include": self._include,
             "includeonly": self._include_only,
             "import subimport inputfrom subinputfrom includefrom subincludefrom": self._import,
@@ -45,6 +45,7 @@ class Inclusion:
             "DeclareOption": self._declare_option,
             "ExecuteOptions ProcessOptions": self._run_options,
             "endinput": self._end_input,
+            "jobname": lambda token: self.stream.put_back([*map(token.spelt, root.stem)]),
         }
         expander.commands |= {f"\\{name}": run for names, run in families.items() for name in names.split()}
 
@@ -135,7 +136,7 @@ class Inclusion:
         self.stream.option()
         name = self._file_name()
         path = self._find(name, token)
-        is_subfile = token.text != r"\input"
+        is_subfile = not token.text.endswith("input")
         self._read(
             path, name, token, folder=path.parent if path and is_subfile else None, is_group=is_subfile
         )
@@ -198,7 +199,7 @@ class Inclusion:
 
     def _load(self, name: str, suffix: str, options: frozenset[str], token: Token) -> None:
         path = self.inputs.find(self._folders(token), name + suffix)
-        self.expander.use_package(name, with_macros=path is None)
+        self.expander.use_package(name, options, with_macros=path is None)
         if path and real(path) not in self._packages:
             self._packages.add(real(path))
             if source := self.inputs.load(path, token.place):

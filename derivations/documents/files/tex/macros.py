@@ -22,6 +22,7 @@ class Kind(Enum):
     FLAG = auto()  # one mark, such as a star
     SCRIPT = auto()  # an argument after a mark, such as ^
     DELIMITED = auto()  # up to the marks
+    LITERAL = auto()  # code, which is dropped
     PREFIX = auto()  # marks that must come first; this is no argument
 
 
@@ -36,6 +37,8 @@ class Parameter(NamedTuple):
         match self.kind:
             case Kind.MANDATORY:
                 return stream.argument()
+            case Kind.LITERAL:
+                return [] if stream.skip_literal() else None
             case Kind.FLAG:
                 return [call.spelt(YES if stream.accept(self.marks[0]) else NO)]
             case Kind.PREFIX:

@@ -96,7 +96,7 @@ def _stamp(path: Path) -> tuple[object, ...]:
 @lru_cache(maxsize=64)
 def _mains_in(folder: Path, access: Access, stamp: object) -> list[Path]:
     found = []
-    for path in sorted(folder.glob("*.tex")):
+    for path in sorted((*folder.glob("*.tex"), *folder.glob("*.ltx"))):
         with suppress(InputError):
             found += [path] * is_main_file(access.read(path))
     return found

@@ -9,40 +9,13 @@ from pathlib import Path
 from ..access import Access, Inputs
 from ..blocks import ITEM, UNIT, Block, Boundary, Document, Math, Prose
 from ..sources import Source, Token
+from . import running_text as known
 from .expander import Expander, Runaway, package_macros
 from .formulas import DISPLAYS, INLINE_CLOSERS, read_formula
 from .inclusion import Inclusion
-from .macros import MANDATORY, OPTION, STAR, Macro
+from .loops import unroll
+from .macros import Macro
 from .stream import Frame, text_of
-
-_VERBATIM = re.compile(
-    r"[BL]?[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?|alltt|luacode\*?|tcblisting"
-)
-_NO_ARGUMENT = frozenset((
-    "tikzpicture", "pgfpicture", "pspicture", "picture", "tikzcd", "algorithmic",
-    "choices", "oneparchoices", "checkboxes", "multipleChoice", "selectAll",  # mostly wrong on purpose
-))  # fmt: skip
-_LEVELS = {
-    r"\part": 1, r"\chapter": 1, r"\section": 2, r"\subsection": 3, r"\subsubsection": 4, r"\frametitle": 4,
-    r"\paragraph": 5,
-}  # fmt: skip
-_CLOSERS = {r"\[": r"\]", r"\(": r"\)"}
-# The arguments of these are not typeset as text.
-_SILENT = {
-    f"\\{name}": Macro((" ",), (STAR, *[OPTION] * options, *[MANDATORY] * count))
-    for names, options, count in (
-        ("label ref eqref pageref url vspace hspace phantom hphantom vphantom typeout message", 0, 1),
-        ("hypersetup tikzset pgfplotsset lstset", 0, 1),
-        ("index includegraphics", 1, 1),
-        ("cite citep citet", 2, 1),
-        ("pdfbookmark", 1, 2),
-        ("markboth", 0, 2),
-        ("addcontentsline", 0, 3),
-    )
-    for name in names.split()
-} | {r"\newcolumntype": Macro((), (MANDATORY, OPTION, MANDATORY))}
-_COLUMNS = {"tabular": 1, "longtable": 1, "tabular*": 2, "tabularx": 2, "tabulary": 2}  # may hold a lone $
-_THEOREM_DEFINERS = frozenset((r"\newtheorem", r"\spnewtheorem", r"\newtcbtheorem", r"\newmdtheoremenv"))
 
 
 class Scanner:
@@ -51,11 +24,12 @@ class Scanner:
     def __init__(self, root: Path, access: Access) -> None:
         self.document = Document()
         self.expander = Expander(dict(package_macros("latex")), self._warn, self._directive)
-        self.expander.reserved = {r"\item", *_LEVELS, *_SILENT, *_THEOREM_DEFINERS}
+        self.expander.reserved = {r"\item", *known.LEVELS, *known.SILENT, *known.THEOREM_DEFINERS}
         self.stream, self.scopes = self.expander.stream, self.expander.scopes
         self.inputs = Inputs(access, self.document, lambda: self.inclusion.is_wanted)
         self.inclusion: Inclusion = Inclusion(self.expander, self.inputs, root)
         self._words: list[str] = []
+        self._stray: Token | None = None  # the first thing in these words that only a formula can have
         self._units: dict[str, str] = {}  # what the document's own theorem-like environments are
         self._seen: set[tuple[Source, int]] = set()
         self._in_preamble = True
@@ -84,6 +58,25 @@ class Scanner:
         stream.close()
         return min((token.start for token in frame.waiting if token.start > start), default=frame.at)
 
+    def read_call(self, source: Source, start: int) -> int:
+        """Read the one macro call or condition that starts here, with what it opens; tell where it ends."""
+        stream, floor = self.stream, len(self.stream.frames) + 1
+        stream.open(frame := Frame(source, start, len(source.text)))
+        token = stream.take()
+        while token:
+            try:
+                if not self.expander.expand(token):
+                    self._take_in(token)
+            except Runaway as runaway:
+                raise runaway.error() from None
+            while len(stream.frames) > floor:
+                self.run()
+            frame.rewind()
+            token = stream.take() if frame.waiting else None
+        self._flush()
+        stream.close()
+        return frame.at
+
     def read_macro_files(self, paths: Sequence[Path]) -> None:
         """Their definitions also stand in for later ones that cannot be followed."""
         for path in paths:
@@ -105,20 +98,45 @@ class Scanner:
         stream, floor = self.stream, len(self.stream.frames)
         while True:
             try:
-                self._say(stream.words())
+                self._read_words()
                 if (token := self.expander.next(floor)) is None:
                     break
-                if self.expander.carry_out(token) or token.text == "~":
-                    self._say(" ")
-                elif token.text[0] not in "\\$":
-                    self._say(token.text)
-                elif not self.inclusion.in_package or token.text in _THEOREM_DEFINERS:
-                    self._command(token)
+                self._take_in(token)
             except Runaway as runaway:
                 self._warn(runaway.call, f"{runaway.cause}, so it is passed over")
                 self.expander.abandon(runaway.call)
         self._flush()
         stream.close()
+
+    def _read_words(self) -> None:
+        frame = self.stream.frames[-1]
+        start, words = frame.at, self.stream.words()
+        if (at := words.find("^")) >= 0:
+            self._note_stray(Token("^", frame.source, start + at, start + at + 1))
+        self._say(words)
+
+    def _take_in(self, token: Token) -> None:
+        stream, text = self.stream, token.text
+        if self.expander.carry_out(token) or text == "~":
+            self._say(" ")
+        elif text in stream.code_marks:
+            stream.put_back([token])
+            _ = stream.skip_literal() or stream.take()
+        elif text[0] not in "\\$":
+            self._say(text)
+        elif text in (r"\foreach", r"\@for") and not self.scopes.hidden:
+            unroll(self.expander, token)
+        elif text in known.CODE_MARKERS | known.CODE_UNMARKERS:
+            _, _, mark = stream.accept("*"), stream.option(), stream.name()[-1:]
+            (stream.code_marks.add if mark and text in known.CODE_MARKERS else stream.code_marks.discard)(
+                mark
+            )
+        elif not self.inclusion.in_package or text in known.THEOREM_DEFINERS:
+            self._command(token)
+
+    def _note_stray(self, token: Token) -> None:
+        if self._is_shown and not self.expander.conditions.doubt:
+            self._stray = self._stray or token
 
     @property
     def _is_shown(self) -> bool:
@@ -138,9 +156,12 @@ class Scanner:
             self._words.append(words)
 
     def _flush(self) -> None:
-        if self._words:
-            self.document.blocks.append(Prose("".join(self._words)))
-            self._words.clear()
+        if words := "".join(self._words):
+            self.document.blocks.append(Prose(words))
+        if self._stray and "=" in words:
+            message = "this looks like a formula, but what opens it is unknown, so it is not checked"
+            self.document.warn(self._stray.place, message)
+        self._words, self._stray = [], None
 
     def _add(self, block: Block) -> None:
         if self._is_shown:
@@ -152,25 +173,36 @@ class Scanner:
         self.expander.spend(0, token)
         if name == "$":
             self._formula("$$" if stream.accept("$", past_spaces=False) else "$", token)
-        elif name in _CLOSERS:
-            self._formula(_CLOSERS[name], token)
+        elif name in known.CLOSERS:
+            self._formula(known.CLOSERS[name], token)
         elif name == r"\ensuremath" and stream.accept("{"):
             self._formula("}", token)
         elif name in (r"\begin", r"\end"):
             environment = text_of(self.expander.expanded(stream.argument()))
             (self._begin if name == r"\begin" else self._end)(environment, token)
-        elif name in _LEVELS:
-            self._add(Boundary("", _LEVELS[name]))
+        elif name in known.LEVELS:
+            self._add(Boundary("", known.LEVELS[name]))
             stream.option()
         elif name in (r"\item", r"\choice"):
             self._add(ITEM)
             self._say("\n\n")
-        elif name in _SILENT:
-            self.expander.call(_SILENT[name], token)
-        elif name in _THEOREM_DEFINERS:
+        elif name in known.LITERALS and self._skips_literal(known.LITERALS[name]):
+            self._say(" ")
+        elif name in known.ONLY_IN_MATH:
+            self._note_stray(token)
+            self._say(" ")
+        elif name in known.SILENT:
+            self.expander.call(known.SILENT[name], token)
+        elif name in known.THEOREM_DEFINERS:
             self._new_theorem()
         elif not self._starts_environment(name[1:], token):
             self._say("\n\n" if name == r"\par" else " ")
+
+    def _skips_literal(self, arguments_before: int) -> bool:
+        for _ in range(arguments_before):
+            self.stream.option()
+            self.stream.argument()
+        return self.stream.skip_literal()
 
     def _new_theorem(self) -> None:
         stream = self.stream
@@ -180,7 +212,7 @@ class Scanner:
 
     def _starts_environment(self, name: str, token: Token) -> bool:
         r"""One environment is often built on another with `\equation` for `\begin{equation}`."""
-        if not (name in DISPLAYS or _VERBATIM.fullmatch(name)):
+        if not (name in DISPLAYS or known.CODE_ENVIRONMENT.fullmatch(name)):
             return False
         outer = next((group.name for group in reversed(self.scopes.groups[-5:]) if group.name != "{"), "")
         if not self.expander.is_defined_environment(outer):
@@ -205,18 +237,20 @@ class Scanner:
             self._add(Boundary(unit))
             self._say("\n\nProof. " * (name == "proof"))
             group.on_end = lambda: self._add(Boundary(unit, closes=True))
-        if name in _NO_ARGUMENT or self._is_boxed_away(name):
+        if name in known.NO_ARGUMENT or self._is_boxed_away(name):
             group.hidden = True
         elif expander.is_defined_environment(name):
             start = expander.meanings[f"\\{name}"]
             if not (isinstance(start, Macro) and expander.call(start, token.spelt(f"\\{name}"))):
                 self.stream.put_back([token.spelt(f"\\{name}")])
-        elif _VERBATIM.fullmatch(name):
+        elif known.CODE_ENVIRONMENT.fullmatch(name):
             self._skip_verbatim(name, token)
-        elif name in _COLUMNS:
-            for _ in range(_COLUMNS[name]):
+        elif name in known.COLUMNS:
+            for _ in range(known.COLUMNS[name]):
                 self.stream.option()
                 self.stream.argument()
+        elif self.stream.comes_next(known.BARE_EQUATION):
+            self._note_stray(token)
 
     def _is_boxed_away(self, name: str) -> bool:
         """Whether the environment sets its content in a box that it never uses."""
@@ -230,7 +264,7 @@ class Scanner:
             if not self.expander.conditions.doubt:
                 frame = self.stream.frames[-1]
                 frame.at, frame.waiting = frame.end, []
-        elif self.expander.is_defined_environment(name) and name not in _NO_ARGUMENT | DISPLAYS:
+        elif self.expander.is_defined_environment(name) and name not in known.NO_ARGUMENT | DISPLAYS:
             self.expander.end_environment(name, token)
         else:
             self.scopes.end(name)
@@ -249,7 +283,7 @@ class Scanner:
     def _display(self, name: str, token: Token) -> None:
         if name.startswith(("empheq", "dmath", "IEEE")):
             self.stream.option()
-        if name.startswith(("alignat", "xalignat", "IEEE", "empheq")):
+        if name.startswith(("alignat", "xalignat", "xxalignat", "IEEE", "empheq")):
             self.stream.argument()
         self._formula(rf"\end{{{name}}}", token)
 

@@ -10,7 +10,7 @@ from ..sources import TOKEN, Source, Token
 
 # In an address or in code, % and $ are ordinary characters. The command's token spans its argument.
 _LITERAL = re.compile(
-    r"""\\(?: (?:url|href|nolinkurl) [ ]* \{ [^{}\n]{0,2000} \}
+    r"""\\(?: (?:url|href|nolinkurl) [ ]* \{ (?: [^{}\n] | \{ [^{}\n]* \} ){0,2000} \}
         | path \{ [^{}\\\n]{0,500} [%$] [^{}\n]{0,500} \}
         | (?: [vV]erb \*? | lstinline (?: \[ [^\]\n]{0,200} \] )?+
             | mintinline (?: \[ [^\]\n]{0,200} \] )?+ \{ [\w+-]+ \} )
@@ -20,6 +20,11 @@ _LITERAL = re.compile(
 )
 _TAKES_LITERAL = frozenset(
     (r"\url", r"\href", r"\nolinkurl", r"\path", r"\verb", r"\Verb", r"\lstinline", r"\mintinline")
+)
+_LITERAL_ARGUMENT = re.compile(
+    r"""(?: \[ [^\]\n]{0,200} \] )?+
+    (?: \{ (?: [^{}\n] | \{ [^{}\n]* \} ){0,2000} \} | ([^a-zA-Z\s\\{}]) [^\n]{0,2000}? \1 )""",
+    re.VERBOSE,
 )
 _DIRECTIVE = re.compile(r"[\s%]*derivations?\s*:")
 _WORDS = re.compile(r"[^\\$%{}~]+")
@@ -54,6 +59,14 @@ class Frame:
                 return Token(text, source, start, self.at)
         return None
 
+    def rewind(self) -> None:
+        """Give back to the text the tokens that were only looked at."""
+        while self.waiting:
+            text, source, start, end = self.waiting[0]
+            if source is not self.source or end != self.at or source.text[start:end] != text:
+                return
+            self.at = self.waiting.pop(0).start
+
 
 class Stream:
     """No argument reaches past the end of a file, so one stray brace cannot hide the files after it."""
@@ -61,6 +74,7 @@ class Stream:
     def __init__(self, on_unclosed: Callable[[Token], None]) -> None:
         self.frames: list[Frame] = []
         self.looked_ahead = 0  # tokens that were taken in vain
+        self.code_marks: set[str] = set()  # characters that stand around code in running text
         self._on_unclosed = on_unclosed
 
     def open(self, frame: Frame) -> None:
@@ -82,8 +96,19 @@ class Stream:
         """The plain text that comes next, if any. This is much quicker than its tokens."""
         frame = self.frames[-1]
         match = None if frame.waiting else _WORDS.match(frame.source.text, frame.at, frame.end)
+        words = match[0] if match else ""
+        for mark in self.code_marks:
+            words = words.partition(mark)[0]
+        frame.at += len(words)
+        return words
+
+    def skip_literal(self) -> bool:
+        """Pass over an address or code, in braces or between two like marks, if it is not yet in tokens."""
+        frame = self.frames[-1]
+        frame.rewind()
+        match = None if frame.waiting else _LITERAL_ARGUMENT.match(frame.source.text, frame.at, frame.end)
         frame.at = match.end() if match else frame.at
-        return match[0] if match else ""
+        return match is not None
 
     def take_visible(self) -> Token | None:
         directives = []
@@ -146,9 +171,14 @@ class Stream:
     def name(self) -> str:
         return text_of(self.argument())
 
+    def comes_next(self, pattern: re.Pattern[str]) -> bool:
+        frame = self.frames[-1]
+        return not frame.waiting and bool(pattern.match(frame.source.text, frame.at, frame.end))
+
     def skip_to(self, pattern: str) -> bool:
         """Pass over the text, unread, up to where a regular expression matches. False if it never does."""
         frame, closer = self.frames[-1], re.compile(pattern)
+        frame.rewind()
         waiting = frame.waiting
         if inside := closer.search("".join(token.text for token in reversed(waiting))):
             left = inside.start()
