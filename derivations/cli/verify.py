@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -68,7 +69,7 @@ def _of_named(names: Sequence[str], output: AnyFormat, steps: bool) -> list[_Out
         outcome
         for each in chosen
         for outcome in (
-            _of_file(each, output, steps) if isinstance(each, Path) else _outcomes([each], output, steps)
+            _of_file(each, output, steps) if isinstance(each, Path) else [_of_library(each, output, steps)]
         )
     ]
 
@@ -92,29 +93,28 @@ def _of_file(path: Path, output: AnyFormat, steps: bool) -> list[_Outcome]:
 
 
 def _in_two_processes(names: Sequence[str], output: AnyFormat, steps: bool) -> list[_Outcome]:
-    """The later theorems go to a second process, if there is a core for it and it can be started."""
+    """A second process works from the end of the list, if there is a core for it and it can be started."""
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    middle, ignore_ctrl_c = len(names) // 2 + 1, (signal.SIGINT, signal.SIG_IGN)
+    work = partial(_of_library, output=output, steps=steps)
+    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
     if (os.cpu_count() or 1) > 1:
-        with (
-            suppress(OSError, NotImplementedError, BrokenExecutor),
-            ProcessPoolExecutor(1, get_context("spawn"), signal.signal, ignore_ctrl_c) as pool,
-        ):
-            later = pool.submit(_outcomes, names[middle:], output, steps)
-            from ..search import worker
-
-            worker.start()
-            return _outcomes(names[:middle], output, steps) + later.result()
-    return _outcomes(names, output, steps)
+        with suppress(OSError, NotImplementedError, BrokenExecutor):
+            pool = ProcessPoolExecutor(1, get_context("spawn"), signal.signal, ignore_ctrl_c)
+            try:
+                offered = {name: pool.submit(work, name) for name in reversed(names)}
+                return [work(name) if offered[name].cancel() else offered[name].result() for name in names]
+            finally:
+                pool.shutdown(cancel_futures=True)
+    return list(map(work, names))
 
 
-def _outcomes(names: Sequence[str], output: AnyFormat, steps: bool) -> list[_Outcome]:
+def _of_library(name: str, output: AnyFormat, steps: bool) -> _Outcome:
     from ..theorems import load
 
     collect_rarely()
-    return [_outcome(name, load(name).verify(), output, steps) for name in names]
+    return _outcome(name, load(name).verify(), output, steps)
 
 
 def _outcome(name: str, derivation: "Derivation", output: AnyFormat, steps: bool) -> _Outcome:

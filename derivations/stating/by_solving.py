@@ -32,9 +32,7 @@ from ..proving.steps import Step, is_established
 from ..report.page import Prose, in_words
 from ..risk.branches import Branch, Kind, branches_of, whole_set
 from ..risk.explanation import derivative_steps, minimum_steps, stationary_steps
-from ..risk.slopes import sympy_derivative
 from ..risk.task import Task, defined_range, solve
-from ..search.decision import prover_of
 from ..search.tidy import tidy
 from .inquiry import Inquiry
 from .lettering import Lettering
@@ -104,9 +102,7 @@ class Solved:
     def _minimize(self) -> Term:
         session, task, lettering = self._session, self._task, self._lettering
         slopes = list(derivative_steps(session, task))
-        solution, regions, reason = solve(
-            session, task, self._stationary_points() if len(slopes) == 1 else ()
-        )
+        solution, regions, reason = solve(session, task)
         if solution is None:
             raise NotShown(reason)
         self._solution = solution
@@ -161,12 +157,6 @@ class Solved:
             if best != least and not self._inquiry.shows(implies(condition, relation(best, "=", -least))):
                 best = -least
             yield step, Extreme(condition, best, bool(branch.attained))
-
-    def _stationary_points(self) -> list[Term]:
-        task, prover = self._task, prover_of(self._session)
-        slope = sympy_derivative(task.objective, task.name)
-        prover.may_ask_sympy = True
-        return prover.from_sympy(task.context(self._session), "solve", slope, task.name) if slope else []
 
     def _by_bayes_rule(self) -> Term | None:
         """The minimiser in the likelihoods, if the prior then cancels."""
