@@ -1,5 +1,6 @@
 """Puts a generated claim to `prove`, and holds the verdict against the oracle."""
 
+import re
 from fractions import Fraction
 from random import Random
 from typing import NamedTuple
@@ -82,6 +83,11 @@ def _audit_counterexample(claim, verdict):
     return Finding("refuted", checked=Unsure not in results)
 
 
+def is_called_undefined(verdict):
+    """A side that diverges is undefined, too. No generated claim has infinity for a side."""
+    return bool(re.search(r"defined at no point|^it fails; in fact .* = -?oo", verdict.reason))
+
+
 def audit(claim, budget=BUDGET, timeout=20):
     """Any exception but InputError is let through."""
     try:
@@ -97,7 +103,7 @@ def audit(claim, budget=BUDGET, timeout=20):
         return _audit_proof(claim, verdict)
     if verdict.status == "undecided":
         return Finding("undecided")
-    if "defined at no point" not in verdict.reason:
+    if not is_called_undefined(verdict):
         return _audit_counterexample(claim, verdict)
     point = next((p for p in admitted(claim) if is_defined(claim.statement, p) is True), None)
     return Finding("nowhere", point and f"called defined nowhere, but defined at {_at(point)}")

@@ -25,6 +25,7 @@ _ROUNDING = iv.mpf([-1, 1]) * iv.mpf(2) ** -390
 _MARGIN = iv.mpf([-1, 1]) * iv.mpf(10) ** -12
 _STEPS = (Fraction(1, 10**18), Fraction(1, 10**27))
 WORLD = "world"
+_LONGEST = 300
 # "For all i" is tried at these integers, which hold every index that a generated claim reaches.
 _INDICES = tuple(map(Fraction, range(-1, 7)))
 _ARGUMENTS = tuple(Fraction(n, 2) for n in range(-6, 7))
@@ -236,7 +237,7 @@ def _fold(op, point, body, bounds):
     first, last = (value(bound, point) for bound in bounds[2:])
     if not (_is_integer(first) and _is_integer(last)):
         raise Undefined
-    if last - first > 300:
+    if last - first > _LONGEST:
         raise Unsure
     total = Fraction(op == "*")
     for index in range(int(first), int(last) + 1):
@@ -361,8 +362,11 @@ def truth(tree, point):
         case ("=", ("Integral", slope, str(name)), primitive):
             return _is_primitive(point, slope, name, primitive)
         case ("ForAll", formula, (_, name, first, last)):
-            indices = range(math.ceil(value(first, point)), _floor(value(last, point)) + 1)
-            return truth(("and", *(("at", formula, (name,), Fraction(i)) for i in indices)), point)
+            start, end = math.ceil(value(first, point)), _floor(value(last, point))
+            # Of a long range the ends are tried, which can only show that it fails.
+            indices = range(start, end + 1) if end - start <= _LONGEST else (start, start + 1, end - 1, end)
+            each = ("and", *(("at", formula, (name,), Fraction(i)) for i in indices))
+            return truth(each if end - start <= _LONGEST else (*each, ("unread",)), point)
         case ("at", formula, (name,), index):
             return truth(formula, point | {name: index})
         case ("every", formula, *indices):

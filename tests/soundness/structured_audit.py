@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 
 import derivations as dv
-from soundness.audit import Finding
+from soundness.audit import Finding, is_called_undefined
 from soundness.oracle import (
     WORLD,
     Undefined,
@@ -116,7 +116,7 @@ def audit(claim, wording, **limits):
     variables = _random_names(claim, wording, [respelled(guess, plain) for guess in verdict.guesses])
     if verdict.status == "proved":
         return _audit_proof(claim, variables)
-    if "defined at no point" not in verdict.reason:
+    if not is_called_undefined(verdict):
         found = {respelled(name, plain): text for name, text in verdict.counterexample.items()}
         return _audit_counterexample(claim, found, variables)
     point = next((each for each in _admitted(claim, variables) if _is_defined(claim, each)), None)
