@@ -130,7 +130,9 @@ class Hunt:
     def if_doubtful(self) -> Ruling | None:
         """Simple points, ahead of any proof, for a claim that has jumps or fails at a generic point."""
         goal = self.problem.goal
-        if not self.sampler.names or self.problem.unknown_functions:
+        if self.problem.unknown_functions:
+            return self._first(islice(self._simplest, 6))
+        if not self.sampler.names:
             return None
         failing = next(filter(self._fails_at, self.sampler.generic(2)), None)
         if failing is not None:

@@ -36,7 +36,7 @@ from .sampling import truth
 from .searcher import DRAWS, FIRST_DRAWS, Attempt, Searcher
 from .slope_tactics import interval_attempts, slope_attempts
 from .sum_tactics import fold_attempts, range_splits
-from .summed_premises import summed_attempts
+from .summed_premises import summed_attempts, vanishing_attempts
 
 
 class Prover(Searcher):
@@ -79,6 +79,7 @@ class Prover(Searcher):
             )
         if depth and goal.op in RELATIONS:
             yield from multiplier_attempts(self, context, goal, depth)
+            yield from vanishing_attempts(self, context, goal)
             yield from range_splits(self, context, goal)
         if alternatives := case_split(inside, goal):
             yield partial(rules.by_cases, context, goal, alternatives, same)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 from ..kernel import (
+    ONE,
     Fact,
     NotShown,
     Term,
     bind,
+    index_range,
     indicator,
     mul,
     negate,
@@ -38,6 +40,45 @@ def summed_attempts(prover: Searcher, context: Context, goal: Term, depth: int) 
             yield partial(_by_lemmas, prover, context, goal, new)
     if depth > 1 and any(_picks_an_index(each) for each in outermost(goal)):
         yield partial(rules.rearranged, context, goal, partial(_with_index_picked, prover, depth - 1))
+
+
+def vanishing_attempts(prover: Searcher, context: Context, goal: Term) -> Iterator[Attempt]:
+    """An equation holds at each index if its gaps, squared or of one sign, have a weighted sum of 0."""
+    if goal.op != "=" or "apply" not in goal.ops:
+        return
+    inside, gap = context.where_defined(goal), goal.args[0] - goal.args[1]
+    stated = (each for each in inside.premises if each.op in ("=", "<=", ">=") and "sum" in each.ops)
+    ranges = dict.fromkeys(fold.args[1:] for each in stated for fold in outermost(each))
+    name = inside.fresh("k", goal)
+    for index, (lower, upper) in product(sorted(goal.free), ranges):
+        if inside.shows(index_range(bind("sum", index, gap, lower, upper)), 0) and index not in upper.free:
+            weights = [
+                substitute(gap_of(_conclusion(each)), {each.data: var(name)})
+                for each in inside.premises
+                if range_of(each) == (lower, upper)
+                and _conclusion(each).op in ("<", ">")
+                and "sum" not in each.ops
+            ]
+            each = substitute(gap, {index: var(name)})
+            for weight, size in product((*weights[:2], ONE), (each**2, each, -each)):
+                yield partial(
+                    _by_vanishing,
+                    prover,
+                    context,
+                    goal,
+                    bind("sum", name, weight * size, lower, upper),
+                    index,
+                )
+
+
+def _by_vanishing(prover: Searcher, context: Context, goal: Term, fold: Term, index: str) -> Fact:
+    def at_the_index(inside: Context, _: Term) -> Fact:
+        return rules.with_instances(inside, goal, [var(index)], partial(rules.directly, effort=2))
+
+    with context.session.share(0.1):
+        if context.where_defined(goal).entails(relation(fold, "<=", 0)):
+            return rules.by_terms(context, goal, fold, False, prover.at(0), at_the_index)
+    raise NotShown
 
 
 def _conclusion(universal: Term) -> Term:

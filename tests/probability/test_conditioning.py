@@ -19,6 +19,9 @@ from kernel.scene import each, verdict
     Var(Sum(X[i], (i, 1, n))/n) = s/n; Cov(X[i], X[j]) = 0; i != j; Var(X[i]) = s; n >= 1
     Var(X) <= (b - a)**2/4; a <= X <= b
     Sum(P(y=k), (k, 1, n)) <= 1
+    X = E[X]; Var(X) = 0
+    X = 0; X >= 0; E[X] = 0
+    f(X) = E[Y|X]; E[(Y - f(X))**2] <= E[(Y - E[Y|X])**2]; random(X)
     P(A & B) = P(A)*P(B); independent(A, B)
     E[(y - F)**2|x]*P(x) = (1 - F)**2*P(y=1 & x) + F**2*P(y=0 & x); y in {0, 1}; constant(F)
     E[Sum(X[i], (i, 1, n))/n] = mu; E[X[i]] = mu; n >= 1
@@ -46,6 +49,7 @@ def test_law_is_proved(case):
     Var(X + Y + Z) = Var(X) + 2*Var(Y) + Var(Z); independent(X, Y); independent(X, Z); independent(Y, Z)
     Var(X) <= 1/5; 0 <= X <= 1
     Sum(P(y=k), (k, 1, n)) < 1
+    X = 0; E[X] = 0
     E[X[1]*X[2]] = E[X[1]]*E[X[2]]
     P(X >= a) <= E[X]/a; a > 0
     P(X >= a) <= E[X]/a**2; X >= 0; a > 0
