@@ -71,10 +71,8 @@ class Task:
     def context(self, session: Session) -> Context:
         return context_of(session, self.assumptions)
 
-    def landscape(self, session: Session, hints: Iterable[Term] = ()) -> Landscape:
-        return Landscape(
-            self.context(session), self.objective, self.name, self.domain, self.pivot, tuple(hints)
-        )
+    def landscape(self, session: Session) -> Landscape:
+        return Landscape(self.context(session), self.objective, self.name, self.domain, self.pivot)
 
 
 class Sketch(NamedTuple):
@@ -100,12 +98,12 @@ class Outcome(NamedTuple):
     reason: str = ""
 
 
-def solve(session: Session, task: Task, hints: Iterable[Term] = ()) -> Outcome:
-    """Spends one whole budget. `hints` are candidates for the stationary points."""
+def solve(session: Session, task: Task) -> Outcome:
+    """Spends one whole budget."""
     session.renew()
     prover_of(session).may_ask_sympy = True
     try:
-        regions = list(task.landscape(session, hints).regions())
+        regions = list(task.landscape(session).regions())
         minima = [(region.conditions, region.minimum) for region in regions]
         sketches = [Sketch(each.conditions, each.pieces, each.center) for each in regions]
         return Outcome(assembled(task.context(session), minima, task.tactic), sketches)

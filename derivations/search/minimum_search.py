@@ -72,10 +72,9 @@ class Landscape:
         name: str,
         domain: Span,
         pivot: str | None = None,
-        hints: tuple[Term, ...] = (),
     ) -> None:
         self.context, self.prover = context, prover_of(context.session)
-        self.objective, self.name, self.domain, self.hints = objective, name, domain, hints
+        self.objective, self.name, self.domain = objective, name, domain
         self.pivot, self.comparer = pivot, Comparer(self.prover, pivot)
 
     def tactic(self, context: Context, goal: Term) -> Fact | None:
@@ -149,7 +148,7 @@ class Landscape:
         return {POSITIVE: 1, NEGATIVE: -1}.get(self.prover.sampled_signs(beyond, gain))
 
     def _minimum(self, context: Context, domain: Span, may_bend: bool = False) -> tuple[Minimum, _Pieces]:
-        slopes = Slopes(self.comparer, self.name, self.hints, may_bend)
+        slopes = Slopes(self.comparer, self.name, may_bend)
         smooth = pairwise((domain.lower, *self.kinks(context, domain), domain.upper))
         pieces = tuple(
             piece for ends in smooth for piece in slopes.pieces(context, self.objective, Span(*ends))

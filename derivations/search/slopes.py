@@ -40,11 +40,11 @@ class Winding(NotShown):
 
 
 class Slopes:
-    """`hints` are candidates for the stationary points. Unless `may_bend`, a level must be monotone."""
+    """Unless `may_bend`, a level must be monotone."""
 
-    def __init__(self, comparer: Comparer, name: str, hints: tuple[Term, ...], may_bend: bool) -> None:
+    def __init__(self, comparer: Comparer, name: str, may_bend: bool) -> None:
         self.comparer, self.prover, self.pivot = comparer, comparer.prover, comparer.pivot
-        self.name, self.hints, self.may_bend = name, hints, may_bend
+        self.name, self.may_bend = name, may_bend
 
     def pieces(self, context: Context, objective: Term, span: Span) -> list[tuple[Span, Shape]]:
         found = self._pieces(context, objective, span)
@@ -83,8 +83,6 @@ class Slopes:
         return [Span(*ends) for ends in pairwise((span.lower, *inner, span.upper))]
 
     def _zeros(self, context: Context, inside: Context, slope: Term) -> Iterator[list[Term]]:
-        if self.hints:
-            yield list(self.hints)
         yield roots(inside, slope, self.name, within=True)
         unclear = mul(*(factor for factor, _ in factored(inside, slope).open if self.name in factor.free))
         parts = parts_of(inside, unclear)

@@ -6,14 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..elaboration import Frame
+from ..elaboration.declarations import Declarations
+from ..elaboration.entries import applications
 from ..elaboration.frames import common_condition, with_condition
 from ..errors import InputError
 from ..kernel import (
+    INFINITY,
+    MINUS_INFINITY,
     PROBABILITY_OPS,
+    SCOPES,
     TRUE,
     Session,
     Status,
     Term,
+    all_of,
     conjuncts,
     indicator,
     is_finite_fold,
@@ -24,7 +30,7 @@ from ..kernel import (
 )
 from ..kernel.rules import Tactic
 from ..notation import to_text
-from ..probability import Unsupported, bare_names, over_labels
+from ..probability import Unsupported, bare_names, outside_names, over_labels
 from ..proving.claims import Claim, Judgement, judge
 from ..proving.steps import Step, is_established
 from ..proving.verdict import Verdict
@@ -65,6 +71,7 @@ def inquiry_into(session: Session, statement: Statement, assumptions: Sequence[T
     parts = [part for each in assumptions for part in conjuncts(each)]
     for part in filter(statement.unknowns.occur_in, parts):
         _check_constraint(statement, part)
+    _check_finite(statement)
     found = _in_probabilities(_sorted(session, statement, parts))
     statement, parts = found.statement, [*found.given, *found.constraints]
     condition = common_condition((statement.objective, *statement.stated, *parts))
@@ -82,6 +89,9 @@ def inquiry_into(session: Session, statement: Statement, assumptions: Sequence[T
             f"the risk depends on the random {names}; "
             "condition every expectation of the statement and the assumptions on the same variables, or none"
         )
+    random = Declarations.among(parts)[0].random.difference(statement.unknowns.inputs)
+    for name in sorted(random & outside_names(all_of(found.statement.objective, *found.constraints))):
+        raise Unsupported(f"the random {name} stands outside every expectation of the risk or a constraint")
     found.implied = tuple(_needed_to_be_defined(found))
     found.given += found.implied
     return found
@@ -90,6 +100,13 @@ def inquiry_into(session: Session, statement: Statement, assumptions: Sequence[T
 def _check_constraint(statement: Statement, part: Term) -> None:
     if part.op == "declare" and part.data not in ("array", "constant"):
         raise Unsupported(f"{to_text(part)} cannot yet be a constraint on the variable")
+    entries = list(applications(part))
+    own = (each.free for each in entries if each.data.name in statement.unknowns.names)
+    loose = part.free.difference(statement.whole.free, *own)
+    for entry in (each for each in entries if each.free & loose):
+        raise Unsupported(
+            f"{to_text(part)} may hold for one {to_text(entry)}, or for each; say which with ForAll"
+        )
     parameters = statement.objective.free.difference(statement.unknowns.names)
     for side in part.args if part.op == "=" else ():
         if side.op == "var" and side.data in parameters:
@@ -99,12 +116,26 @@ def _check_constraint(statement: Statement, part: Term) -> None:
             )
 
 
+def _check_finite(statement: Statement) -> None:
+    """No number equals infinity, so "F = oo" would be read as saying that there is no optimum."""
+    if any(map(_has_infinity, (statement.condition,) if statement.condition else statement.point)):
+        raise Unsupported(f"a {statement.word('iser')} is a real number; state a limit at infinity as a step")
+
+
+def _has_infinity(term: Term) -> bool:
+    """Other than as the open end of a range."""
+    parts = term.args
+    if term.op in ("<", "<=", ">", ">="):
+        ends = (MINUS_INFINITY, INFINITY) if "<" in term.op else (INFINITY, MINUS_INFINITY)
+        parts = tuple(side for side, end in zip(parts, ends, strict=True) if side != end)
+    return term == INFINITY or (term.op not in SCOPES and any(map(_has_infinity, parts)))
+
+
 def _sorted(session: Session, statement: Statement, parts: Sequence[Term], condition: Term = TRUE) -> Inquiry:
     unknowns = statement.unknowns
     constraints = tuple(each for each in parts if each.op != "declare" and unknowns.occur_in(each))
     given = tuple(each for each in parts if each not in constraints)
-    inputs = (name for head in unknowns.heads if head.args and not head.data.indexed for name in head.free)
-    frame = Frame.of(statement.whole, parts, (*unknowns.names, *bare_names(condition)), inputs)
+    frame = Frame.of(statement.whole, parts, (*unknowns.names, *bare_names(condition)), unknowns.inputs)
     return Inquiry(session, statement, given, constraints, frame, condition)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..elaboration import Definitions
 from ..elaboration.declarations import Declarations, declared
+from ..elaboration.entries import applications
 from ..kernel import PROBABILITY_OPS, Fact, Session, Status, Term, all_of, conjuncts, subterms
 from ..probability.tables import Table
 from ..proving.claims import Claim, Judgement, judge
@@ -34,12 +35,16 @@ class Misprint(Line):
 
 
 class Scope(NamedTuple):
-    """What a theorem gives its lines. In a `rival` table, R is the risk although `where` says otherwise."""
+    """What a theorem gives its lines. In a `rival` table, R is the risk although `where` says otherwise.
+
+    The `unset` names may be meant as the risk, but nothing defines them.
+    """
 
     definitions: Definitions
     assumptions: tuple[Term, ...]
     unknowns: tuple[str, ...] = ()
     rival: Definitions | None = None
+    unset: frozenset[str] = frozenset()
 
     def claim(self, formula: Term, own: Sequence[Term], definitions: Definitions) -> Claim:
         written = (formula, *self.assumptions, *own)
@@ -47,7 +52,8 @@ class Scope(NamedTuple):
         moments = (p for term in terms for p in subterms(term) if p.op in PROBABILITY_OPS - {"prob"})
         averaged = set().union(*map(Definitions.names_in, moments))
         assumptions += (declared("constant", name) for name in self.unknowns if name in averaged)
-        held = definitions.held_in(written, Declarations.among(assumptions)[0].constant)
+        stated = Declarations.among(assumptions)[0]
+        held = definitions.held_in(written, {*stated.constant, *self.unknowns})
         return Claim(statement, tuple(assumptions), held=held)
 
 
@@ -69,6 +75,10 @@ class ReadLine(NamedTuple):
         other = scope.rival and scope.claim(self.formula, self.own, scope.rival)
         if other and other != claim and judge(session, other).status != judgement.status:
             reason = "R may be the risk, or what where= defines; give the latter another name"
+            judgement = replace(judgement, ruling=None, reason=reason)
+        applied = {each.data.name for each in applications(self.formula)} & scope.unset
+        if applied and judgement.status == Status.REFUTED:
+            reason = f"{min(applied)} is not defined here; write the formula out, or define it in where="
             judgement = replace(judgement, ruling=None, reason=reason)
         notes += (
             [Row("read as", listed(list(map(sentence, news)), "; "))]

@@ -25,7 +25,7 @@ from ..kernel import (
     var,
 )
 from ..kernel.rules import NIL
-from ..notation import read_formula, to_text
+from ..notation import read_expression, read_formula, to_text
 from ..probability import outside_names
 from ..probability.labels import listed_values
 from ..risk.setting import POSTERIOR, PRIOR_OF_1, label_warnings
@@ -35,6 +35,10 @@ from ..search.sampling import approximate
 X, Y = var("x"), var("y")
 _UNCERTAIN = read_formula("0 < P(y=1|x) < 1").term
 NAMED_PROBABILITIES = ((var("eta"), POSTERIOR), (var("prior"), PRIOR_OF_1))
+NAMED_MEASURES = (
+    (var("l"), read_expression("log(P(x|y=1)/P(x|y=-1))").term),
+    (var("f"), read_expression("(P(x|y=1) - P(x|y=-1))/(P(x|y=1) + P(x|y=-1))").term),
+)
 
 
 def _nodes(terms: Iterable[Term]) -> list[Term]:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from ..elaboration import Definitions
+from ..elaboration.entries import applications
 from ..errors import InputError
-from ..kernel import Head, Term, apply, fresh_name
+from ..kernel import Head, Term, all_of, apply, fresh_name
 from ..notation import Context, Reader, Reading, to_text
 from ..proving.claims import as_list, read_assumptions
 from ..risk.setting import look_up, read_weight
 from .inquiry import filled_sums
 from .lines import Line, Misprint, ReadLine, Scope
-from .losses import NAMED_PROBABILITIES, Y, label_assumptions, outcomes_of
+from .losses import NAMED_MEASURES, NAMED_PROBABILITIES, Y, label_assumptions, outcomes_of
 from .statement import Statement, chosen
 from .unknowns import Unknowns
 
@@ -57,11 +58,15 @@ class Text:
         self.assumptions = tuple(dict.fromkeys((*own, *self._premises)))
         self.statement: Statement | None = None
         self._rival: Definitions | None = None
+        self._unset: frozenset[str] = frozenset()
+        self.lines = list(map(self._line, steps))
         if self.written and self.subject:
             self._settle(
                 self.subject, self._from_loss(self.written) if self.subject == "loss" else self.written
             )
-        self.lines = list(map(self._line, steps))
+        with _blaming("steps"):
+            for line in self.lines:
+                self.definitions.expand(line.formula)  # a misused definition is reported at once
         if not (self.lines or self.statement):
             raise InputError("a theorem needs steps=, or a risk=, an objective= or a loss=")
         del self._reader, self._arguments, self._assumed  # they hold the user's objects, which may not pickle
@@ -69,7 +74,7 @@ class Text:
     @property
     def scope(self) -> Scope:
         names = self.statement.unknowns.names if self.statement else ()
-        return Scope(self.definitions, self.assumptions, names, self._rival)
+        return Scope(self.definitions, self.assumptions, names, self._rival, self._unset)
 
     def _declarations(self) -> list[Term]:
         """They tell the LaTeX reader which names are arrays."""
@@ -154,9 +159,12 @@ class Text:
             *self.definitions.equations,
         )
         used = set().union(*map(Definitions.names_in, terms))
-        named = (pair for pair in NAMED_PROBABILITIES if pair[0].data in used - {*statement.unknowns.names})
-        pairs = (pair for pair in named if not self.definitions.head(pair[0].data))
-        self.definitions = Definitions((*pairs, *self.definitions.pairs))
+        self._define(NAMED_PROBABILITIES, used, statement)
+        self._define(
+            NAMED_MEASURES,
+            statement.strangers(*self.assumptions, weight, *self.definitions.equations),
+            statement,
+        )
         expand, heads = self.definitions.expand, statement.unknowns.heads
         loss = expand(statement.objective)
         outcomes = outcomes_of(
@@ -168,10 +176,19 @@ class Text:
             self._arguments["outcome"],
         )
         self.assumptions = tuple(dict.fromkeys((*outcomes.assumptions, *self.assumptions)))
+        if outcomes.labels:
+            written = all_of(*(term for line in self.lines for term in (line.formula, *line.own)))
+            self._define(NAMED_PROBABILITIES, written.free, statement)
         if statement.unknowns.are_plain and "L" not in used and "prob" not in loss.ops:
             self.definitions = Definitions((*self.definitions.pairs, (apply(Head("L"), Y, *heads), loss)))
             loss = self.definitions.pairs[-1][0]
         return replace(statement, objective=outcomes.risk(loss, expand(weight)))
+
+    def _define(self, named: Sequence[tuple[Term, Term]], used: Set[str], statement: Statement) -> None:
+        """Those of the usual names that are used, and stand for nothing else."""
+        wanted = {name for name in used if not self.definitions.head(name)} - {*statement.unknowns.names}
+        pairs = (pair for pair in named if pair[0].data in wanted)
+        self.definitions = Definitions((*pairs, *self.definitions.pairs))
 
     def _settle(self, subject: str, written: Statement) -> None:
         """Give the risk its name, and add what is taken for granted."""
@@ -194,6 +211,10 @@ class Text:
         if statement.unknowns.are_plain and label not in taken:
             pair = (statement.unknowns.call(label), written.objective)
             self.definitions = Definitions((*self.definitions.pairs, pair))
+        known = {each.data.name for each in applications(all_of(*terms))}
+        self._unset = (
+            frozenset(("R", "J", label)) - known - set(filter(self.definitions.head, ("R", "J", label)))
+        )
         self.written, self.statement = replace(written, label=label), replace(statement, label=label)
 
     def _line(self, line: Line) -> ReadLine:
@@ -201,7 +222,6 @@ class Text:
             raise InputError(f"a line's reason must be text, not {line.reason!r}")
         with _blaming("steps"):
             reading = self._reader.formula(line.formula, self._names)
-            self.definitions.expand(reading.term)  # a misused definition is reported at once
             own = (*read_assumptions(line.assume, reading.term, reader=self._reader), *reading.premises)
         return ReadLine(reading.term, line.reason, own, isinstance(line, Misprint))
 

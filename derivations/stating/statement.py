@@ -10,6 +10,7 @@ from ..elaboration.entries import applications
 from ..errors import InputError
 from ..kernel import SCOPES, Term, all_of, bind, conjuncts, relation, subterms, var
 from ..notation import to_text
+from ..probability import outside_names
 from .unknowns import Unknowns
 
 SUBJECTS = ("risk", "objective", "loss")
@@ -66,6 +67,11 @@ class Statement:
     def word(self, ending: str) -> str:
         """As in "minimiser" and "maximum"."""
         return ("maxim" if self.is_maximum else "minim") + ending
+
+    def strangers(self, *others: Term) -> frozenset[str]:
+        """The variables of the stated result that neither the risk nor any of the others has."""
+        known = Definitions.names_in(all_of(self.objective, *self.unknowns.heads, *others))
+        return outside_names(all_of(*self.stated)).difference(known)
 
     def check(self, subject: str, assumptions: Sequence[Term]) -> None:
         """Raise InputError, naming the argument, unless the parts fit together. No definition is left."""

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import InputError
+from ..kernel import Status, var
 from ..proving.claims import as_list
-from ..proving.steps import Derivation, Step
+from ..proving.steps import Derivation, Step, overall
 from ..proving.verdict import limited_session
 from ..report.page import Row
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
@@ -18,6 +19,8 @@ from .reading import Text
 from .wording import front_of
 
 __all__ = ["Line", "Misprint", "Theorem"]
+
+_STRANGER = " stands only in the stated result, so it is any number; where= can define it"
 
 
 class Theorem:
@@ -84,12 +87,16 @@ class Theorem:
             session.release()
         assumed, definitions = (*text.assumptions, *implied), text.definitions.equations
         front = front_of(text.subject, text.written, optimum, definitions, assumed)
+        remarks = [Row("uses", [each.title], each.status) for each in used]
+        if text.statement and overall(derived) == Status.REFUTED:
+            strangers = sorted(text.statement.strangers(*assumptions))
+            remarks += (Row("note", [var(each), _STRANGER]) for each in strangers)
         return Derivation(
             self.title,
             (*derived, *own),
             assumed,
             definitions,
-            front._replace(remarks=[Row("uses", [each.title], each.status) for each in used]),
+            front._replace(remarks=remarks),
             len(derived),
             optimum.members if optimum else None,
         )

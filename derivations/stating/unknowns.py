@@ -53,6 +53,12 @@ class Unknowns:
         return tuple(map(Definitions.name_of, self.heads))
 
     @property
+    def inputs(self) -> frozenset[str]:
+        """The X of f(X)."""
+        functions = (head for head in self.heads if head.args and not head.data.indexed)
+        return frozenset(name for head in functions for name in head.free)
+
+    @property
     def are_plain(self) -> bool:
         return all(head.op == "var" for head in self.heads)
 

@@ -180,6 +180,17 @@ def test_a_result_that_is_not_stated_is_found_and_shown(arguments, result):
             "proved",
         ),
         ({"risk": "(F + 1)**2", "assume": "0 <= F <= a", "minimizer": 0}, "proved"),  # so a >= 0 is assumed
+        ({"risk": "exp(F)", "minimizer": "oo"}, "undecided"),
+        ({"risk": "exp(F)", "minimizers": "F >= oo"}, "undecided"),
+        ({"risk": "max(0, F)", "minimizers": "-oo < F <= 0"}, "proved"),
+        ({"risk": "F", "assume": ["F >= p[i]", "p[1] = 1", "p[i] <= 1"], "minimizer": 1}, "undecided"),
+        ({"risk": "F", "assume": "ForAll(F >= p[i], (i, 1, 2))", "minimizer": "max(p[1], p[2])"}, "proved"),
+        ({"risk": "F", "assume": ["F >= Y", "random(Y)"], "minimizer": "Y"}, "undecided"),
+        ({"loss": "exp(-y*F)", "steps": "R(F) = eta*exp(-F) + (1 - eta)*exp(F)"}, "proved"),
+        ({"loss": "exp(-y*F)", "weight": "balanced", "minimizer": "l/2"}, "proved"),
+        ({"loss": "exp(-y*F)", "weight": "balanced", "minimizer": "f"}, "refuted"),
+        ({"objective": "-F**2", "maximizer": 0, "steps": "R(F) <= 0"}, "undecided"),
+        ({"loss": "(y - F)**2", "outcome": "real", "steps": "R(y) = 0"}, "undecided"),
         ({"risk": "P(y != F)", "minimizer": "y", "unique": False}, "undecided"),
         ({"risk": "F**2", "minimizers": "F**2 = -1", "unique": False}, "undecided"),
         ({"risk": "(u - 1)**2 + (F - 2)**2", "assume": "u = F - 1", "minimizer": 2}, "undecided"),
@@ -211,6 +222,12 @@ def test_a_result_that_is_not_stated_is_found_and_shown(arguments, result):
 def test_the_claim_that_is_judged_is_the_one_that_was_made(arguments, status):
     limits = {"budget": 150_000} if status == "undecided" else {}
     assert Theorem("t", **arguments).verify(**limits).status == status
+
+
+def test_a_name_that_only_the_result_has_is_pointed_out():
+    derivation = Theorem("t", risk="(F - a)**2", minimizer="b").verify()
+    assert derivation.status == "refuted"
+    assert "b stands only in the stated result" in str(derivation)
 
 
 def test_what_is_taken_for_granted_is_listed():
