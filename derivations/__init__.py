@@ -11,19 +11,24 @@ if TYPE_CHECKING:
     from .learning import objective
     from .proving.steps import Derivation, Step
     from .proving.verdict import Verdict, prove
+    from .risk.classes.minimizer import ClassMinimizer
+    from .risk.families import minimize
     from .risk.loss_for import loss_for
     from .risk.measures import Measure, measure
-    from .risk.minimizer import Minimizer, minimize
+    from .risk.minimizer import Minimizer
     from .risk.multiclass import BayesRule, bayes_rule
+    from .risk.outcomes.minimizer import OutcomeMinimizer
     from .stating.theorem import Line, Misprint, Theorem
 
 _HOMES = {
     "BayesRule": "risk.multiclass",
+    "ClassMinimizer": "risk.classes.minimizer",
     "Derivation": "proving.steps",
     "Line": "stating.theorem",
     "Measure": "risk.measures",
     "Minimizer": "risk.minimizer",
     "Misprint": "stating.theorem",
+    "OutcomeMinimizer": "risk.outcomes.minimizer",
     "Status": "kernel",
     "Step": "proving.steps",
     "Theorem": "stating.theorem",
@@ -32,19 +37,21 @@ _HOMES = {
     "check": "documents",
     "loss_for": "risk.loss_for",
     "measure": "risk.measures",
-    "minimize": "risk.minimizer",
+    "minimize": "risk.families",
     "objective": "learning",
     "prove": "proving.verdict",
 }
 
 __all__ = [
     "BayesRule",
+    "ClassMinimizer",
     "Derivation",
     "InputError",
     "Line",
     "Measure",
     "Minimizer",
     "Misprint",
+    "OutcomeMinimizer",
     "Status",
     "Step",
     "Theorem",

@@ -16,6 +16,10 @@ class Labels(StrEnum):
     bits = "0,1"
 
 
+class Outcome(StrEnum):
+    real = "real"
+
+
 def minimize(
     loss: Annotated[
         str, typer.Argument(help='A formula in the label y and the score F, or a name such as "hinge".')
@@ -27,8 +31,12 @@ def minimize(
         ),
     ] = "none",
     assume: Assume = None,
-    labels: Annotated[Labels, typer.Option(help="The values of y.")] = Labels.signs,
-    classes: Annotated[int | None, typer.Option(help="The number of classes, for the loss zero_one.")] = None,
+    labels: Annotated[Labels, typer.Option(help="The values of y, for two classes.")] = Labels.signs,
+    classes: Annotated[
+        str | None,
+        typer.Option(metavar="K", help="K for any number of classes, or one number. The scores are F[j]."),
+    ] = None,
+    outcome: Annotated[Outcome | None, typer.Option(help="y is a real number, of any distribution.")] = None,
     costs: Annotated[
         str | None, typer.Option(help='For the loss zero_one: a row for each true class, as in "0,1;5,0".')
     ] = None,
@@ -43,28 +51,50 @@ def minimize(
     """Derive the global minimum of a loss's risk."""
     from ..support.name_lookup import find
 
-    limits: dict[str, Any] = {"budget": budget, "timeout": timeout}
+    options: dict[str, Any] = {"assume": assume, "budget": budget, "timeout": timeout}
+    count, weights = _count(classes), _split(weight)
+    is_of_classes = classes is not None or costs is not None
+    options["weight"] = weights if is_of_classes and len(weights) > 1 else weight
+    if outcome is None and is_of_classes and find(loss, ["zero_one"]):
+        _by_bayes_rule(count, costs, plot, output, options)
+    if costs is not None:
+        raise InputError("--costs goes with the loss zero_one, and not with --outcome")
     if plot is not None:
-        if classes is not None or costs is not None:
-            raise InputError("--plot draws a loss of one score; it does not go with --classes or --costs")
         from ..plots import canvas, overview
 
         canvas.check_file(plot)
-    if classes is None and costs is None:
-        from ..risk.minimizer import minimize as derive
+    from ..risk.families import minimize as derive
 
-        result = derive(loss, weight, assume, labels=(-1, 1) if labels == Labels.signs else (0, 1), **limits)
-        show_result(result, output)
-        if plot is not None:
-            canvas.save(overview(result), plot)
-        finish([result.status])
-    if not find(loss, ["zero_one"]):
-        raise InputError("--classes and --costs go with the loss zero_one")
+    pair = (-1, 1) if labels == Labels.signs else (0, 1)
+    options |= {"labels": pair, "classes": count, "outcome": outcome and outcome.value}
+    result = derive(loss, **options)
+    show_result(result, output)
+    if plot is not None:
+        canvas.save(overview(result), plot)
+    finish([result.status])
+
+
+def _count(classes: str | None) -> int | str | None:
+    try:
+        return classes if classes in (None, "K") else int(classes or "")
+    except ValueError:
+        raise InputError(f"--classes takes K or a whole number, not {classes!r}") from None
+
+
+def _by_bayes_rule(
+    count: int | str | None, costs: str | None, plot: Path | None, output: AnyFormat, options: dict[str, Any]
+) -> None:
     from ..risk.multiclass import bayes_rule
 
+    if plot is not None:
+        raise InputError("--plot draws scores; it does not go with zero_one and --classes or --costs")
+    if isinstance(count, str):
+        raise InputError(
+            "zero_one needs a number of classes, as in --classes 3; "
+            "for every K, see `derivations verify bayes-classifier-any`"
+        )
     matrix = None if costs is None else [_split(row) for row in costs.split(";")]
-    weights = _split(weight) if "," in weight else weight
-    rule = bayes_rule(classes, weight=weights, costs=matrix, assume=assume, **limits)
+    rule = bayes_rule(count, costs=matrix, **options)
     show_result(rule, output)
     finish([rule.status])
 

@@ -20,8 +20,20 @@ from .evaluation import (
     to_rational,
 )
 from .expansions import Undetermined
+from .expected_minima import Elicited, elicited
 from .extrema import Contender, Minimum, Shape, least, survey
 from .facts import Tactic, need
+from .families import Index, lies_in, uses, with_entries
+from .family_minima import (
+    Optimum,
+    above_infimum,
+    at_equal_levels,
+    at_some_level,
+    entry_by_entry,
+    least_term,
+    with_scores,
+    with_value,
+)
 from .identities import by_identity
 from .increasing import increasing, same_order
 from .integral_rules import Change, by_additivity, by_linearity, by_substitution
@@ -47,6 +59,8 @@ from .logic_rules import (
 from .mean_value import by_intervals, by_monotonicity, gap_of
 from .normal_form import Normalizer
 from .propositions import RELATION_OF, Sign
+from .rankings import is_attained, is_bounded_below, may_reach, stays_below, stays_below_mean
+from .reductions import Gauge, Lemma, Program, Reduction, Role, Separation, reduced
 from .reflection import half_line, mirrored, reflected
 from .replay import replay
 from .ring import HIGHEST_DEGREE, Generator, Polynomial, Ratio
@@ -85,13 +99,22 @@ __all__ = [
     "Change",
     "Contender",
     "Context",
+    "Elicited",
     "Evaluator",
+    "Gauge",
     "Generator",
+    "Index",
+    "Lemma",
     "Minimum",
     "Normalizer",
+    "Optimum",
     "Part",
     "Polynomial",
+    "Program",
     "Ratio",
+    "Reduction",
+    "Role",
+    "Separation",
     "Shape",
     "Sign",
     "Solution",
@@ -100,7 +123,10 @@ __all__ = [
     "Undetermined",
     "Unknown",
     "Value",
+    "above_infimum",
     "assembled",
+    "at_equal_levels",
+    "at_some_level",
     "bounded_below",
     "by_additivity",
     "by_cases",
@@ -135,14 +161,21 @@ __all__ = [
     "context_of",
     "convex",
     "directly",
+    "elicited",
     "end_value",
+    "entry_by_entry",
     "exponentiated",
     "gap_of",
     "half_line",
     "has_minimizer",
     "increasing",
     "instance",
+    "is_attained",
+    "is_bounded_below",
     "least",
+    "least_term",
+    "lies_in",
+    "may_reach",
     "minimizers_lie",
     "mirrored",
     "need",
@@ -150,6 +183,7 @@ __all__ = [
     "own_conditions",
     "precision",
     "rearranged",
+    "reduced",
     "reflected",
     "replay",
     "restated",
@@ -157,11 +191,17 @@ __all__ = [
     "separated",
     "smooth_on",
     "split",
+    "stays_below",
+    "stays_below_mean",
     "substituted",
     "survey",
     "termwise",
     "to_rational",
+    "uses",
     "using",
+    "with_entries",
     "with_equal",
     "with_instances",
+    "with_scores",
+    "with_value",
 ]

@@ -1,5 +1,11 @@
 """Named losses and measures. They are data: every property is derived when it is asked for."""
 
+import re
+from collections.abc import Mapping
+
+from ..errors import InputError
+from ..support.name_lookup import find, unknown
+
 # name: (formula in the label y and the score F, then any assumptions)
 LOSSES: dict[str, tuple[str, ...]] = {
     "zero_one": ("Indicator(y*F <= 0)",),
@@ -34,6 +40,85 @@ LOSSES: dict[str, tuple[str, ...]] = {
     "sigmoid": ("1/(1 + exp(y*F))",),
     "unhinged": ("1 - y*F",),
 }
+
+_SIMPLEX, _CENTRED = ("F[j] >= 0", "Sum(F[j], (j, 1, K)) = 1"), "Sum(F[j], (j, 1, K)) = 0"
+
+# In the class y, from 1 to K, and the scores F[j].
+CLASS_LOSSES: dict[str, tuple[str, ...]] = {
+    "softmax": ("log(Sum(exp(F[j]), (j, 1, K))) - F[y]",),
+    "logit_adjusted": ("log(Sum(prior[j]**tau*exp(F[j]), (j, 1, K))) - F[y] - tau*log(prior[y])", "tau > 0"),
+    "smoothed_softmax": (
+        "log(Sum(exp(F[j]), (j, 1, K))) - (1 - s)*F[y] - s*Sum(F[j], (j, 1, K))/K",
+        "0 < s < 1",
+    ),
+    "log_score": ("-log(F[y])", *_SIMPLEX),
+    "brier": ("Sum((F[j] - Indicator(j = y))**2, (j, 1, K))", *_SIMPLEX),
+    "spherical": ("-F[y]/sqrt(Sum(F[j]**2, (j, 1, K)))", *_SIMPLEX),
+    "focal": ("-(1 - F[y])**2*log(F[y])", *_SIMPLEX),
+    "generalized_cross_entropy": ("(1 - F[y]**q)/q", "0 < q < 1", "F[j] > 0", _SIMPLEX[1]),
+    "absolute": ("Sum(abs(F[j] - Indicator(j = y)), (j, 1, K))", *_SIMPLEX),
+    "one_vs_all_logistic": ("Sum(log(1 + exp(F[j])), (j, 1, K)) - F[y]",),
+    "one_vs_all_squared": ("Sum((F[j] - 2*Indicator(j = y) + 1)**2, (j, 1, K))",),
+    "one_vs_all_hinge": ("Sum(max(0, 1 - (2*Indicator(j = y) - 1)*F[j]), (j, 1, K))",),
+    "samme": ("exp(-F[y]/(K - 1))", _CENTRED),
+    "pairwise_exponential": ("Sum(exp(F[j] - F[y]), (j, 1, K)) - 1",),
+    "lee_lin_wahba": ("Sum(Indicator(j != y)*max(0, F[j] + 1/(K - 1)), (j, 1, K))", _CENTRED),
+    "weston_watkins": ("Sum(max(0, 1 + F[j] - F[y]), (j, 1, K)) - 1",),
+    "crammer_singer": (
+        "max(F[1] + Indicator(y != 1), F[2] + Indicator(y != 2), F[3] + Indicator(y != 3)) - F[y]",
+        "K = 3",
+    ),
+}
+
+# In the real outcome y and the score F.
+OUTCOME_LOSSES: dict[str, tuple[str, ...]] = {
+    "squared": ("(y - F)**2",),
+    "absolute": ("abs(y - F)",),
+    "pinball": ("max(tau*(y - F), (tau - 1)*(y - F))", "0 < tau < 1"),
+    "expectile": ("Piecewise((tau*(y - F)**2, y >= F), ((1 - tau)*(y - F)**2, True))", "0 < tau < 1"),
+    "huber": (
+        "Piecewise(((y - F)**2/2, abs(y - F) <= delta), (delta*(abs(y - F) - delta/2), True))",
+        "delta > 0",
+    ),
+    "pseudo_huber": ("sqrt(1 + (y - F)**2) - 1",),
+    "log_cosh": ("log(cosh(y - F))",),
+    "epsilon_insensitive": ("max(0, abs(y - F) - epsilon)", "epsilon > 0"),
+    "linex": ("exp(a*(y - F)) - a*(y - F) - 1", "a != 0"),
+    "absolute_percentage": ("abs(y - F)/y", "y > 0"),
+    "squared_log": ("(log(1 + y) - log(1 + F))**2", "y >= 0", "F > -1"),
+    "poisson": ("exp(F) - y*F", "y >= 0", "E[y] > 0"),
+    "poisson_deviance": ("2*(y*log(y/F) - y + F)", "y > 0", "F > 0"),
+    "gamma_deviance": ("2*(log(F/y) + y/F - 1)", "y > 0", "F > 0"),
+    "tweedie": ("exp((2 - p)*F)/(2 - p) - y*exp((1 - p)*F)/(1 - p)", "1 < p < 2", "y >= 0", "E[y] > 0"),
+}
+
+_FAMILIES = (
+    (LOSSES, "two classes and one score: leave out classes and outcome"),
+    (CLASS_LOSSES, 'several classes: give classes="K" or their number (--classes K on the command line)'),
+    (OUTCOME_LOSSES, 'a real outcome: give outcome="real" (--outcome real on the command line)'),
+)
+
+
+def _check_family(name: str) -> None:
+    """For a name that the catalogue in use lacks, raise InputError if another has it."""
+    for catalog, advice in _FAMILIES:
+        if known := find(name, catalog):
+            raise InputError(f"{known} is a loss for {advice}")
+
+
+def look_up(loss: object, catalog: Mapping[str, tuple[str, ...]] = LOSSES) -> tuple[object, ...]:
+    """The formula and any assumptions of a loss, which may be given by name."""
+    if not isinstance(loss, str):
+        return (loss,)
+    if name := find(loss, catalog):
+        return catalog[name]
+    if re.fullmatch(r"\s*[A-Za-z][A-Za-z_ -]{2,}\w*\s*", loss) and not {"y", "F"} & set(
+        re.findall(r"\w+", loss)
+    ):
+        _check_family(loss)
+        raise unknown(loss, catalog, "loss")
+    return (loss,)
+
 
 MEASURES: dict[str, str] = {
     "d": "P(H|E) - P(H)",

@@ -19,6 +19,7 @@ from ..kernel import (
     Exhausted,
     Head,
     Inspector,
+    NotShown,
     Point,
     Session,
     Status,
@@ -89,7 +90,10 @@ def _times(*factors: Term) -> Term:
 
 
 class BayesRule(Displayable):
-    """Which class to predict. The classes are 1, 2 and so on, and R(k) is the risk of predicting k."""
+    """Which class to predict. The classes are 1, 2 and so on, and R(k) is the risk of predicting k.
+
+    Any further actions, such as to reject, are numbered on from the last class.
+    """
 
     def __init__(
         self, session: Session, weights: list[Term], costs: _Matrix | None, assumptions: tuple[Term, ...]
@@ -98,6 +102,8 @@ class BayesRule(Displayable):
         self._labels = labels = range(1, len(weights) + 1)
         self._is_balanced = weights == [1 / _prior(label) for label in labels]
         matrix = costs or [[ZERO if true == said else ONE for said in labels] for true in labels]
+        self._actions = range(1, len(matrix[0]) + 1)
+        self._comparisons: dict[tuple[int, int], Term] = {}
         self._risks = {
             said: add(
                 *(
@@ -106,7 +112,7 @@ class BayesRule(Displayable):
                     if matrix[true - 1][said - 1] != ZERO
                 )
             )
-            for said in labels
+            for said in self._actions
         }
         self._is_zero_one = costs is None
         self._shares = {label: _times(weights[label - 1], _posterior(label)) for label in labels}
@@ -123,8 +129,10 @@ class BayesRule(Displayable):
         whole = rewrite(term, lambda node: risks.get(node, node))
         return rewrite(whole, lambda node: var(to_text(node)) if node.op == "prob" else node)
 
-    def _algebra(self, reason: str, shown: Term, claim: Term, notes: Sequence[Row] = ()) -> Step:
-        known = (*map(self._lettered, self._positive_priors), *self._assumptions)
+    def _algebra(
+        self, reason: str, shown: Term, claim: Term, notes: Sequence[Row] = (), given: Sequence[Term] = ()
+    ) -> Step:
+        known = (*map(self._lettered, (*self._positive_priors, *given)), *self._assumptions)
         return Step(reason, shown, judge(self._session, Claim(self._lettered(claim), known)), notes=notes)
 
     @property
@@ -153,28 +161,48 @@ class BayesRule(Displayable):
 
     def _by_pairs(self) -> Iterator[Step]:
         """Each comparison, with the terms in each posterior collected."""
-        session = self._session
-        priors = {to_text(_prior(label)): _prior(label) for label in self._labels}
-        for first, second in combinations(self._labels, 2):
-            session.renew()
-            gap = self._lettered(_risk_of(second) - _risk_of(first))
+        whole = relation(add(*map(_posterior, self._labels)), "=", 1)
+        for first, second in combinations(self._actions, 2):
+            factors = self._factors(_risk_of(second) - _risk_of(first))
             sides: tuple[list[Term], list[Term]] = ([], [])
-            for label in self._labels:
-                only = {to_text(_posterior(k)): num(k == label) for k in self._labels}
-                factor = substitute(gap, only)
-                with suppress(Exhausted):
-                    factor = tidy(context_of(session, self._assumptions), factor)
-                factor = substitute(factor, priors)
+            for label, factor in factors.items():
                 size = factor.args[0] if factor.op == "neg" else factor
                 sides[size != factor].extend([_times(size, _posterior(label))] if size != ZERO else [])
-            better = relation(_risk_of(first), "<=", _risk_of(second))
-            claim = iff(better, relation(add(*sides[0]), ">=", add(*sides[1])))
-            yield self._algebra(f"Class {first} against class {second}", claim, claim)
+            bound = None if second in self._labels else self._on_one_posterior(factors, first)
+            self._comparisons[first, second] = found = bound or relation(add(*sides[0]), ">=", add(*sides[1]))
+            claim = iff(relation(_risk_of(first), "<=", _risk_of(second)), found)
+            ours, theirs = (f"{'class' if k in self._labels else 'action'} {k}" for k in (first, second))
+            given = [whole] if bound else []
+            notes = [Row("since", given)] if bound else []
+            yield self._algebra(f"{ours.capitalize()} against {theirs}", claim, claim, notes, given)
+
+    def _factors(self, gap: Term) -> dict[int, Term]:
+        """Of each posterior."""
+        self._session.renew()
+        priors, found = {to_text(_prior(label)): _prior(label) for label in self._labels}, {}
+        for label in self._labels:
+            only = {to_text(_posterior(k)): num(k == label) for k in self._labels}
+            factor = substitute(self._lettered(gap), only)
+            with suppress(Exhausted):
+                factor = tidy(context_of(self._session, self._assumptions), factor)
+            found[label] = substitute(factor, priors)
+        return found
+
+    def _on_one_posterior(self, factors: dict[int, Term], label: int) -> Term | None:
+        """If the other posteriors all have one factor, then together they are 1 less this one."""
+        others = {factor for each, factor in factors.items() if each != label}
+        if label not in factors or len(others) > 1 or self._is_balanced:
+            return None
+        context, other = context_of(self._session, self._assumptions), others.pop()
+        with suppress(Exhausted, NotShown):
+            if context.shows(relation(factors[label], ">", other)):
+                return relation(_posterior(label), ">=", tidy(context, other / (other - factors[label])))
+        return None
 
     def at(
         self, posteriors: Sequence[object], priors: Sequence[object] | None = None, **parameters: object
     ) -> tuple[int, ...]:
-        """The classes of least risk, which are several at a tie. The weight "balanced" needs the priors."""
+        """The actions of least risk, which are several at a tie. The weight "balanced" needs the priors."""
         if self._is_balanced and priors is None:
             raise InputError('the weight "balanced" needs the priors, as in priors=[0.7, 0.2, 0.1]')
         numbers = dict(
@@ -208,7 +236,25 @@ class BayesRule(Displayable):
         return list(map(_term, values))
 
     @property
+    def _threshold(self) -> Term | None:
+        """If the comparisons make up Chow's rule, the posterior below which the further action is best."""
+        if len(self._actions) != len(self._labels) + 1:
+            return None
+        further = self._actions[-1]
+        threshold = self._comparisons[1, further].args[1]
+        is_chow = all(
+            found == relation(_posterior(first), ">=", threshold if second == further else _posterior(second))
+            for (first, second), found in self._comparisons.items()
+        )
+        return threshold if is_chow and "prob" not in threshold.ops else None
+
+    @property
     def _rule(self) -> str:
+        if threshold := self._threshold:
+            words = "predict the class of greatest posterior if that is at least "
+            return Prose(words, threshold, f", and otherwise take action {self._actions[-1]}")
+        if self._actions != self._labels:
+            return Prose("take the action ", _K, " of least ", apply(Head("R"), _K))
         if not self._is_zero_one:
             return Prose("predict the class ", _K, " of least ", apply(Head("R"), _K))
         if self._is_balanced:
@@ -235,10 +281,11 @@ class BayesRule(Displayable):
         rows.append(Row("rule" if self.status == Status.PROVED else "rule, not proved", [self._rule]))
         if self._is_zero_one:
             scores = map(_likelihood, self._labels) if self._is_balanced else self._shares.values()
-            rows.append(Row("among", listed(list(scores))))
+            rows.append(Row("", ["among ", *listed(list(scores))]))
         title = f"the Bayes rule for {len(self._labels)} classes"
+        doing = "predicting " if self._actions == self._labels else "the action "
         symbols = defining(
-            (Y, "the class"), (apply(Head("R"), _K), Prose("the risk, given ", _X, ", of predicting ", _K))
+            (Y, "the class"), (apply(Head("R"), _K), Prose("the risk, given ", _X, f", of {doing}", _K))
         )
         return Page([title], self.status, rows, under("Proof", list(map(entry_of, self.steps))), [[symbols]])
 
@@ -272,8 +319,9 @@ def bayes_rule(
     budget: int = DEFAULT_BUDGET,
     timeout: float = DEFAULT_SECONDS,
 ) -> BayesRule:
-    """Derive the best prediction under the 0-1 loss, or under costs[true class][predicted class].
+    """Derive the best prediction under the 0-1 loss, or under costs[true class][action].
 
+    The first actions predict the classes, and there may be more, such as to reject.
     `weight` is "none", "balanced" (1/P(y)), or a list with a weight for each class.
 
     >>> bayes_rule(3, weight="balanced").at([0.6, 0.3, 0.1], priors=[0.8, 0.15, 0.05])
@@ -290,7 +338,13 @@ def bayes_rule(
         raise InputError(f"costs must have one row for each of the {count} classes, not {len(rows)}")
     sources, premises = as_list(assume, "assume"), list[Term]()
     reader = Reader(rows, () if is_named else weight, sources)
-    matrix = [_entries(reader, premises, row, "each row of costs", count) for row in rows]
+    widths = {len(as_list(row, "each row of costs")) for row in rows}
+    if len(widths) > 1 or max(widths, default=0) > 2 * MOST_CLASSES:
+        raise InputError(
+            f"each row of costs must have one entry for each action, up to {2 * MOST_CLASSES}, "
+            f"but they have {' and '.join(map(str, sorted(widths)))}"
+        )
+    matrix = [_entries(reader, premises, row, "each row of costs", max(count, *widths)) for row in rows]
     name = find(str(weight), ["none", "balanced"]) if is_named else None
     if is_named and name is None:
         raise InputError(f'weight must be "none", "balanced" or a list of class weights, not {weight!r}')

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -36,8 +35,8 @@ from ..report.page import Prose, listed_values
 from ..search.decision import new_session
 from ..search.sampling import approximate, truth
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
-from ..support.name_lookup import find, unknown
-from .catalog import LOSSES
+from ..support.name_lookup import find
+from .catalog import look_up as look_up
 from .lifetime import working
 from .task import Task, about, defined_range, split_domain
 
@@ -161,18 +160,6 @@ def _checked_ranges(
         within = (*ranges, *conjuncts(domain.formula("F")))
         require(session, conditions(class_loss), within, f"the loss must be defined, but for y = {label}")
     return domain, rest, domain != assumed
-
-
-def look_up(loss: object) -> tuple[object, ...]:
-    if not isinstance(loss, str):
-        return (loss,)
-    if name := find(loss, LOSSES):
-        return LOSSES[name]
-    if re.fullmatch(r"\s*[A-Za-z][A-Za-z_ -]{2,}\w*\s*", loss) and not {"y", "F"} & set(
-        re.findall(r"\w+", loss)
-    ):
-        raise unknown(loss, LOSSES, "loss")
-    return (loss,)
 
 
 def read_weight(reader: Reader, weight: object, names: Context) -> tuple[str, Reading]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from ..kernel import (
     RELATIONS,
@@ -13,60 +12,17 @@ from ..kernel import (
     Head,
     NotShown,
     Term,
-    apply,
-    bind,
     for_all,
     fresh_name,
     index_range,
     is_finite_fold,
-    map_args,
     relation,
     rules,
-    substitute,
     subterms,
     var,
 )
-from ..kernel.rules import Context, Tactic, with_equal
+from ..kernel.rules import Context, Tactic, uses, with_equal
 from .searcher import Searcher
-
-
-class Index(NamedTuple):
-    """A generic index of a range. Its name is free nowhere else."""
-
-    name: str
-    lower: Term
-    upper: Term
-
-    def total(self, term: Term) -> Term:
-        return bind("sum", self.name, term, self.lower, self.upper)
-
-    def every(self, formula: Term) -> Term:
-        return for_all(self.name, self.lower, self.upper, formula)
-
-    def entry(self, family: Head) -> Term:
-        return apply(family, var(self.name))
-
-    def term_of(self, fold: Term) -> Term:
-        return substitute(fold.args[0], {fold.data: var(self.name)})
-
-    def within(self, context: Context) -> Context:
-        return context.entering(self.name, index_range(self.total(var(self.name))))
-
-
-def uses(term: Term, family: Head) -> bool:
-    return "apply" in term.ops and any(each.op == "apply" and each.data == family for each in subterms(term))
-
-
-def with_entries(term: Term, family: Head, index: str, value: Term) -> Term:
-    """With each entry of the family replaced by `value`, a formula in the index."""
-    if "apply" not in term.ops:
-        return term
-    if term.op in SCOPES and term.data in value.free - {index}:
-        name = fresh_name(term.data, term.free | value.free)
-        inside = (substitute(arg, {term.data: var(name)}) for arg in term.args[: SCOPES[term.op]])
-        term = bind(term.op, name, *inside, *term.args[SCOPES[term.op] :])
-    term = map_args(term, lambda arg: with_entries(arg, family, index, value))
-    return substitute(value, {index: term.args[0]}) if term.op == "apply" and term.data == family else term
 
 
 def whole_sums(term: Term, bound: frozenset[str] = frozenset()) -> list[Term]:
@@ -92,15 +48,20 @@ def stated_sums(context: Context, ops: Iterable[str] = ("=",)) -> list[tuple[Ter
     ]
 
 
-def evaluated(context: Context, term: Term, apart_from: Head | None = None) -> Term:
-    """The normal form, with their stated values for the sums, except for the sums over one family."""
-    values = [
+def stated_values(context: Context, apart_from: Head | None = None) -> list[tuple[Term, Term]]:
+    """The sums that have a stated value, as written and in normal form, except those over one family."""
+    return [
         (form, value)
         for fold, value in stated_sums(context)
         if "sum" not in value.ops and not (apart_from and uses(fold, apart_from))
         for form in (fold, context.simplify(fold))
         if form.op == "sum"
     ]
+
+
+def evaluated(context: Context, term: Term, apart_from: Head | None = None) -> Term:
+    """The normal form, with their stated values for the sums."""
+    values = stated_values(context, apart_from)
     for _ in range(3):
         before = term
         for fold, value in values:
@@ -129,6 +90,15 @@ def signs_of_sums(context: Context, *terms: Term) -> Iterator[Term]:
             if sign and not context.entails(sign, 0):
                 yield sign
                 context = context.assuming(sign)
+
+
+def sizes_of_sums(context: Context, term: Term) -> Iterator[Term]:
+    """That each sum of several positive terms is positive, and exceeds each of them."""
+    for fold in whole_sums(term):
+        if sign_of_sum(context, fold) == relation(fold, ">", 0):
+            renamed = context.fresh_binder(fold)
+            yield relation(fold, ">", 0)
+            yield for_all(renamed.data, fold.args[1], fold.args[2], relation(fold, ">", renamed.args[0]))
 
 
 def inner_sums(term: Term) -> list[Term]:
@@ -167,7 +137,7 @@ class Letters:
     def of(self, term: Term) -> Term:
         while open_parts := _open_parts(term := self._known(term)):
             part = open_parts[0]
-            self.new(part.data.name if part.op == "apply" else "S", part)
+            self.new(_stem(part), part)
         return term
 
     def _known(self, term: Term) -> Term:
@@ -184,6 +154,12 @@ class Letters:
         ]
         wanted = frozenset(names)
         return [each for each in plain if each.free and each.free <= wanted]
+
+
+def _stem(part: Term) -> str:
+    if part.op != "apply":
+        return "S"
+    return "_".join((part.data.name, *(each.data for each in part.args if each.op == "var")))
 
 
 def _open_parts(term: Term) -> list[Term]:

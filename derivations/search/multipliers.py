@@ -29,10 +29,10 @@ from ..kernel import (
     subterms,
     var,
 )
-from ..kernel.rules import Context, by_monotonicity, context_of, gap_of
-from .families import Index, Letters, inner_sums, signs_of_sums, uses, whole_sums, with_signs
+from ..kernel.rules import Context, Index, by_monotonicity, context_of, gap_of, uses
+from .families import Letters, inner_sums, signs_of_sums, whole_sums, with_signs
 from .searcher import Attempt, Searcher
-from .separation import Separated, multipliers_at, separations, stationary_points
+from .separation import Separated, multipliers_at, normalized, separations, stationary_points
 
 _SHARE, _SCALAR_DEPTH = 0.3, 3
 _INEQUALITIES = ("<", "<=", ">", ">=")
@@ -135,8 +135,8 @@ def _plans(context: Context, bound: Term, family: Head) -> Iterator[Plan]:
     name, entry = context.fresh("t", bound), index.entry(family)
     for form in separations(context, gap_of(bound), family, index, name):
         if form.gauge:
-            normalized = form.gauge.normalized(entry, form.gauge.norm)
-            yield from (Plan(form, normalized, *found) for found in stationary_points(context, form))
+            moved = normalized(form.gauge, index, form.constraints[0].term, entry, name)
+            yield from (Plan(form, moved, *found) for found in stationary_points(context, form))
             continue
         general, special = sorted(bound.args, key=lambda side: not uses(side, family))
         stated = _stated_point(general, special, family, index)

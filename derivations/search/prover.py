@@ -29,6 +29,7 @@ from .algebra_tactics import (
     within_share,
 )
 from .calculus_tactics import calculus_attempts, divergences
+from .families import signs_of_sums, with_signs
 from .integral_tactics import integral_attempts
 from .linearization import as_numbers, linearizations
 from .multipliers import multiplier_attempts
@@ -74,6 +75,8 @@ class Prover(Searcher):
             yield partial(rules.with_instances, context, goal, terms, same)
             return
         if goal.op == "or":
+            if depth and {"sum", "apply"} <= goal.ops and any(signs_of_sums(inside, goal)):
+                yield partial(with_signs, self, [goal], self.at(0), context, goal)
             yield from (
                 partial(rules.by_logic, context, goal, same, place) for place in range(len(goal.args))
             )

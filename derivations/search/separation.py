@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..kernel import ONE, ZERO, Head, NotShown, Term, add, derivative, exp, log, relation, substitute, var
-from ..kernel.rules import NEGATIVE, POSITIVE, Context, with_equal
+from ..kernel import ONE, ZERO, Head, NotShown, Term, add, derivative, log, relation, substitute, var
+from ..kernel.rules import NEGATIVE, POSITIVE, Context, Gauge, Index, uses, with_entries, with_equal
 from .factor_queries import combinations_for, summands_in
-from .families import Index, evaluated, signs_of_sums, stated_sums, uses, whole_sums, with_entries
+from .families import evaluated, signs_of_sums, stated_sums, whole_sums
 from .roots import roots
 
 
@@ -21,26 +21,14 @@ class Constraint(NamedTuple):
     total: Term
 
 
-class Gauge(NamedTuple):
-    """The objective ignores a common shift, or a common positive factor. That can make `norm`, a sum, 1.
-
-    A term of the norm grows by exp(degree*shift), or by factor**degree.
-    """
-
-    is_shift: bool
-    norm: Term
-    degree: Term
-
-    def moved(self, entry: Term, amount: Term) -> Term:
-        return entry + amount if self.is_shift else amount * entry
-
-    def growth(self, amount: Term) -> Term:
-        return exp(self.degree * amount) if self.is_shift else amount**self.degree
-
-    def normalized(self, entry: Term, norm: Term) -> Term:
-        if self.is_shift:
-            return entry - (log(norm) if self.degree == ONE else log(norm) / self.degree)
-        return entry / (norm if self.degree == ONE else norm ** (1 / self.degree))
+def normalized(gauge: Gauge, index: Index, measure: Term, entry: Term, name: str) -> Term:
+    """The entry, moved with all the others until their measures add up to the gauge's total."""
+    norm, degree = index.total(substitute(measure, {name: entry})), gauge.degree
+    if degree == ZERO:
+        return entry - norm / (index.upper - index.lower + 1)
+    if gauge.is_shift:
+        return entry - (log(norm) if degree == ONE else log(norm) / degree)
+    return entry / (norm if degree == ONE else norm ** (1 / degree))
 
 
 @dataclass(frozen=True)
@@ -108,9 +96,10 @@ def separations(
             term = term_of(fold)
             with suppress(NotShown):
                 gauge = term and _gauge(context, form, family, index, name, fold, term)
-                on_slice = evaluated(context, with_equal(form, fold, ONE), family) if gauge else form
-                if term and gauge and (found := linear(on_slice, () if gauge.is_shift else signs)):
-                    yield Separated(index, name, *found, (Constraint(term, ONE),), gauge)
+                if term and gauge:
+                    on_slice = evaluated(context, with_equal(form, fold, gauge.total), family)
+                    if found := linear(on_slice, () if gauge.is_shift else signs):
+                        yield Separated(index, name, *found, (Constraint(term, gauge.total),), gauge)
 
 
 def _gauge(
@@ -120,10 +109,11 @@ def _gauge(
     for is_shift in (True, False):
         growth = derivative(term, name) / term * (ONE if is_shift else var(name))
         degree = within.assuming(relation(var(name), ">", 0)).simplify(growth)
-        if degree.free.isdisjoint((name, index.name)) and degree != ZERO:
-            gauge = Gauge(is_shift, fold, degree)
+        is_plain = is_shift and term == var(name)
+        if is_plain or (degree.free.isdisjoint((name, index.name)) and degree != ZERO):
+            gauge = Gauge(is_shift, ZERO if is_plain else degree)
             moved = with_entries(form, family, index.name, gauge.moved(index.entry(family), amount))
-            inside = context.assuming(relation(amount, ">", 0), relation(fold, ">", 0))
+            inside = context.assuming(relation(amount, ">", 0), *[relation(fold, ">", 0)] * (not is_plain))
             if evaluated(inside, moved - form, family) == ZERO:
                 return gauge
     return None

@@ -35,11 +35,30 @@ def test_several_classes_take_weights_and_costs(cli):
 
 
 @pytest.mark.parametrize(
+    ("arguments", "expr"),
+    [
+        (["Sum(exp(F[j]), (j, 1, K)) - F[y]", "--classes", "K"], "log(eta[j])"),
+        (["poisson", "--outcome", "real"], "log(E[y])"),
+    ],
+)
+def test_each_family_comes_in_each_format(cli, pdflatex, arguments, expr):
+    status, out, _ = cli("minimize", *arguments)
+    assert status == 0
+    assert f" = {expr}\n" in out
+    assert json.loads(cli("minimize", *arguments, "--format", "json").out)["expr"] == expr
+    assert pdflatex(cli("minimize", *arguments, "--format", "latex").out).exists()
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["minimize", "exp(-y*F"], "^"),
         (["minimize", "exp(-m)"], "margin"),
-        (["minimize", "hinge", "--classes", "3"], "zero_one"),
+        (["minimize", "hinge", "--classes", "3"], "leave out classes"),
+        (["minimize", "softmax", "--classes", "many"], "K or a whole number"),
+        (["minimize", "zero_one", "--classes", "K"], "needs a number of classes"),
+        (["minimize", "softmax", "--costs", "0,1;1,0"], "zero_one"),
+        (["minimize", "-log(F[y])"], "--classes K"),
         (["losses", "hinj"], "did you mean hinge"),
     ],
 )

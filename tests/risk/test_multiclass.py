@@ -50,6 +50,23 @@ def test_a_cost_matrix_gives_a_proved_comparison_for_each_pair():
     assert [rule.at([0.75, 0.25], c=c) for c in (2, 3, 4)] == [(1,), (1, 2), (2,)]
 
 
+def test_a_further_action_gives_chows_rule():
+    rule = dv.bayes_rule(costs=[[0, 1, 1, "d"], [1, 0, 1, "d"], [1, 1, 0, "d"]], assume="0 < d < 1/2")
+    assert rule.status == "proved"
+    assert "R(2) <= R(4) <=> P(y=2|x) >= 1 - d" in [step.formula for step in rule.steps]
+    assert rule.to_dict()["rule"].endswith("at least 1 - d, and otherwise take action 4")
+    assert [rule.at([0.1, 0.7, 0.2], d=d) for d in (0.2, 0.3, 0.4)] == [(4,), (2, 4), (2,)]
+
+
+def test_unequal_costs_are_not_called_chows_rule():
+    rule = dv.bayes_rule(costs=[[0, 4, 1], [8, 0, 1]])
+    assert [step.formula.partition("<=> ")[2] for step in rule.steps[1:]] == [
+        "P(y=1|x) >= 7/8",
+        "P(y=2|x) >= 3/4",
+    ]
+    assert rule.to_dict()["rule"] == "take the action k of least R(k)"
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -1,0 +1,1 @@
+"""Losses for K classes, with one score for each."""

@@ -1,0 +1,1 @@
+"""Losses for a real outcome, and the functionals that they elicit."""
