@@ -80,7 +80,8 @@ def sentence(text: str) -> Prose:
     for place, word in enumerate(words):
         is_article = word == "a" and re.match(r" (?!is\b)[a-z]{2}", "".join(words[place + 1 : place + 3]))
         is_symbol = word in (*GREEK, "prior") or re.search(r"^[A-Za-z]$|^-$|[][()=<>*/+_|&~]|\d", word)
-        marks.append(bool(depth or (is_symbol and not is_article)))
+        is_reference = re.fullmatch(r"\(\d+\)", word)
+        marks.append(bool(depth or (is_symbol and not is_article and not is_reference)))
         depth += sum(map(word.count, "([{")) - sum(map(word.count, ")]}"))
     for place in range(1, len(words) - 1):
         marks[place] |= words[place].isspace() and marks[place - 1] and marks[place + 1]
