@@ -182,7 +182,7 @@ def _lead_in(entry: Entry, is_marked: bool, assumed_before: Phrase) -> _Draft:
         is_repeated = assumed == assumed_before and len(assumed) > 1
         words = _drafted(["under the same assumptions"] if is_repeated else ["assuming ", *assumed])
         draft += [", ", *words] if draft else [str(words[0]).capitalize(), *words[1:]]
-        return [*draft, ", we have" if isinstance(draft[-1], _Lines) else "," if runs_on else ":"]
+        return [*draft, ". Then" if isinstance(draft[-1], _Lines) else "," if runs_on else ":"]
     return [*draft, ":"] if draft and not runs_on else draft
 
 
