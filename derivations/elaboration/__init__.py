@@ -3,11 +3,13 @@
 This package is part of the trusted base.
 """
 
+from .arrays import shapes_of
 from .claims import Claim, Closed, Elaboration, Rival, check_names, check_sense, elaborate, model_of
 from .definitions import Definitions
 from .frames import Frame
 from .losses import CLASS_PRIOR, by_class, measure_guesses
 from .parameters import check_closed_form, parameter_guesses, read_conditions, with_hints
+from .shapes import ShapeError
 
 __all__ = [
     "CLASS_PRIOR",
@@ -17,6 +19,7 @@ __all__ = [
     "Elaboration",
     "Frame",
     "Rival",
+    "ShapeError",
     "by_class",
     "check_closed_form",
     "check_names",
@@ -26,5 +29,6 @@ __all__ = [
     "model_of",
     "parameter_guesses",
     "read_conditions",
+    "shapes_of",
     "with_hints",
 ]

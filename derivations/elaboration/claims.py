@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..kernel import (
+    ARRAY_OPS,
     CALCULUS_OPS,
     RELATIONS,
     SCOPES,
@@ -16,19 +17,22 @@ from ..kernel import (
     Term,
     all_of,
     conjuncts,
+    has_arrays,
     is_infinite,
+    subterms,
 )
 from ..notation import to_text
 from ..probability import Model, Roles, Unsupported, translate
 from .antiderivatives import continuous_sides, on_an_interval, up_to_a_constant
+from .arrays import ArrayReading, uses_arrays
 from .declarations import Declarations, refuse_declarations
 from .dependence import as_definitions
-from .entries import applications, check_shapes, guarded, with_partials_spelled_out
+from .entries import applications, check_entries, guarded, with_partials_spelled_out
 from .frames import Frame
 from .quantifiers import opened, quantified
 from .randomness import randomness
 
-_NEEDS_A_READING = SYNTAX_OPS | CALCULUS_OPS | {"apply", "forall"}
+_NEEDS_A_READING = SYNTAX_OPS | CALCULUS_OPS | ARRAY_OPS | {"apply", "forall"}
 
 
 class Claim(NamedTuple):
@@ -62,9 +66,12 @@ class Closed:
 
 
 class Rival(NamedTuple):
-    """Another plausible reading. One that only assumes more cannot undo a proof."""
+    """Another plausible reading. One that only assumes more cannot undo a proof.
 
-    closed: Closed
+    `closed` is None where it cannot be put to the kernel.
+    """
+
+    closed: Closed | None
     advice: str
     only_assumes_more: bool = False
 
@@ -94,7 +101,8 @@ def check_sense(term: Term) -> None:
 
 def check_names(statement: Term, assumptions: Sequence[Term]) -> None:
     """Raise InputError where two spellings that look like one thing would be read as two."""
-    terms = [statement, *Declarations.among(assumptions)[1]]
+    stated, assumed = Declarations.among(assumptions)
+    terms = [statement, *assumed]
     shapes: dict[str, tuple[bool, int]] = {}
     for part in applications(*terms):
         shape = (part.data.indexed, len(part.args))
@@ -102,6 +110,8 @@ def check_names(statement: Term, assumptions: Sequence[Term]) -> None:
             raise InputError(f"{part.data.name} is used with different brackets or numbers of arguments")
     for name in sorted({name for term in terms for name in term.free}) if shapes else ():
         stem, _, subscript = name.partition("_")
+        if name in stated.shapes or (shapes.get(name, (False,))[0] and has_arrays(*terms)):
+            continue
         if subscript and shapes.get(stem, (False,))[0]:
             raise InputError(
                 f"{name} would be unrelated to the indexed variable {stem}; write {stem}[{subscript}]"
@@ -122,12 +132,21 @@ def elaborate(claim: Claim) -> Elaboration:
         raise InputError("an assumption cannot contain an integral without bounds")
     refuse_declarations(claim.statement)
     stated, assumed = Declarations.among(claim.assumptions)
-    check_shapes((claim.statement, *assumed), stated.shapes)
-    statement, ranges = opened(claim.statement, set().union(*(term.free for term in written)))
+    only_declared = stated.shapes.keys() - all_of(claim.statement, *assumed).free
+    statement, ranges = opened(claim.statement, set(all_of(*written).free) - only_declared)
     assumed += ranges
 
-    frame = claim.frame
-    roles, guesses = (frame.roles, frame.guesses) if frame else randomness(statement, assumed, stated)
+    frame, arrays = claim.frame, None
+    if uses_arrays((statement, *assumed), stated):
+        beside = [frame.whole] if frame and has_arrays(frame.whole) else []
+        arrays = ArrayReading((statement, *assumed), stated, beside)
+        roles, guesses = arrays.randomness()
+        guesses = [*arrays.guesses, *guesses]
+    else:
+        check_entries((statement, *assumed), stated.shapes)
+        roles, guesses = (
+            (frame.roles, list(frame.guesses)) if frame else randomness(statement, assumed, stated)
+        )
     for name in sorted(claim.held & roles.random):
         raise Unsupported(
             f"{name} may be random, "
@@ -140,8 +159,13 @@ def elaborate(claim: Claim) -> Elaboration:
     )
     used = {each.data.name: each for each in applications(statement, *assumed)}
     premises += stated.facts(used)
+    if arrays:
+        premises = list(dict.fromkeys((*premises, *arrays.facts())))
+        stronger += arrays.named_sizes()
 
     def meaning(term: Term) -> Term:
+        if arrays:
+            return arrays.meaning(term)
         return guarded(with_partials_spelled_out(term, stated.shapes), stated.shapes)
 
     main = Closed(
@@ -151,15 +175,22 @@ def elaborate(claim: Claim) -> Elaboration:
         roles,
         claim.total,
     )
-    rivals = [
-        Rival(
-            replace(main, assumptions=(*main.assumptions, *map(meaning, each.assumptions))), each.advice, True
-        )
-        for each in stronger
-    ]
+
+    def assuming(more: Sequence[Term], advice: str) -> Rival:
+        if arrays and any(
+            part.op == "forall" and part.data in arrays.shapes.whole for part in subterms(all_of(*more))
+        ):
+            return Rival(None, advice, True)
+        return Rival(replace(main, assumptions=(*main.assumptions, *map(meaning, more))), advice, True)
+
+    rivals = [assuming(*each) for each in stronger]
     if len(stronger) > 1:
-        everything = tuple(dict.fromkeys(part for rival in rivals for part in rival.closed.assumptions))
-        rivals.append(Rival(replace(main, assumptions=everything), "; ".join(r.advice for r in rivals), True))
+        everything = list(dict.fromkeys(part for each in stronger for part in each.assumptions))
+        rivals.append(assuming(everything, "; ".join(each.advice for each in stronger)))
+    if arrays and (shaped := arrays.rival()):
+        rivals.append(
+            Rival(elaborate(claim._replace(assumptions=(*claim.assumptions, *shaped[0]))).main, shaped[1])
+        )
     if dependent := as_definitions(statement, assumed, stated):
         other, equations = dependent
         more += (f"{each} holds at one point, and is no definition" for each in equations)
@@ -190,7 +221,7 @@ def _with_antiderivatives(found: Elaboration) -> Elaboration:
 
     main, rivals = (
         found.main,
-        tuple(each._replace(closed=differentiated(each.closed)) for each in found.rivals),
+        tuple(each._replace(closed=each.closed and differentiated(each.closed)) for each in found.rivals),
     )
     derivatives = differentiated(main)
     duties = tuple(

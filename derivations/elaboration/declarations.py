@@ -6,7 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ..errors import InputError
-from ..kernel import Head, Term, apply, bind, conjuncts, implies, is_integer, relation, subterms, var
+from ..kernel import (
+    Head,
+    Term,
+    apply,
+    bind,
+    conjuncts,
+    implies,
+    is_integer,
+    matrices,
+    relation,
+    subterms,
+    var,
+)
 from ..notation import to_text
 
 
@@ -16,12 +28,16 @@ def declared(word: str, *names: str) -> Term:
 
 @dataclass
 class Declarations:
-    """A name without a shape is a real number, or a family of them with no stated range."""
+    """A name without a shape is a real number, or a family of them with no stated range.
+
+    `members` has the shape of each member of a family of arrays.
+    """
 
     random: set[str] = field(default_factory=set)
     constant: set[str] = field(default_factory=set)
     independent: list[tuple[str, ...]] = field(default_factory=list)
     shapes: dict[str, tuple[Term, ...]] = field(default_factory=dict)
+    members: dict[str, tuple[Term, ...]] = field(default_factory=dict)
     increasing: list[str] = field(default_factory=list)
     convex: list[str] = field(default_factory=list)
 
@@ -40,12 +56,17 @@ class Declarations:
         return found, others
 
     def _add(self, declaration: Term) -> None:
-        word, names = declaration.data, [arg.data for arg in declaration.args]
+        word, names = declaration.data, list(map(matrices.name_of, declaration.args))
         if word == "array":
-            shape = declaration.args[1:]
-            if self.shapes.setdefault(names[0], shape) != shape:
-                shapes = " and ".join(map(shape_text, (self.shapes[names[0]], shape)))
+            shape, known = (
+                declaration.args[1:],
+                self.shapes if declaration.args[0].op == "var" else self.members,
+            )
+            if known.setdefault(names[0], shape) != shape:
+                shapes = " and ".join(map(shape_text, (known[names[0]], shape)))
                 raise InputError(f"{names[0]} is declared with two shapes, {shapes}")
+            if names[0] in self.shapes.keys() & self.members.keys():
+                raise InputError(f"{names[0]} is declared both as an array and as a family of arrays")
         elif word == "independent":
             self.independent.append(tuple(names))
             self.random.update(names)
@@ -59,7 +80,9 @@ class Declarations:
 
         A function on the reals is convex exactly when it has a supporting line at each point.
         """
-        for size in dict.fromkeys(size for shape in self.shapes.values() for size in shape):
+        for size in dict.fromkeys(
+            size for shape in (*self.shapes.values(), *self.members.values()) for size in shape
+        ):
             yield from (is_integer(size), relation(size, ">=", 1))
         for head in _heads(self.increasing, used):
             yield _for_all_pairs(

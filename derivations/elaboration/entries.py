@@ -36,13 +36,8 @@ def within(index: Term, lower: Term, upper: Term) -> tuple[Term, ...]:
     return is_integer(index), relation(lower, "<=", index), relation(index, "<=", upper)
 
 
-def check_shapes(terms: Iterable[Term], shapes: Shapes) -> None:
+def check_entries(terms: Iterable[Term], shapes: Shapes) -> None:
     for term in terms:
-        for name in sorted(term.free & shapes.keys()):
-            raise InputError(
-                f"{name} has the shape {shape_text(shapes[name])}, but stands for a number, of shape (), "
-                f"in {to_text(term)[:60]}; write its entries, as in {name}[i]"
-            )
         for entry in applications(term):
             shape = shapes.get(entry.data.name)
             if shape is not None and (not entry.data.indexed or len(entry.args) != len(shape)):

@@ -24,7 +24,7 @@ def _is_capital(name: str) -> bool:
     return name[0].isupper()
 
 
-def _is_data(name: str) -> bool:
+def is_data(name: str) -> bool:
     """Features, labels and noise are often random although they are written in lower case."""
     return name.partition("_")[0].rstrip("0123456789") in _NAMES_OF_DATA
 
@@ -121,14 +121,14 @@ class _Survey:
                 p.data if p.op == "var" else p.data.name for p in subterms(atom) if p.op in ("var", "apply")
             )
             names = sorted(
-                (n for n in written if n in values), key=lambda n: (n in self.outside, not _is_data(n))
+                (n for n in written if n in values), key=lambda n: (n in self.outside, not is_data(n))
             )
             capitals = list(filter(_is_capital, names))
             found.update(capitals or ([] if found.intersection(names) else names[:1]))
             unclear.update(
                 name
                 for name in values - self.outside
-                if not capitals or (_is_data(name) and name.capitalize() not in capitals)
+                if not capitals or (is_data(name) and name.capitalize() not in capitals)
             )
         return found, unclear - found
 
@@ -154,24 +154,24 @@ class _Survey:
         random = known | {
             name for name in inside if _is_capital(name) and (name not in self.outside or name in alone)
         }
-        random |= {name for name in alone - inputs if _is_data(name)}
+        random |= {name for name in alone - inputs if is_data(name)}
         has_capitals = any(map(_is_capital, random))
         others = alone - random - self.outside
         random |= others & assumed
         if not random and (len(others) > 1 or others <= worked_on):
             random |= others
         unclear = inside - random - alone - self.outside
-        if unclear and not (random or alone or any(map(_is_data, unclear))):
+        if unclear and not (random or alone or any(map(is_data, unclear))):
             raise InputError(
                 f"cannot tell whether {min(unclear)} is random or constant; assume random({min(unclear)}) or "
                 "write random variables with capitals and constants in lower case"
             )
         doubtful = {name for name in inside if _is_capital(name)} | (alone - self.outside)
-        doubtful |= {name for name in unclear if _is_data(name) or not has_capitals}
-        doubtful |= {name for name in alone if _is_data(name) or not has_capitals}
-        doubtful |= {name for name in inside if _is_data(name) and not has_capitals}
+        doubtful |= {name for name in unclear if is_data(name) or not has_capitals}
+        doubtful |= {name for name in alone if is_data(name) or not has_capitals}
+        doubtful |= {name for name in inside if is_data(name) and not has_capitals}
         indices = {n for e in applications(*self.operands) if e.data.indexed for n in e.free} & self.inside
-        doubtful |= {n for n in indices - settled - self.outside if _is_data(n) or _is_capital(n)}
+        doubtful |= {n for n in indices - settled - self.outside if is_data(n) or _is_capital(n)}
         return random, doubtful - random
 
     def through_assumptions(self, known: set[str]) -> tuple[set[str], set[str]]:
@@ -190,7 +190,7 @@ class _Survey:
             for part in self.plain
             if (tied := symbols_of(part) & found)
             for name in _values(part) - placed - found
-            if _is_capital(name) or _is_data(name) or not any(map(_is_capital, tied))
+            if _is_capital(name) or is_data(name) or not any(map(_is_capital, tied))
         }:
             found |= new
         doubtful = {name for name in found - known if not _is_capital(name)}
@@ -281,7 +281,7 @@ def randomness(statement: Term, parts: Sequence[Term], stated: Declarations) -> 
             f"name the variable that takes it as a value, as in P(Y={name})"
         )
     for name in sorted(survey.bound):
-        if any(_values(each) == {name} for each in survey.operands) and (_is_capital(name) or _is_data(name)):
+        if any(_values(each) == {name} for each in survey.operands) and (_is_capital(name) or is_data(name)):
             raise Unsupported(
                 f"the bound variable {name} has a moment to itself, so it may be meant as random"
             )

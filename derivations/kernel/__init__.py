@@ -3,6 +3,8 @@
 Code outside the kernel imports from here, or from `kernel.rules` if it searches for proofs.
 """
 
+from .arrays import sorts as matrices
+from .arrays.sorts import SCALAR, Dimensions, dimensions, has_arrays
 from .definedness import conditions, continuity, index_range, is_finite_fold, is_infinite, literal, smoothness
 from .differentiation import derivative
 from .evaluation import ALLOWED, possible_signs
@@ -15,8 +17,10 @@ from .rulings import Problem, Ruling, Status
 from .session import Exhausted, NotShown, Session
 from .sums_products import LONGEST_WRITTEN_OUT
 from .terms import (
+    ARRAY_OPS,
     CALCULUS_OPS,
     CONNECTIVES,
+    DERIVATIVE_OPS,
     FALSE,
     HALF,
     INFINITY,
@@ -67,8 +71,10 @@ from .terms import (
 
 __all__ = [
     "ALLOWED",
+    "ARRAY_OPS",
     "CALCULUS_OPS",
     "CONNECTIVES",
+    "DERIVATIVE_OPS",
     "FALSE",
     "FUNCTIONS",
     "HALF",
@@ -81,12 +87,14 @@ __all__ = [
     "PI",
     "PROBABILITY_OPS",
     "RELATIONS",
+    "SCALAR",
     "SCOPES",
     "SYNTAX_OPS",
     "TRUE",
     "TWO",
     "UNDEFINED",
     "ZERO",
+    "Dimensions",
     "Exhausted",
     "Fact",
     "Function",
@@ -115,9 +123,11 @@ __all__ = [
     "continuity",
     "derivative",
     "diff",
+    "dimensions",
     "exp",
     "for_all",
     "fresh_name",
+    "has_arrays",
     "iff",
     "implies",
     "index_range",
@@ -128,6 +138,7 @@ __all__ = [
     "literal",
     "log",
     "map_args",
+    "matrices",
     "moment_parts",
     "mul",
     "negate",

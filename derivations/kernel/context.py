@@ -16,7 +16,7 @@ from .proofs import Fact, Leaf, Simplified
 from .propositions import RELATION_OF, Sign
 from .ring import RING_SIZES, Restart, Ring
 from .session import NotShown, Session, TooLarge
-from .terms import ZERO, Term, conjuncts, fresh_name, num, relation, rename_bound, substitute, var
+from .terms import ARRAY_OPS, ZERO, Term, conjuncts, fresh_name, num, relation, rename_bound, substitute, var
 
 Result = TypeVar("Result")
 _MOST_RESTARTS = 100
@@ -51,6 +51,7 @@ class Context:
     def __init__(self, session: Session, premises: tuple[Term, ...]) -> None:
         self.session, self.premises = session, premises
         self.free: frozenset[str] = frozenset().union(*(premise.free for premise in premises))
+        self.has_arrays = any(not premise.ops.isdisjoint(ARRAY_OPS) for premise in premises)
         self._choices = Choices()
         self._size = 0
         self._form: Normalizer | None = None

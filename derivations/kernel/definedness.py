@@ -15,7 +15,9 @@ from flint import fmpq
 
 from .functions import FUNCTIONS, unfold
 from .terms import (
+    ARRAY_OPS,
     CALCULUS_OPS,
+    DERIVATIVE_OPS,
     FALSE,
     INFINITY,
     MINUS_INFINITY,
@@ -149,7 +151,7 @@ def _by_branch(term: Term, needs: Needs) -> Iterator[Term]:
 
 
 def own_conditions(term: Term) -> list[Term]:
-    """What a quotient, power or call needs beyond its arguments' being defined."""
+    """What a quotient, a power, a call, an inverse or an entry needs beyond its arguments' being defined."""
     if term.op == "div":
         return [relation(term.args[1], "!=", 0)]
     if term.op == "pow":
@@ -162,6 +164,14 @@ def own_conditions(term: Term) -> list[Term]:
         return [] if definition is None else list(conditions(definition))
     if term.op == "apply":
         return [_differentiable(term, order + 1) for order in range(sum(term.data.orders))]
+    if term.op == "inverse":
+        return [relation(Term("det", term.args), "!=", 0)]
+    if term.op == "basis":
+        return [
+            is_integer(term.args[0]),
+            relation(1, "<=", term.args[0]),
+            relation(term.args[0], "<=", term.args[1]),
+        ]
     return []
 
 
@@ -186,16 +196,19 @@ def _calculus_conditions(term: Term) -> Iterator[Term]:
     if term.op in ("sum", "product"):
         yield from (is_integer(bound) for bound in outside if not is_infinite(bound))
     if is_finite_fold(term):
-        yield from _for_each_index(term, conditions)
+        yield from for_each_index(term, conditions)
         return
-    if term.op == "diff":
+    if term.op in DERIVATIVE_OPS:
         yield from conditions(substitute(body, {term.data: outside[0]}))
     yield Term("exists", (term,))
 
 
-def _for_each_index(fold: Term, needs: Needs, avoid: Iterable[str] = ()) -> Iterator[Term]:
+def for_each_index(fold: Term, needs: Needs, avoid: Iterable[str] = ()) -> Iterator[Term]:
     fold = rename_bound(fold, avoid)
+    given = conjuncts(index_range(fold)) if "basis" in fold.ops else []
     for part in needs(fold.args[0]):
+        if part in given:
+            continue
         if fold.data in part.free:
             yield bind("forall", fold.data, implies(index_range(fold), part))
         else:
@@ -213,7 +226,9 @@ def smoothness(term: Term, names: frozenset[str]) -> tuple[Term, ...]:
 
 def _smoothness(term: Term, names: frozenset[str]) -> Iterator[Term]:
     op, args = term.op, term.args
-    if op == "cases":
+    if op in ARRAY_OPS:
+        yield FALSE
+    elif op == "cases":
         yield from _by_branch(term, lambda part: smoothness(part, names))
     elif op in CALCULUS_OPS or op in ("forall", "exists"):
         yield from _calculus_smoothness(term, names)
@@ -269,9 +284,9 @@ def _own_smoothness(term: Term, names: frozenset[str]) -> list[Term]:
 def _calculus_smoothness(term: Term, names: frozenset[str]) -> Iterator[Term]:
     if is_finite_fold(term) and all(names.isdisjoint(bound.free) for bound in term.args[1:]):
         yield from conditions(term)
-        yield from _for_each_index(term, lambda part: smoothness(part, names), names)
+        yield from for_each_index(term, lambda part: smoothness(part, names), names)
         if term.op == "product":
-            yield from _for_each_index(term, lambda part: (relation(part, "!=", 0),), names)
+            yield from for_each_index(term, lambda part: (relation(part, "!=", 0),), names)
     elif term.op == "integral" and term.ops.isdisjoint(("oo", "apply")):
         # Leibniz's rule: the integrand is analytic in all its variables throughout a compact range.
         term = rename_bound(term, names)

@@ -20,13 +20,21 @@ from .context import Context
 from .definedness import conditions, is_finite
 from .proofs import Call, Conclusion, Fact, Frame, Proof
 from .session import Finding, NotShown
-from .terms import Term
+from .terms import ARRAY_OPS, Term
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result", bound=Conclusion)
 # An untrusted strategy. It can only answer with what the kernel's rules gave it.
 Tactic = Callable[[Context, Term], Fact | None]
 RULES: dict[str, Callable[..., Conclusion]] = {}
+# Any other rule may take it for granted that terms are numbers, which commute.
+_FOR_ARRAYS = (
+    "array_rules.",
+    "rulings.",
+    "logic_rules.by_logic",
+    "logic_rules.by_cases",
+    "logic_rules.using",
+)
 
 
 class Shown(NamedTuple):
@@ -88,6 +96,10 @@ def applied(
 ) -> Conclusion:
     """Run a rule in a frame of its own, and give its conclusion the proof."""
     session = context.session
+    if not name.startswith(_FOR_ARRAYS) and (
+        context.has_arrays or _holds_arrays((*arguments, *keywords.values()))
+    ):
+        raise NotShown
     session.frame = frame = Frame(script)
     try:
         conclusion = RULES[name](context, *arguments, **keywords)
@@ -96,6 +108,14 @@ def applied(
     proof = Proof(_call(name, context, arguments, keywords), tuple(frame.answers))
     object.__setattr__(conclusion, "proof", proof)  # it is new, so nobody has seen it without
     return conclusion
+
+
+def _holds_arrays(item: Any) -> bool:
+    if isinstance(item, Term):
+        return not item.ops.isdisjoint(ARRAY_OPS)
+    return isinstance(item, tuple | list | dict) and any(
+        map(_holds_arrays, item.items() if isinstance(item, dict) else item)
+    )
 
 
 def _call(name: str, context: Context, arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> Call:

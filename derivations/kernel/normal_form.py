@@ -19,6 +19,7 @@ from .ring import Generator, Ratio, Restart, Ring
 from .session import NotShown, TooLarge
 from .signs import Signs, flipped
 from .terms import (
+    ARRAY_OPS,
     ONE,
     PI,
     RELATIONS,
@@ -93,7 +94,7 @@ class Normalizer:
             return self._cases(branches(term))
         if is_finite_fold(term):
             return sums_products.fold(self, term)
-        if op == "oo" or op in SYNTAX_OPS or term.is_formula:
+        if op == "oo" or op in SYNTAX_OPS or term.is_formula or not term.ops.isdisjoint(ARRAY_OPS):
             raise NotShown
         return self.opaque(term)
 

@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from .arrays.sorts import array, has_arrays
+from .arrays.writing_out import Writer, writer_at
 from .calculus_values import Resolver
 from .context import context_of
 from .definedness import conditions, smoothness
@@ -15,7 +17,7 @@ from .evaluation import PRECISIONS, Evaluator, Undefined, Unknown, Value, precis
 from .facts import holds
 from .quadrature import IntegratingEvaluator
 from .session import NotShown, Session
-from .terms import CALCULUS_OPS, RELATIONS, Term, add, all_of, cases, relation, rewrite, substitute
+from .terms import CALCULUS_OPS, ONE, RELATIONS, Term, add, all_of, cases, relation, rewrite, substitute
 
 Result = TypeVar("Result")
 
@@ -80,17 +82,34 @@ class Inspector:
     def __init__(self, session: Session, point: Point, *, careful: bool) -> None:
         self.session, self.point, self.careful = session, point, careful
         self._evaluators: dict[int, Evaluator] = {}
+        self._writer: Writer | None = None
+
+    def written_out(self, term: Term) -> Term:
+        """A term with arrays as one without, at this point; an array as a `matrix` of its entries."""
+        if not has_arrays(term):
+            return term
+        self._writer = self._writer or writer_at(self.session, self.point.values)
+        if "apply" in term.ops:  # whatever its instance does with an array, it must give a number
+            term = rewrite(
+                term, lambda node: array(node, ONE) if node.op == "apply" and not node.data.indexed else node
+            )
+        return self._writer.term(self.point.with_functions(term))
 
     def _evaluator(self, bits: int) -> Evaluator:
         if bits not in self._evaluators:
             constants = Evaluator({}, self.session)
-            values = {name: constants.value(value) for name, value in self.point.values.items()}
+            values = {
+                name: constants.value(value)
+                for name, value in self.point.values.items()
+                if not has_arrays(value)
+            }
             self._evaluators[bits] = (IntegratingEvaluator if self.careful else Evaluator)(
                 values, self.session
             )
         return self._evaluators[bits]
 
     def _prepared(self, term: Term) -> Term:
+        term = self.written_out(term)
         if self.careful and not term.ops.isdisjoint(CALCULUS_OPS):
             return Resolver().resolve(context_of(self.session, ()), self.point.closed(term))
         return self.point.with_functions(term)
@@ -115,7 +134,8 @@ class Inspector:
             return False
         try:
             closed = [
-                Resolver().resolve(context_of(self.session, ()), self.point.closed(f)) for f in formulas
+                Resolver().resolve(context_of(self.session, ()), self.point.closed(self.written_out(f)))
+                for f in formulas
             ]
         except NotShown:
             return False
@@ -136,7 +156,7 @@ class Inspector:
         needs = conditions(formula)
         if not needs:
             return True
-        if formula.op not in RELATIONS:
+        if formula.op not in RELATIONS or has_arrays(formula):
             return self.is_true(all_of(*needs))
         try:
             return all(self._ask(side, Evaluator.is_defined) for side in formula.args)

@@ -3,6 +3,19 @@
 Whatever a caller passes to a rule is a proposal, which the rule checks.
 """
 
+from .arrays.array_rules import (
+    Bound,
+    Inequality,
+    by_definiteness,
+    by_differentiating,
+    by_entries,
+    by_matrix_algebra,
+    by_premise,
+    by_quadratic_form,
+)
+from .arrays.premises import Theory
+from .arrays.words import Kind, Words
+from .arrays.writing_out import Grid, Writer, as_term, entries_of, matrix_of
 from .calculus_rules import by_divergence, by_resolving
 from .context import Context, context_of
 from .convexity import chord_inequality, chord_variables, convex
@@ -96,6 +109,7 @@ __all__ = [
     "NIL",
     "POSITIVE",
     "RELATION_OF",
+    "Bound",
     "Change",
     "Contender",
     "Context",
@@ -103,7 +117,10 @@ __all__ = [
     "Evaluator",
     "Gauge",
     "Generator",
+    "Grid",
     "Index",
+    "Inequality",
+    "Kind",
     "Lemma",
     "Minimum",
     "Normalizer",
@@ -119,11 +136,15 @@ __all__ = [
     "Sign",
     "Solution",
     "Tactic",
+    "Theory",
     "Undefined",
     "Undetermined",
     "Unknown",
     "Value",
+    "Words",
+    "Writer",
     "above_infimum",
+    "as_term",
     "assembled",
     "at_equal_levels",
     "at_some_level",
@@ -131,7 +152,10 @@ __all__ = [
     "by_additivity",
     "by_cases",
     "by_cauchy_schwarz",
+    "by_definiteness",
+    "by_differentiating",
     "by_divergence",
+    "by_entries",
     "by_equals",
     "by_evaluation",
     "by_generalizing",
@@ -142,9 +166,12 @@ __all__ = [
     "by_linearity",
     "by_logarithms",
     "by_logic",
+    "by_matrix_algebra",
     "by_monotonicity",
     "by_offset",
     "by_powers",
+    "by_premise",
+    "by_quadratic_form",
     "by_reindexing",
     "by_remainders",
     "by_resolving",
@@ -163,6 +190,7 @@ __all__ = [
     "directly",
     "elicited",
     "end_value",
+    "entries_of",
     "entry_by_entry",
     "exponentiated",
     "gap_of",
@@ -175,6 +203,7 @@ __all__ = [
     "least",
     "least_term",
     "lies_in",
+    "matrix_of",
     "may_reach",
     "minimizers_lie",
     "mirrored",

@@ -7,9 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
+from .arrays.sorts import SCALAR, has_arrays, sorts_of
 from .calculus_values import Resolver
 from .context import Context, context_of
-from .definedness import conditions
+from .definedness import conditions, is_finite
 from .facts import Tactic, need, recorded
 from .points import Inspector, Point
 from .proofs import Conclusion, Fact
@@ -73,9 +74,15 @@ def _posed(
         raise NotShown
     session, resolver = anywhere.session, Resolver()
     parts = [part for assumption in assumptions for part in conjuncts(assumption)]
-    plain = context_of(session, (part for part in parts if part.ops.isdisjoint((*CALCULUS_OPS, "oo"))))
-    premises = tuple(resolver.resolve(plain, part) for part in parts)
-    goal = resolver.resolve(context_of(session, premises), claim)
+    if has_arrays(claim, *parts, *concrete):
+        sorts_of((claim, *parts, *concrete))
+        if not all(map(is_finite, (claim, *parts))):
+            raise NotShown
+        premises, goal = tuple(parts), claim
+    else:
+        plain = context_of(session, (part for part in parts if part.ops.isdisjoint((*CALCULUS_OPS, "oo"))))
+        premises = tuple(resolver.resolve(plain, part) for part in parts)
+        goal = resolver.resolve(context_of(session, premises), claim)
     links = tuple(conjuncts(goal))
     needs = tuple(dict.fromkeys(part for link in links for part in conditions(link)))
     if total:  # each condition is defined where those before it hold, so none may be taken for granted
@@ -95,6 +102,7 @@ class _Inquiry:
         self.context = context_of(session, self.assumptions)
         stated = (posed.claim, *posed.assumptions, *posed.concrete)
         self.variables: frozenset[str] = frozenset().union(*(term.free for term in stated))
+        self.sorts = sorts_of(stated) if has_arrays(*stated) else {}
         having = (term for term in stated if "apply" in term.ops)
         self.unknown_functions = [part for term in having for part in subterms(term) if part.op == "apply"]
 
@@ -105,6 +113,14 @@ class _Inquiry:
             return False
         if any(application.data.name not in point.functions for application in self.unknown_functions):
             return False
+        indexed = {
+            each.data.name: point.functions[each.data.name].body
+            for each in self.unknown_functions
+            if each.data.indexed
+        }
+        for name, value in (*point.values.items(), *indexed.items()):
+            if has_arrays(value) and self.sorts.get(name, SCALAR) == SCALAR:
+                return False
         outcome: bool | None = True
         for formula in (*self.assumptions, *self.concrete):
             truth = inspector.is_true(formula)
@@ -142,7 +158,7 @@ class _Inquiry:
         context = self.context.assuming(*others)
         if context.entails(condition, 0):
             return True
-        if others:
+        if others and not has_arrays(condition, *others):
             return context.entails(condition, 1)
         with self.session.share(0.05), suppress(NotShown):
             need(context, condition)

@@ -23,8 +23,13 @@
 | differentiable | (function name, order) | the point |
 | forall | bound name | formula; see `for_all` for one with a range |
 | declare | the word, such as "random" | the names as variables; for "array" one name and then its sizes |
+| lambda | bound name | body, domain; what an extremum in a document is taken of |
 | argmin | bound name | objective, domain, the formula that describes its minimisers |
 | infimum | bound name | objective, domain, value, whether it is attained (true or false) |
+| entry | | an array and its indices, of which `every` stands for a whole row or column |
+| inner | | two arrays |
+
+`arrays/sorts.py` has the other ops of `ARRAY_OPS`. As they are read, those may still lack their sizes.
 
 The ops of `SYNTAX_OPS` get their meaning in `elaboration/` and `probability/`. The kernel judges no claim
 that still has one.
@@ -41,13 +46,18 @@ RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 CONNECTIVES = ("and", "or", "not", "implies", "iff")
 FORMULA_OPS = frozenset(
     (*RELATIONS, *CONNECTIVES, "true", "false", "integer", "exists", "differentiable", "forall")
-) | {"argmin", "infimum", "declare"}
+) | {"argmin", "infimum", "declare", "definite"}
 OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-CALCULUS_OPS = frozenset(("diff", "antiderivative", "integral", "sum", "product", "limit"))
+DERIVATIVE_OPS = frozenset(("diff", "gradient", "hessian"))
+CALCULUS_OPS = DERIVATIVE_OPS | {"antiderivative", "integral", "sum", "product", "limit"}
+ARRAY_OPS = frozenset((
+    "array", "matrix", "identity", "ones", "basis", "matmul", "transpose", "inverse", "det", "trace", "norm",
+    "diag", "gradient", "hessian", "definite", "entry", "every", "inner",
+))  # fmt: skip
 PROBABILITY_OPS = frozenset(("prob", "expect", "variance", "covariance"))
-SYNTAX_OPS = PROBABILITY_OPS | {"partial", "declare", "antiderivative"}
+SYNTAX_OPS = PROBABILITY_OPS | {"partial", "declare", "antiderivative", "entry", "every", "inner", "lambda"}
 # For each binder, how many leading arguments lie in the scope of its variable.
-SCOPES = {**dict.fromkeys(CALCULUS_OPS, 1), "forall": 1, "argmin": 3, "infimum": 2}
+SCOPES = {**dict.fromkeys(CALCULUS_OPS, 1), "forall": 1, "argmin": 3, "infimum": 2, "lambda": 2}
 
 _NOTHING: frozenset[str] = frozenset()
 

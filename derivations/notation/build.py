@@ -77,12 +77,30 @@ def is_entry(term: Term) -> bool:
     return term.op == "apply" and bool(term.data.indexed)
 
 
+def names_in(term: Term) -> frozenset[str]:
+    """Its free variables and its indexed ones."""
+    return term.free.union(part.data.name for part in subterms(term) if is_entry(part))
+
+
 def derivative(body: Term, by: str | Term, order: int) -> Term:
     """`by` is a variable, its name, or an entry of an indexed variable."""
     by = var(by) if isinstance(by, str) else by
     for _ in range(order):
         body = within_limits(Term("partial", (body, by)) if is_entry(by) else diff(body, by.data))
     return body
+
+
+def gradient(op: str, body: Term, by: Term) -> Term:
+    """A gradient or a hessian."""
+    if by.op != "var":
+        raise InputError(f"a {op} is taken by the name of a vector or a matrix, as in grad(f, w)")
+    return bind(op, by.data, body, by)
+
+
+def matrix(rows: Sequence[Sequence[Term]]) -> Term:
+    if len({len(row) for row in rows}) != 1 or not rows[0]:
+        raise InputError("the rows of a matrix must have one length, so that it has a shape")
+    return Term("matrix", tuple(entry for row in rows for entry in row), len(rows[0]))
 
 
 def universal(formula: Term, name: str, bounds: Sequence[Term] = ()) -> Term:
@@ -101,10 +119,14 @@ def declaration(word: str, names: Sequence[Term]) -> Term:
 
 
 def array(element: Term, sizes: Sequence[Term]) -> Term:
-    if element.op != "var":
-        raise InputError("only a bare name can be declared a vector or a matrix, as in x in Vectors(n)")
-    if any(element.data in size.free for size in sizes):
-        raise InputError(f"{element.data} stands in its own size; rename one of the two")
+    element = element.args[0] if element.op == "array" else element
+    if element.op != "var" and not (is_entry(element) and all(index.op == "var" for index in element.args)):
+        raise InputError(
+            "only a bare name or a family can be declared a vector or a matrix, as in x in Vectors(n) or "
+            "x[i] in Vectors(n)"
+        )
+    if names := element.free & all_of(*sizes).free:
+        raise InputError(f"{min(names)} stands in its own size; rename one of the two")
     return Term("declare", (element, *sizes), "array")
 
 

@@ -133,6 +133,13 @@ class Parser(ABC):
             items.append(self.as_expression(self.parse(), start))
         return items
 
+    def indices_of_entry(self) -> list[Term]:
+        """A colon stands for a whole row or column."""
+        found: list[Term] = []
+        while not found or self.accept(","):
+            found.append(Term("every") if self.accept(":") else self.expression())
+        return found
+
     def parse(self, floor: int = 0) -> Term:
         """Read on while operators bind more tightly than `floor`."""
         self._nesting += 1
@@ -254,6 +261,8 @@ class Parser(ABC):
         start = self.at
         operands = self.expressions()
         given = self._given(closer)
+        if op == "covariance" and len(operands) == 1:  # of a vector with itself
+            return Term("variance", (*operands, *[given] * (given != TRUE)), "Cov")
         if len(operands) != (2 if op == "covariance" else 1):
             raise self.error("write an expectation as E[X], a variance as Var(X), or else Cov(X, Y)", start)
         return Term(op, tuple(operands) if given == TRUE else (*operands, given))

@@ -46,8 +46,12 @@ class Printer(ABC):
     def show(self, term: Term) -> Printed:
         if term.op in RELATIONS:
             return self.print_chain((term,))
-        printed: Printed = getattr(self, f"print_{term.op}")(term)
+        printed: Printed = getattr(self, f"print_{term.op}", self._print_other)(term)
         return printed
+
+    def _print_other(self, term: Term) -> Printed:
+        """An op that only documents have, in one of elaboration's messages."""
+        return Printed(term.op + self.bracket(self.joined(", ", term.args)))
 
     def text(self, term: Term, level: Level = Level.SENTENCE) -> str:
         """The term, in brackets if it holds together less tightly than `level`."""
@@ -72,6 +76,15 @@ class Printer(ABC):
         if level < Level.PRODUCT:
             return Printed("-" + self.bracket(text), Level.SIGNED)
         return Printed("-" + text, Level.SIGNED, is_open)
+
+    def print_array(self, term: Term) -> Printed:
+        return self.show(term.args[0])
+
+    def print_every(self, term: Term) -> Printed:
+        return Printed(":")
+
+    def print_basis(self, term: Term) -> Printed:
+        return self.show(Term("entry", (Term("identity", term.args[1:]), Term("every"), term.args[0])))
 
     def print_named(self, term: Term) -> Printed:
         return self.show(term.data) if isinstance(term.data, Term) else self.print_label(term.data)

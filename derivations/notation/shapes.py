@@ -1,8 +1,24 @@
 """Shapes of terms that the printers write in a shorter way."""
 
+from contextlib import suppress
 from itertools import pairwise
 
-from ..kernel import ONE, SCOPES, TRUE, ZERO, Head, Term, apply, bind, diff, fresh_name, var
+from ..kernel import (
+    ONE,
+    SCALAR,
+    SCOPES,
+    TRUE,
+    ZERO,
+    Head,
+    NotShown,
+    Term,
+    apply,
+    bind,
+    diff,
+    dimensions,
+    fresh_name,
+    var,
+)
 
 _CHAINS = ({"=", "<", "<="}, {"=", ">", ">="})
 
@@ -25,6 +41,25 @@ def as_membership(term: Term) -> tuple[Term, list[Term]] | None:
     if element.op != "var" or any(option.args[0] != element for option in term.args):
         return None
     return element, [option.args[1] for option in term.args]
+
+
+def as_entry(term: Term) -> Term | None:
+    """A product with unit vectors at its ends, as the entry, row or column that it is."""
+    factors, every = list(term.args), Term("every")
+    has_row = factors[0].op == "transpose" and factors[0].args[0].op == "basis"
+    row = factors.pop(0).args[0].args[0] if has_row else every
+    column = factors.pop().args[0] if factors[-1].op == "basis" and len(factors) > 1 else every
+    if row == column == every:
+        return None
+    matrix = factors[0] if len(factors) == 1 else Term("matmul", tuple(factors))
+    with suppress(NotShown):
+        if column == every and dimensions(term) == SCALAR:
+            return Term("entry", (matrix, row))
+    return Term("entry", (matrix, row, column))
+
+
+def rows_of(matrix: Term) -> list[tuple[Term, ...]]:
+    return [matrix.args[start : start + matrix.data] for start in range(0, len(matrix.args), matrix.data)]
 
 
 def as_indicator(term: Term) -> Term | None:

@@ -26,6 +26,7 @@ from .limits import (
 from .names import KNOWN_FUNCTIONS, canonical_name, is_probability_name
 from .reading import Reading
 from .shapes import variable_names
+from .sympy_matrices import read_matrix_node
 from .sympy_premises import premises, real_facts
 from .text_reader import read_text
 from .text_tokens import tokenize
@@ -169,17 +170,18 @@ class _SympyReader:
         self.dummy_name = dummy_name
         self.shapes: dict[str, tuple[int, bool]] = {}
         self.ranged_indices: set[str] = set()
+        self.arrays: dict[Term, None] = {}  # the declarations of the MatrixSymbols
         self.nesting = 0
 
     def read(self) -> Reading:
         term = self.term(self.root)
         if ranged := sorted(self.ranged_indices & term.free):
             raise InputError(f"the free index {ranged[0]} has a range; use a Symbol and assume its bounds")
-        found = []
+        found, sizes = list(self.arrays), kernel.all_of(*self.arrays).free
         for subject, symbol in self.symbols.items():
             facts = real_facts(symbol.name, symbol.assumptions0)
             # A bound symbol ranges over what its binder says, whatever it assumes.
-            if subject.free <= term.free:
+            if subject.free <= term.free | sizes:
                 found += premises(subject, facts)
             elif facts and subject.op != "var":
                 raise InputError(f"{symbol.name} depends on a bound variable, so it cannot have assumptions")
@@ -222,6 +224,8 @@ class _SympyReader:
             return self.ranged(_RANGED[kind], node)
         if isinstance(node, AppliedUndef):
             return self.unknown_function(node)
+        if (array := read_matrix_node(node, self.expression)) is not None:
+            return array
         method = getattr(self, f"read_{kind.__name__}", None)
         if method and kind is getattr(sympy, kind.__name__):
             converted: Term = method(node)
@@ -240,6 +244,11 @@ class _SympyReader:
         if term.op not in PROBABILITY_OPS:
             raise InputError(f"the Symbol {node.name} must be named after one probability or expectation")
         return self.register(term, node)
+
+    def read_MatrixSymbol(self, node: Any) -> Term:
+        name, sizes = var(_symbol_name(node.name)), list(map(self.expression, node.shape))
+        self.arrays[build.array(name, sizes[:1] if sizes[1] == kernel.ONE else sizes)] = None
+        return name
 
     def read_Dummy(self, node: Any) -> Term:
         return self.register(var(self.dummy_name(node)), node)

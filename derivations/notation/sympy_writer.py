@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from ..errors import InputError
-from ..kernel import FUNCTIONS, PROBABILITY_OPS, SCOPES, Term, unfold, var
+from ..kernel import ARRAY_OPS, FUNCTIONS, PROBABILITY_OPS, SCOPES, Term, unfold, var
 from .limits import MAX_DIGITS
 from .shapes import as_derivatives
 from .text_printer import to_text
@@ -111,7 +111,7 @@ class _SympyWriter:
             return self.call(term)
         if term.op == "apply":
             return self.application(term)
-        if term.op in SCOPES and not term.is_formula:
+        if term.op in SCOPES and not term.is_formula and term.op not in ARRAY_OPS:
             return self.binder(term)
         raise InputError(f"sympy has no way to say: {to_text(term)}")
 

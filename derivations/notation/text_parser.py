@@ -12,7 +12,7 @@ def is_name(token: str) -> bool:
 
 
 def is_number(token: str) -> bool:
-    return "0" <= token[:1] <= "9" or (token[:1] == "." and token != ".")
+    return "0" <= token[:1] <= "9" or (token[:1] == "." and token not in (".", ".T"))
 
 
 class TextParser(Parser):

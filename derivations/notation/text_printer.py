@@ -15,12 +15,13 @@ from .names import (
     is_unknown_function,
 )
 from .printer import Level, Printed, Printer, product
-from .shapes import as_derivatives, as_membership, is_chain, repeated_derivative, times
+from .shapes import as_derivatives, as_entry, as_membership, is_chain, repeated_derivative, rows_of, times
 from .text_reader import NEVER_INDEXED
 
 # sympy's `cbrt` and `root` are complex for a negative argument, and its `log` takes the base.
 _CALLS = {"cbrt": "real_root({}, 3)", "root": "real_root({})", "logb": "log({})"}
 _MOMENTS = {"expect": "E[{}]", "variance": "Var({})", "covariance": "Cov({})"}
+_ARRAY_CALLS = {"inverse": "inv", "trace": "tr", "identity": "eye"}
 _SIDES = {0: "", 1: ", '+'", -1: ", '-'"}
 
 
@@ -107,6 +108,42 @@ class _TextPrinter(Printer):
             head.name + "'" * sum(head.orders) if plain else f"Function({head.name!r})", *term.args
         )
 
+    def print_matmul(self, term: Term) -> Printed:
+        if entry := as_entry(term):
+            return self.show(entry)
+        return product(
+            f"{self.text(term.args[0], Level.SIGNED)} @ {self.joined(' @ ', term.args[1:], Level.POWER)}"
+        )
+
+    def print_transpose(self, term: Term) -> Printed:
+        operand = term.args[0]
+        return Printed(
+            f"{self.bracket(self.text(operand)) if operand.op == 'num' else self.text(operand, Level.ATOM)}.T"
+        )
+
+    def print_entry(self, term: Term) -> Printed:
+        return Printed(f"{self.text(term.args[0], Level.ATOM)}[{self.joined(', ', term.args[1:])}]")
+
+    def print_inverse(self, term: Term) -> Printed:
+        return self.call(_ARRAY_CALLS.get(term.op, term.op), *term.args)
+
+    print_det = print_trace = print_diag = print_identity = print_ones = print_inner = print_inverse
+
+    def print_norm(self, term: Term) -> Printed:
+        return self.call("norm", *term.args, *([num(int(term.data))] if term.data in ("1", "2") else []))
+
+    def print_matrix(self, term: Term) -> Printed:
+        return Printed("Matrix([[" + "], [".join(self.joined(", ", row) for row in rows_of(term)) + "]])")
+
+    def print_definite(self, term: Term) -> Printed:
+        return self.call("positive_definite" if term.data else "positive_semidefinite", *term.args)
+
+    def print_gradient(self, term: Term) -> Printed:
+        word = "grad" if term.op == "gradient" else term.op
+        return self.at_point(self.call(word, term.args[0], var(term.data)).text, term)
+
+    print_hessian = print_gradient
+
     def print_cases(self, term: Term) -> Printed:
         if not term.args:
             return Printed("undefined")
@@ -116,7 +153,7 @@ class _TextPrinter(Printer):
 
     def at_point(self, text: str, binder: Term) -> Printed:
         point = binder.args[1]
-        if point == var(binder.data):
+        if var(binder.data) in (point, *point.args[: point.op == "array"]):
             return Printed(text)
         return Printed(f"Subs({text}, {self.name(binder.data)}, {self.text(point)})")
 
@@ -153,7 +190,7 @@ class _TextPrinter(Printer):
         if given != TRUE:
             with self.styled(_Style.EVENT):
                 inside += f"|{self.text(given)}"
-        return Printed(_MOMENTS[term.op].format(inside))
+        return Printed(_MOMENTS["covariance" if term.data else term.op].format(inside))
 
     print_variance = print_covariance = print_expect
 
@@ -241,6 +278,8 @@ class _TextPrinter(Printer):
         space, minimizers = self.search_space(term), term.args[2]
         if minimizers.op == "false":
             return Printed(f"there is no minimum of {space}", Level.SENTENCE)
+        if minimizers == TRUE:
+            return Printed(f"the minimum of {space} is attained everywhere", Level.SENTENCE)
         return Printed(
             f"the minimum of {space} is attained exactly where {self.text(minimizers)}", Level.SENTENCE
         )

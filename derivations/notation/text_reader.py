@@ -8,10 +8,11 @@ from .limits import MAX_NAMES, TOO_MANY_NAMES, within_limits
 from .names import CONSTANTS, DECLARATIONS, GREEK, KNOWN_FUNCTIONS, is_unknown_function
 from .numerals import decimal
 from .parser import CLOSERS, OR, POWER, POWERS, PRODUCT, SIGN
+from .text_arrays import ARRAY_FORMS
 from .text_forms import CODE_FORMS, FORMS, LOGICAL_FORMS
 from .text_parser import TextParser, is_name, is_number
 
-_BEFORE_BAR = {**POWERS, "*": PRODUCT, "/": PRODUCT, "**": POWER}
+_BEFORE_BAR = {**POWERS, "*": PRODUCT, "@": PRODUCT, "/": PRODUCT, "**": POWER}
 _ALL_POWERS = {**_BEFORE_BAR, "|": OR}
 _MOMENTS = {"E": "expect", "Var": "variance", "Cov": "covariance"}
 _NAMED_HEADS = {"Function": "(", "IndexedBase": "["}
@@ -85,19 +86,37 @@ class TextReader(TextParser):
         else:
             self.at += 1
             term = self._variables.get(token) or CONSTANTS.get(token) or self._new_variable(token)
+        while self.tokens[self.at] == ".T" or (self.tokens[self.at] == "[" and self._may_be_indexed(term)):
+            term = self._postfix(self.as_expression(term, start))
         if self.tokens[self.at] == "!":
             self.at += 1
             return call("factorial", self.as_expression(term, start))
         return term
 
+    def _may_be_indexed(self, term: Term) -> bool:
+        """A bracket after a number is likelier to be meant as a factor."""
+        return self.tokens[self.at - 1] in (")", "]", ".T") and term.op != "num"
+
+    def _postfix(self, term: Term) -> Term:
+        if self.accept(".T"):
+            return within_limits(Term("transpose", (term,)))
+        self.expect("[")
+        outer, self.powers = self.powers, _ALL_POWERS
+        indices, self.powers = self.indices_of_entry(), outer
+        self.expect("]")
+        return within_limits(Term("entry", (term, *indices)))
+
     def infix(self, left: Term, power: int) -> Term:
         if power == PRODUCT:
-            factors = [left]
-            while (op := self.tokens[self.at]) in ("*", "/"):
+            factors, product = [left], None
+            while (op := self.tokens[self.at]) in ("*", "/", "@"):
                 self.at += 1
                 factor = self.expression(PRODUCT)
                 if op == "*":
                     factors.append(factor)
+                elif op == "@":
+                    before = factors[0].args if factors == [product] else (mul(*factors),)
+                    factors = [product := within_limits(Term("matmul", (*before, factor)))]
                 else:
                     factors = [within_limits(Term("div", (mul(*factors), factor)))]
             return mul(*factors)
@@ -123,7 +142,7 @@ class TextReader(TextParser):
         self.powers, self.in_event = _ALL_POWERS, self.in_event and name in LOGICAL_FORMS
         if name == "P" or name in _MOMENTS:
             term = self._statistic(name, opener, start)
-        elif "." in name or (opener == "(" and name in CODE_FORMS):
+        elif ("." in name and name not in ARRAY_FORMS) or (opener == "(" and name in CODE_FORMS):
             with self.blaming(start):
                 term = self._from_code(name, opener, start)
         elif opener == "(" and name in KNOWN_FUNCTIONS:
@@ -136,11 +155,18 @@ class TextReader(TextParser):
         elif opener == "(" and name in FORMS:
             term = FORMS[name](self)
             self.expect(")")
+        elif opener == "(" and (form := ARRAY_FORMS.get(name)):
+            self._possible_factors.setdefault(name, start)
+            with self.blaming(start):
+                term = form(self)
+            self.expect(")")
         elif opener == "(" and name in _NAMED_HEADS:
             term = self._declared(_NAMED_HEADS[name])
         else:
             head = self._head(name, opener, start)
-            term = self._application(head, self.expressions(), start)
+            term = self._application(
+                head, self.indices_of_entry() if head.indexed else self.expressions(), start
+            )
             self.expect(CLOSERS[opener])
         self.powers, self.in_event = outer
         return within_limits(term)
@@ -188,7 +214,8 @@ class TextReader(TextParser):
             raise self.error(f"write the derivative of a known function as diff({name}(x), x)", start)
         if not is_unknown_function(name):
             raise self.error(
-                build.no_such_function(name, {*KNOWN_FUNCTIONS, *FORMS, *CODE_FORMS}).message, start
+                build.no_such_function(name, {*KNOWN_FUNCTIONS, *FORMS, *CODE_FORMS, *ARRAY_FORMS}).message,
+                start,
             )
         self._possible_factors.setdefault(name, start)
         return Head(name, (primes,) if primes else ())

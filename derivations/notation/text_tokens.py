@@ -10,7 +10,7 @@ from .parser import END
 
 _NAME = r"[^\W\d]\w*"
 _TOKEN = re.compile(
-    rf"""not\s+in\b|{_NAME}(?:\.{_NAME})*'*|{DECIMAL}|\*\*|<=>|[<>=!]=|=>|'[^']*'|"[^"]*"|\S"""
+    rf"""not\s+in\b|{_NAME}(?:\.(?!T\b){_NAME})*'*|\.T\b|{DECIMAL}|\*\*|<=>|[<>=!]=|=>|'[^']*'|"[^"]*"|\S"""
 )
 # `|` keeps its own spelling, because it is also the conditioning bar.
 SPELLINGS = {

@@ -27,6 +27,7 @@ from .model import Model, Roles, Unsupported, outside_names
 from .tables import tabulate
 
 _LARGEST_WRITTEN_OUT = 20_000
+_POLYNOMIAL_OPS = ("add", "mul", "neg", "matmul", "transpose", "trace", "diag")
 
 
 def translate(claim: Term, assumptions: Sequence[Term], roles: Roles) -> Model:
@@ -117,7 +118,7 @@ def _separates(term: Term, name: str, roles: Roles) -> bool:
     if term.op == "sum" and is_finite_fold(term):
         is_fixed = all(name not in end.free and roles.random.isdisjoint(end.free) for end in term.args[1:])
         return is_fixed and _separates(term.args[0], name, roles)
-    return term.op in ("add", "mul", "neg") and all(_separates(arg, name, roles) for arg in term.args)
+    return term.op in _POLYNOMIAL_OPS and all(_separates(arg, name, roles) for arg in term.args)
 
 
 def _heads_and_names(term: Term) -> frozenset[str]:

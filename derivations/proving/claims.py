@@ -117,7 +117,7 @@ class _Trial:
                 judgement = Judgement(self.claim, reason=f"it was not settled whether {failure}")
         for rival in elaboration.rivals:
             if judgement.ruling and not (rival.only_assumes_more and judgement.status == Status.PROVED):
-                other = self.if_possible(rival.closed)
+                other = self.if_possible(rival.closed) if rival.closed else Judgement(self.claim)
                 if other and other.status != judgement.status:
                     return Judgement(self.claim, reason=f"it can be read in two ways: {rival.advice}")
                 if other and rival.only_assumes_more:  # its counterexample serves both readings

@@ -48,6 +48,10 @@ _NEARBY, _LARGEST_GUESSED = fmpq(1, 10**15), 10**6
 
 
 def _exact(session: Session, term: Term) -> str:
+    term = Inspector(session, Point({}), careful=False).written_out(term)
+    if term.op == "matrix":
+        rows = (term.args[start : start + term.data] for start in range(0, len(term.args), term.data))
+        return "Matrix([[" + "], [".join(", ".join(_exact(session, e) for e in row) for row in rows) + "]])"
     value = Inspector(session, Point({}), careful=False).value(term, 1)
     if isinstance(value, fmpq):
         return to_text(num(value))
@@ -175,6 +179,8 @@ def _beside_infinity(inspector: Inspector, sides: list[Term]) -> tuple[str, str]
 
 
 def _in_one_form(inspector: Inspector, *sides: Term) -> tuple[str, str] | None:
+    if (first := inspector.written_out(sides[0])).op == "matrix":
+        return _exact(inspector.session, first), _exact(inspector.session, inspector.written_out(sides[1]))
     exact = [_fraction(inspector, side) for side in sides]
     if all(each is not None for each in exact):
         return str(exact[0]), str(exact[1])

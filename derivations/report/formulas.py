@@ -73,7 +73,7 @@ class _PaperPrinter(LatexPrinter):
     def subscripted(self, name: str, indices: tuple[Term, ...]) -> Printed:
         """A page says which letters are indexed, so they need no special type."""
         stem = r"\pi" if name == "prior" and "pi" not in self.families else self.name(name)
-        if "_" in stem or "^" in stem:
+        if "_" in stem or "^" in stem.removesuffix("^{*}"):
             return super().subscripted(name, indices)
         outer, self.in_subscript = self.in_subscript, True
         subscript = self.joined(",", indices)

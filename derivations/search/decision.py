@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from ..kernel import CALCULUS_OPS, FALSE, Exhausted, Fact, NotShown, Problem, Ruling, Session, rules
+from ..kernel import (
+    CALCULUS_OPS,
+    FALSE,
+    Exhausted,
+    Fact,
+    NotShown,
+    Problem,
+    Ruling,
+    Session,
+    has_arrays,
+    rules,
+)
 from ..kernel.rules import Tactic
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from .arrays.hunt import ArrayHunt
 from .counterexamples import Hunt
 from .prover import Prover
 from .searcher import DEEPEST
@@ -34,11 +47,26 @@ def prover_of(session: Session) -> Prover:
     return session.advisor
 
 
-class _Decision:
-    def __init__(self, problem: Problem, tactic: Tactic | None) -> None:
+Stage = tuple[Callable[[], Ruling | None], float]  # with its share of the budget
+Hunting = TypeVar("Hunting", Hunt, ArrayHunt)
+
+
+class _Decision(ABC, Generic[Hunting]):
+    def __init__(self, problem: Problem, tactic: Tactic | None, hunt: Hunting) -> None:
         self.problem, self.session, self.tactic = problem, problem.session, tactic
-        self.prover, self.hunt = prover_of(problem.session), Hunt(problem)
+        self.prover = prover_of(problem.session)
+        self.hunt: Hunting = hunt
         self.fact: Fact | None = None
+
+    @abstractmethod
+    def stages(self, quick: bool) -> list[Stage]: ...
+
+    def run(self, quick: bool) -> Ruling | None:
+        for stage, share in self.stages(quick):
+            with self.session.share(share), suppress(NotShown):
+                if ruling := stage():
+                    return ruling
+        return None
 
     def _by(self, tactic: Tactic) -> Ruling | None:
         problem = self.problem
@@ -50,6 +78,24 @@ class _Decision:
             return ruling
         return problem.proved(self.fact, self.hunt.witness) if self.hunt.witness else None
 
+    def shortfall(self) -> str:
+        hunt = self.hunt
+        if hunt.admitted is None:
+            return "no point was found that meets the assumptions"
+        if hunt.witness is None:
+            unresolved = self.problem.goal.ops & CALCULUS_OPS
+            cause = f"; no rule gave the value of a {min(unresolved)}" if unresolved else ""
+            return f"no point was found at which both sides are defined{cause}".replace(
+                "a integral", "an integral"
+            )
+        return "no proof and no counterexample was found"
+
+    def trials(self) -> str:
+        count = self.hunt.agreed
+        return f"; no disagreement showed at {count} trial point{'s' * (count != 1)}" if count else ""
+
+
+class _ScalarDecision(_Decision[Hunt]):
     def _at_once(self) -> Ruling | None:
         with suppress(NotShown):  # without the conditions of definedness, which spares building their context
             if self.problem.context.entails(self.problem.goal, 0):
@@ -66,9 +112,9 @@ class _Decision:
             return self.problem.refuted_as_undefined(self.hunt.admitted, self.prover.at(2))
         return None
 
-    def run(self, quick: bool) -> Ruling | None:
+    def stages(self, quick: bool) -> list[Stage]:
         hunt, prover = self.hunt, self.prover
-        stages: list[tuple[Callable[[], Ruling | None], float]] = [
+        stages: list[Stage] = [
             (hunt.glance, 0.2),
             (hunt.if_doubtful, 0.1),
         ]
@@ -89,32 +135,34 @@ class _Decision:
         if not quick:
             stages += [(hunt.remote_points, 0.15), (hunt.lowest_points, 0.1)]
             stages.append((lambda: self._by(prover.at(DEEPEST)), 1.0))
-        for stage, share in stages:
-            with self.session.share(share), suppress(NotShown):
-                if ruling := stage():
-                    return ruling
-        return None
+        return stages
 
-    def shortfall(self) -> str:
-        hunt = self.hunt
-        if hunt.admitted is None:
-            return "no point was found that meets the assumptions"
-        if hunt.witness is None:
-            unresolved = self.problem.goal.ops & CALCULUS_OPS
-            cause = f"; no rule gave the value of a {min(unresolved)}" if unresolved else ""
-            return f"no point was found at which both sides are defined{cause}".replace(
-                "a integral", "an integral"
-            )
-        return "no proof and no counterexample was found"
 
-    def trials(self) -> str:
-        count = self.hunt.agreed
-        return f"; no disagreement showed at {count} trial point{'s' * (count != 1)}" if count else ""
+class _ArrayDecision(_Decision[ArrayHunt]):
+    def _nowhere(self) -> None:
+        self.hunt.find_witness()
+        if self.hunt.admitted is None and self.prover.search(self.problem.context, FALSE, 1):
+            raise Contradiction
+
+    def stages(self, quick: bool) -> list[Stage]:
+        hunt, prover = self.hunt, self.prover
+        stages: list[Stage] = [
+            (hunt.glance, 0.1),
+            (lambda: self._by(prover.at(1)), 0.2),
+            (hunt.small_sizes, 0.1),
+            (self._nowhere, 0.1),
+            (lambda: self._by(prover.at(2)), 0.2),
+        ]
+        return stages if quick else [*stages, (hunt.all_sizes, 0.2), (lambda: self._by(prover.at(3)), 0.3)]
 
 
 def decide(problem: Problem, tactic: Tactic | None = None, *, quick: bool = False) -> Outcome:
     """`tactic` is tried first. A quick decision leaves out the costly stages."""
-    decision = _Decision(problem, tactic)
+    decision: _ScalarDecision | _ArrayDecision
+    if problem.context.has_arrays or has_arrays(problem.goal):
+        decision = _ArrayDecision(problem, tactic, ArrayHunt(problem))
+    else:
+        decision = _ScalarDecision(problem, tactic, Hunt(problem))
     try:
         if ruling := decision.run(quick):
             return Outcome(ruling)

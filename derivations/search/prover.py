@@ -9,6 +9,7 @@ from ..kernel import (
     RELATIONS,
     Fact,
     Term,
+    has_arrays,
     negate,
     possible_signs,
     rules,
@@ -28,6 +29,7 @@ from .algebra_tactics import (
     transformations,
     within_share,
 )
+from .arrays.tactics import array_attempts
 from .calculus_tactics import calculus_attempts, divergences
 from .families import signs_of_sums, with_signs
 from .integral_tactics import integral_attempts
@@ -44,6 +46,9 @@ class Prover(Searcher):
     _contraposing = False
 
     def _attempts(self, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+        if context.has_arrays or has_arrays(goal):
+            yield from array_attempts(self, context, goal, depth)
+            return
         same = self.at(depth)
         yield partial(rules.directly, context, goal, 0)
         if goal.op in ("and", "iff", "implies", "forall") or (

@@ -105,7 +105,7 @@ a(b+c)  ::  factor or a function
 B(a, b)  ::  fixed meaning
 O(x) + 1  ::  fixed meaning
 \operatorname{sinc}(x)  ::  not known
-\mathrm{tr} A  ::  not understood
+\mathrm{rank} A  ::  not understood
 x + \text{const}  ::  not understood
 x^10  ::  one character
 x_12  ::  one character
@@ -137,9 +137,7 @@ y' = 2x  ::  prime
 y^{(i)}  ::  superscript in brackets
 x_{(1)}  ::  order statistic
 x_+  ::  positive or negative part
-w^T x  ::  transpose
-\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}  ::  matrices
-|\mathbf{x}|  ::  matrices
+2^T  ::  transpose
 \mathbf{x} + x  ::  two different symbols
 \phi + \varphi  ::  two different symbols
 \frac{\Delta y}{\Delta x}  ::  differential

@@ -18,7 +18,7 @@ def _bound_symbol(
     term, symbol = read_variable(reader)
     if or_entry and build.is_entry(term) and not symbol.is_vector:
         return term, symbol
-    if term.op != "var" or symbol.is_vector:
+    if term.op != "var" or (symbol.is_vector and not or_entry):
         raise reader.error("expected a variable that is not a constant, indexed or bold", symbol.start)
     if not is_index:
         reader.continuous.setdefault(term.data, symbol.start)
@@ -148,7 +148,7 @@ def read_derivative(reader: LatexParser) -> Term:
         order = build.derivative_order(reader.exponent()) if reader.peek() == "^" else 1
         body_start = reader.at
         with reader.enclosed():
-            body = None if reader.peek() == "}" else _differentiated(reader, reader.factors(), None)
+            body = None if reader.peek() == "}" else differentiated(reader, reader.factors(), None)
         reader.expect("}")
     steps = _denominator(reader)
     if sum(count for _, count in steps) != order:
@@ -156,7 +156,7 @@ def read_derivative(reader: LatexParser) -> Term:
     names = {name for name, _ in steps}
     if body is None:
         body_start = reader.at
-        body = _differentiated(reader, reader.factors(), names)
+        body = differentiated(reader, reader.factors(), names)
     elif reader.peek() == "(" and reader.holds_one_symbol(reader.at):
         raise reader.error(r"this may be a point or a factor; write \left. ... \right|_{x=a}, or \cdot")
     # The survey may not know yet that two subscripts of one letter are indices.
@@ -187,7 +187,7 @@ def _varies(term: Term, by: set[Term]) -> bool:
     )
 
 
-def _differentiated(reader: LatexParser, factors: list[Factor], names: set[Term] | None) -> Term:
+def differentiated(reader: LatexParser, factors: list[Factor], names: set[Term] | None) -> Term:
     r"""The product after `\frac{d}{dx}`, unless the operator might be meant for a part of it only."""
     varying = [factor for factor in factors if names and _varies(factor.term, names)]
     if len(varying) > 1:
@@ -195,6 +195,7 @@ def _differentiated(reader: LatexParser, factors: list[Factor], names: set[Term]
         is_tight = (
             first.term.op in ("var", "pow") or (first.term.op, first.term.data) == ("call", "exp")
         ) and reader.tokens[first.start] not in ("(", "[", r"\{")
+        is_tight = is_tight or first.term.op == "transpose"  # a row alone has no gradient
         if not is_tight or any(f.operator or f.term.op == "diff" for f in factors if f.start > first.start):
             raise reader.error("this may or may not be under the derivative; use brackets", varying[1].start)
     return reader.as_expression(reader.product(factors), factors[0].start)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ...kernel import Head, Term, subterms
+from ...kernel import matrices as array_terms
 from ..names import FUNCTION_DECLARATIONS
 
 
@@ -18,16 +19,19 @@ class Context:
     functions: frozenset[str] = frozenset()
     variables: frozenset[str] = frozenset()
     indexed: frozenset[str] = frozenset()
+    vectors: frozenset[str] = frozenset()
+    matrices: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, *terms: Term) -> Context:
         """The roles that names have in terms that were read before."""
         parts = [part for term in terms for part in subterms(term) if part.op in ("apply", "declare")]
         heads = {part.data for part in parts if part.op == "apply"}
-        declared = set()
+        declared, ranks = set(), dict[str, int]()
         for part in (part for part in parts if part.op == "declare"):
-            names = {arg.data for arg in (part.args[:1] if part.data == "array" else part.args)}
+            names = set(map(array_terms.name_of, part.args[:1] if part.data == "array" else part.args))
             declared |= names
+            ranks |= dict.fromkeys(names, len(part.args) - 1) if part.data == "array" else {}
             if part.data in (*FUNCTION_DECLARATIONS, "array"):
                 heads |= {Head(name, indexed=part.data == "array") for name in names}
         functions = frozenset(head.name for head in heads if not head.indexed)
@@ -35,6 +39,8 @@ class Context:
             functions=functions,
             variables=frozenset(name for term in terms for name in term.free) - (declared & functions),
             indexed=frozenset(head.name for head in heads if head.indexed),
+            vectors=frozenset(name for name, rank in ranks.items() if rank == 1),
+            matrices=frozenset(name for name, rank in ranks.items() if rank == 2),
         )
 
     def lists(self, name: str) -> bool:
@@ -51,4 +57,5 @@ class Usage:
     functions: set[str] = field(default_factory=set)  # f(x), f(x, y) or f'(x + 1)
     variables: set[str] = field(default_factory=set)  # with no bracket after it
     indexed: set[str] = field(default_factory=set)  # x_i under a sum over i, or x_{n+1}
+    transposed: set[str] = field(default_factory=set)
     label_letters: set[str] = field(default_factory=set)  # the i of an x_i that is just a name

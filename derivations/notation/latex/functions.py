@@ -7,6 +7,7 @@ from ..names import GREEK, KNOWN_FUNCTIONS, is_unknown_function
 from .parser import LatexParser
 from .symbols import starts_symbol
 from .tokens import BRACKETS, tokenize, word_of
+from .transposes import TRANSPOSES
 
 _SPELT = {
     tokens[0]: function
@@ -94,7 +95,7 @@ def read_operator(reader: LatexParser, name: str, start: int) -> Term:
     if reader.peek() in BRACKETS or reader.is_bracketed(reader.at):
         args = reader.bracketed()
         if len(args) == 1:
-            _refuse_outer_script(reader, args[0])
+            refuse_outer_script(reader, args[0])
     else:
         args = [_bare_argument(reader, function)]
     with reader.blaming(start):
@@ -111,7 +112,7 @@ def _unknown_operator(reader: LatexParser, name: str, start: int) -> Term:
         if name in DERIVED and name not in reader.context.functions:
             term = derived_call(name, args)
             if len(args) == 1:
-                _refuse_outer_script(reader, args[0])
+                refuse_outer_script(reader, args[0])
             return term
         if not (is_arbitrary(name, len(args)) or name in reader.context.functions):
             raise build.no_such_function(name, KNOWN_FUNCTIONS, times=r"\cdot")
@@ -138,8 +139,9 @@ def _scripts(reader: LatexParser, function: Function) -> tuple[Term | None, Term
             return base, power
 
 
-def _refuse_outer_script(reader: LatexParser, argument: Term) -> None:
-    if (reader.at_exponent() or reader.peek() == "!") and not is_simple(argument):
+def refuse_outer_script(reader: LatexParser, argument: Term) -> None:
+    is_transpose = reader.speaks_of_arrays and reader.script(reader.at + 1) in (["T"], *TRANSPOSES)
+    if ((reader.at_exponent() and not is_transpose) or reader.peek() == "!") and not is_simple(argument):
         raise reader.error(
             r"this may apply to the argument or to the whole; write \log((1+x)^2) or (\log(1+x))^2"
         )
@@ -187,5 +189,5 @@ def _statistic(reader: LatexParser, op: str) -> Term:
     with reader.enclosed(bar_ends=True):
         term = reader.probability(closer) if op == "prob" else reader.moment(op, closer)
     if op in ("expect", "variance"):
-        _refuse_outer_script(reader, term.args[0])
+        refuse_outer_script(reader, term.args[0])
     return term

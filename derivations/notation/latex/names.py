@@ -9,6 +9,7 @@ from .parser import LatexParser
 from .scripts import read_symbol
 from .symbols import Symbol, is_letter, starts_symbol
 from .tokens import BRACKETS
+from .transposes import WORDS, transposed
 
 EULER = exp(ONE)
 _CONSTANTS = {"e": EULER, "pi": PI}
@@ -24,6 +25,10 @@ def read_name(reader: LatexParser) -> Term:
     if functions.starts_letter_function(reader):
         return functions.read_letter_function(reader)
     symbol = read_symbol(reader)
+    if symbol.turn:
+        reader.findings.transposed.add(symbol.name)
+        _note_variable(reader, symbol)
+        return transposed(value(reader, symbol), symbol.turn)
     opener = reader.peek() if reader.at not in reader.layout.after_gap else ""
     if opener in ("(", "[") and _constant(reader, symbol) is None:
         if reader.surveying:
@@ -47,6 +52,8 @@ def read_name(reader: LatexParser) -> Term:
 def read_variable(reader: LatexParser, *, scripts: bool = True) -> tuple[Term, Symbol]:
     """A symbol in a place where it cannot be a function."""
     symbol = read_symbol(reader, scripts=scripts)
+    if symbol.turn:
+        raise reader.error("expected a variable without a transpose", symbol.start)
     _note_variable(reader, symbol)
     return value(reader, symbol), symbol
 
@@ -54,7 +61,13 @@ def read_variable(reader: LatexParser, *, scripts: bool = True) -> tuple[Term, S
 def read_declared_name(reader: LatexParser, *, is_function: bool) -> Term:
     """The name in a declaration, which may be that of a function or an indexed variable."""
     symbol = read_symbol(reader)
-    if symbol.indices or symbol.primes or symbol.exponent is not None or _constant(reader, symbol):
+    if (
+        symbol.indices
+        or symbol.primes
+        or symbol.turn
+        or symbol.exponent is not None
+        or _constant(reader, symbol)
+    ):
         raise reader.error(r"a declaration takes bare names, as in X \perp Y", symbol.start)
     if is_function:
         if (
@@ -95,7 +108,8 @@ def value(reader: LatexParser, symbol: Symbol) -> Term:
 
 
 def _constant(reader: LatexParser, symbol: Symbol) -> Term | None:
-    if symbol.is_bare and not symbol.primes and not reader.context.lists(symbol.name):
+    is_rebound = reader.context.lists(symbol.name) or symbol.name in reader.usage.transposed
+    if symbol.is_bare and not symbol.primes and not is_rebound:
         return _CONSTANTS.get(symbol.name)
     return None
 
@@ -140,6 +154,8 @@ def _is_applied(reader: LatexParser, symbol: Symbol) -> bool:
         return True
     is_function = key in reader.usage.functions
     is_variable = reader.is_variable(key) or (bool(symbol.indices) and name in reader.context.indexed)
+    is_inverse = reader.speaks_of_arrays and symbol.exponent == -ONE and name[0].isupper()
+    is_variable = is_variable or ((symbol.is_vector or is_inverse) and not is_function)
     if is_function != is_variable:
         return is_function
     problem = (
@@ -153,7 +169,7 @@ def _is_applied(reader: LatexParser, symbol: Symbol) -> bool:
 
 def _application(reader: LatexParser, symbol: Symbol, *, declared: bool = False) -> Term:
     name, indexed = symbol.name, reader.peek() == "["
-    if symbol.exponent is not None:
+    if symbol.exponent is not None or symbol.turn:
         raise reader.error(
             r"a superscript on a function may be a power, an inverse or a label; write f(x)^2, or "
             r"\cdot for a product",
@@ -225,6 +241,9 @@ def _read_word(reader: LatexParser) -> Term | None:
     if tokens[end] in BRACKETS and functions.is_operator_name(word):
         reader.at = end
         return functions.read_operator(reader, word, start)
+    if tokens[end] in BRACKETS and (op := WORDS.get(f"\\{word}")) and reader.speaks_of_arrays:
+        reader.at = end
+        return Term(op, (reader.CONSTRUCTS[tokens[end]](reader),))
     if tokens[end] == "^":
         word = word.removesuffix("e")
     if _looks_like_word(word) or (len(word) > 2 and tokens[end] == "("):

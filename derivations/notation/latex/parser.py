@@ -39,6 +39,7 @@ class LatexParser(Parser):
         self.usage: Usage = survey.findings if survey else Usage()
         self.findings: Usage = Usage()
         self.has_integral = r"\int" in self.tokens
+        self.speaks_of_arrays = False
 
         self.indices: frozenset[str] = frozenset()  # bound by the sums, products and limits around
         self.bar_ends = False  # whether a bar closes something here, and so cannot open an absolute value
@@ -73,6 +74,12 @@ class LatexParser(Parser):
 
     def is_variable(self, name: str) -> bool:
         return name in self.usage.variables or name in self.context.variables
+
+    @property
+    def known_arrays(self) -> frozenset[str]:
+        """The names that are declared so, or that have been met in bold type."""
+        bold = (each.name if isinstance(each, Head) else each for each in self.vectors)
+        return self.context.vectors.union(self.context.matrices, bold)
 
     def take(self) -> str:
         self.at += 1

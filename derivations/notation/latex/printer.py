@@ -3,15 +3,28 @@
 import re
 
 from ...errors import InputError
-from ...kernel import CALCULUS_OPS, FUNCTIONS, TRUE, Term, branches, moment_parts, range_of, var
+from ...kernel import (
+    CALCULUS_OPS,
+    FUNCTIONS,
+    TRUE,
+    Head,
+    Term,
+    branches,
+    matrices,
+    moment_parts,
+    range_of,
+    var,
+)
 from ..names import FUNCTION_DECLARATIONS, is_probability_name
 from ..printer import Level, Printed, Printer
 from ..shapes import (
     as_derivatives,
+    as_entry,
     as_indicator,
     as_membership,
     is_chain,
     repeated_derivative,
+    rows_of,
     times,
     variable_names,
 )
@@ -23,6 +36,7 @@ from .spelling import decorated, verbatim
 _RELATIONS = {"!=": r"\neq", "<=": r"\leq", ">=": r"\geq"}
 _SIDES = {0: "", 1: "^{+}", -1: "^{-}"}
 _TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|lim|begin|left\b(?!\|))")
+_ARRAY_CALLS = {"det": r"\det", "trace": r"\operatorname{tr}", "diag": r"\operatorname{diag}"}
 _PLACEHOLDER = re.compile(r"#(\d)")
 _INDEX_BINDERS = frozenset(("sum", "product", "limit", "forall"))
 
@@ -37,6 +51,13 @@ def _fence(opener: str, text: str, closer: str) -> str:
 
 def _is_lone(term: Term) -> bool:
     return term.op == "var" or (term.op == "num" and str(term.data).isdigit())
+
+
+def _looks_like_a_matrix(term: Term) -> bool:
+    """The reader refuses bare bars around a matrix, so a wrong guess changes no meaning."""
+    if term.op in ("var", "apply"):
+        return matrices.name_of(term)[0].isupper()
+    return bool(term.args) and _looks_like_a_matrix(term.args[-1 if term.op in ("mul", "matmul") else 0])
 
 
 class LatexPrinter(Printer):
@@ -67,7 +88,7 @@ class LatexPrinter(Printer):
             ):
                 self.indexed.add(term.data.name)
         if (term.op, term.data) == ("declare", "array"):
-            self.indexed.add(term.args[0].data)
+            self.indexed.add(matrices.name_of(term.args[0]))
         shown = (term.data,) if term.op == "named" and isinstance(term.data, Term) else term.args
         for position, arg in enumerate(shown):
             binds = position == 0 and term.op in _INDEX_BINDERS
@@ -151,7 +172,7 @@ class LatexPrinter(Printer):
         exponent = self.text(term.args[1])
         if exponent == "T":  # not a transpose
             exponent = verbatim(exponent)
-        return Printed(f"{self.text(term.args[0], Level.ATOM)}^{{{exponent}}}", Level.POWER)
+        return self.superscripted(term.args[0], exponent)
 
     def print_call(self, term: Term) -> Printed:
         if term == EULER:
@@ -188,12 +209,70 @@ class LatexPrinter(Printer):
 
     def subscripted(self, name: str, indices: tuple[Term, ...]) -> Printed:
         stem = self.name(name)
-        if name not in self.indexed or "_" in stem or "^" in stem or name == "delta":
+        if name not in self.indexed or "_" in stem or "^" in stem.removesuffix("^{*}") or name == "delta":
             stem = verbatim(name)
         outer, self.in_subscript = self.in_subscript, True
         subscript = self.joined(",", indices)
         self.in_subscript = outer
         return Printed(f"{stem}_{{{subscript}}}")
+
+    def print_matmul(self, term: Term) -> Printed:
+        entry = as_entry(term)
+        return self.show(entry) if entry else self.print_mul(term)
+
+    def superscripted(self, term: Term, script: str) -> Printed:
+        base = self.text(term, Level.ATOM)
+        return Printed(f"{self.bracket(base) if '^{*}_' in base else base}^{{{script}}}", Level.POWER)
+
+    def print_transpose(self, term: Term) -> Printed:
+        (operand,) = term.args
+        if operand.op == "inverse":
+            return self.superscripted(operand.args[0], r"-\top")
+        return self.superscripted(operand, r"\top")
+
+    def print_inverse(self, term: Term) -> Printed:
+        return self.superscripted(term.args[0], "-1")
+
+    def print_entry(self, term: Term) -> Printed:
+        matrix, *indices = term.args
+        carrier = matrix.args[0] if matrix.op == "array" else matrix
+        if carrier.op == "var":
+            return self.subscripted(carrier.data, tuple(indices))
+        return Printed(f"{self.bracket(self.text(matrix))}_{{{self.joined(',', indices)}}}")
+
+    def print_det(self, term: Term) -> Printed:
+        return Printed(_ARRAY_CALLS[term.op] + self.bracket(self.text(term.args[0])), Level.POWER)
+
+    print_trace = print_diag = print_det
+
+    def print_identity(self, term: Term) -> Printed:
+        symbol = r"\mathbf{1}" if term.op == "ones" else "I"
+        return Printed(f"{symbol}_{{{self.text(term.args[0])}}}" if term.args else symbol)
+
+    print_ones = print_identity
+
+    def print_norm(self, term: Term) -> Printed:
+        order = "F" if term.data is None and _looks_like_a_matrix(term.args[0]) else term.data
+        bars = _fence(r"\|", self.text(term.args[0]), r"\|")
+        return Printed(bars if order in (None, "any") else f"{bars}_{{{order}}}")
+
+    def print_inner(self, term: Term) -> Printed:
+        return Printed(_fence(r"\langle ", self.joined(", ", term.args), r"\rangle"))
+
+    def print_matrix(self, term: Term) -> Printed:
+        body = r" \\ ".join(self.joined(" & ", row) for row in rows_of(term))
+        return Printed(rf"\begin{{pmatrix}} {body} \end{{pmatrix}}")
+
+    def print_definite(self, term: Term) -> Printed:
+        return Printed(rf"{self.text(term.args[0])} \succ{'' if term.data else 'eq'} 0", Level.RELATION)
+
+    def print_gradient(self, term: Term) -> Printed:
+        (body, point), nabla = term.args, r"\nabla" if term.op == "gradient" else r"\nabla^{2}"
+        if body.op == "apply" and body.args == (var(term.data),) and body.data == Head(body.data.name):
+            return Printed(f"{nabla} {self.name(body.data.name)}{self.bracket(self.text(point))}")
+        return self.at_point(self.differentiated(f"{nabla}_{{{self.name(term.data)}}}", body), term)
+
+    print_hessian = print_gradient
 
     def print_cases(self, term: Term) -> Printed:
         if not term.args:
@@ -218,7 +297,7 @@ class LatexPrinter(Printer):
 
     def at_point(self, printed: Printed, binder: Term) -> Printed:
         point = binder.args[1]
-        if point == var(binder.data):
+        if var(binder.data) in (point, *point.args[: point.op == "array"]):
             return printed
         place = f"{self.name(binder.data)} = {self.text(point)}"
         return Printed(rf"\left.{printed.text}\right|_{{{place}}}", Level.PRODUCT)
@@ -290,7 +369,7 @@ class LatexPrinter(Printer):
         return Printed(r"\mathbb{E}" + _fence("[", self.inside_moment(term), "]"), Level.POWER)
 
     def print_variance(self, term: Term) -> Printed:
-        name = "Var" if term.op == "variance" else "Cov"
+        name = "Var" if term.op == "variance" and not term.data else "Cov"
         return Printed(rf"\operatorname{{{name}}}{self.bracket(self.inside_moment(term))}", Level.POWER)
 
     print_covariance = print_variance

@@ -7,10 +7,11 @@ tell `f(x + 1)` from `p(1 - p)` and an index from a label.
 import re
 from functools import cached_property
 
-from ...kernel import PROBABILITY_OPS, Term, call, moment_parts
+from ...kernel import PROBABILITY_OPS, Term, all_of, call, has_arrays, map_args, moment_parts, subterms
 from ..limits import MAX_DEPTH, TOO_DEEP, within_limits
 from ..numerals import decimal
-from . import functions, statements
+from ..parser import POWERS, RELATION
+from . import arrays, functions, statements
 from .calculus import at_differential
 from .constructs import CONSTRUCTS
 from .context import NO_CONTEXT, Context
@@ -18,16 +19,19 @@ from .names import read_name, read_variable
 from .parser import Factor, LatexParser
 from .symbols import is_digit, starts_symbol
 from .tokens import word_of
+from .transposes import shows_arrays
 
 _MARKERS = re.compile(r"[\\$]|[\^_]\{")
 _LINEAR_OPS = frozenset(("add", "neg", "sum"))
 _TAKE_VECTORS = frozenset(("apply", "prob", "=", "!=", "and", "or", "not"))  # the last three as events
+_POWERS = {**POWERS, **dict.fromkeys(arrays.ORDERS, RELATION)}
 _HINTS = {
     **dict.fromkeys(("&", r"\\"), "give one formula or chain, without alignment"),
     **dict.fromkeys((r"\dots", r"\ldots", r"\cdots", "."), r"write dots out with \sum or \prod"),
     **dict.fromkeys((r"\approx", r"\propto", r"\sim"), "only exact relations can be checked"),
     **dict.fromkeys((r"\pm", r"\mp"), "state each sign separately"),
-    **dict.fromkeys((r"\|", r"\lVert", r"\top", r"\nabla"), "vectors and matrices are not supported"),
+    r"\top": r"write a transpose as a superscript, A^\top",
+    r"\odot": r"write the product of two vectors, entry by entry, as \operatorname{diag}(u) v",
     ",": r"give one formula, or join several with \land",
     "$": "give one formula, with no text around it",
     "'": r"write a derivative as \frac{d}{dx} or f'(x)",
@@ -49,7 +53,12 @@ def read_latex(source: str, context: Context = NO_CONTEXT) -> Term:
 class LatexReader(LatexParser):
     """A subclass reads more of LaTeX by adding to `CONSTRUCTS`."""
 
-    CONSTRUCTS = CONSTRUCTS
+    CONSTRUCTS = {**CONSTRUCTS, **arrays.constructs(CONSTRUCTS)}  # noqa: RUF012 (a Mapping in the base class)
+
+    def __init__(self, source: str, context: Context, survey: LatexParser | None = None) -> None:
+        super().__init__(source, context, survey)
+        self.powers = _POWERS
+        self.speaks_of_arrays = bool(self.known_arrays) or shows_arrays(self.tokens)
 
     @classmethod
     def read_formula(cls, source: str, context: Context) -> Term:
@@ -58,9 +67,7 @@ class LatexReader(LatexParser):
         reader = cls(source, context, survey)
         term = reader.read()
         reader._check_scopes(term)
-        if reader.vectors:
-            reader._is_vector(term)
-        return term
+        return reader._with_marks(term)
 
     def _check_scopes(self, term: Term) -> None:
         """Refuse a bound variable that shows up where it was not read as bound."""
@@ -85,26 +92,40 @@ class LatexReader(LatexParser):
                     f"{stem} has indices elsewhere; write all of them as plain subscripts", start
                 )
 
-    def _is_vector(self, term: Term) -> bool:
-        """Bold names are read as reals, so refuse whatever would mean something else for vectors."""
+    def _with_marks(self, term: Term) -> Term:
+        """Bold names are marked as arrays where that matters. So is an I beside the inverse of a capital."""
+        marked: set[object] = set()
+        if self.vectors and (has_arrays(term) or self._is_vector(term) is None):
+            marked.update(self.vectors)
+        if "I" in term.free - self.context.variables and any(
+            map(arrays.is_inverse_of_a_capital, subterms(term))
+        ):
+            marked.add("I")
+
+        def mark(part: Term) -> Term:
+            if part.op in ("prob", "declare", "array"):
+                return part
+            if part.op in PROBABILITY_OPS:
+                operands = moment_parts(part)[0]
+                return part.with_args((*map(mark, operands), *part.args[len(operands) :]))
+            is_marked = part.op in ("var", "apply") and part.data in marked
+            return Term("array", (part,)) if is_marked else map_args(part, mark)
+
+        return mark(term) if marked else term
+
+    def _is_vector(self, term: Term) -> bool | None:
+        """None where a bold name is used in a way that would mean something else for a number."""
         if term.op in ("var", "apply") and term.data in self.vectors:
             return True
-        if (term.op, term.data) == ("declare", "array"):
+        if term.op == "declare":
             return False
         found = list(map(self._is_vector, moment_parts(term)[0] if term.op in PROBABILITY_OPS else term.args))
+        if None in found:
+            return None
         if not any(found) or term.op in _TAKE_VECTORS:
             return False
-        if (
-            term.op in _LINEAR_OPS
-            or (term.op, sum(found)) == ("mul", 1)
-            or (term.op == "div" and not found[1])
-        ):
-            return True
-        raise self.error(
-            "vectors and matrices can only be added, scaled, or given to a function or a probability; "
-            "write a real variable in normal type",
-            min(self.vectors.values()),
-        )
+        is_multiple = (term.op, found.count(True)) == ("mul", 1) or (term.op == "div" and not found[1])
+        return term.op in _LINEAR_OPS or is_multiple or None
 
     @cached_property
     def _declares(self) -> bool:
@@ -122,6 +143,25 @@ class LatexReader(LatexParser):
             return statements.read_quantified(self)
         declaration = statements.read_declaration(self) if self._declares else None
         return declaration or self.product(self.factors())
+
+    def infix(self, left: Term, power: int) -> Term:
+        links = []
+        while power == RELATION and self.peek() in arrays.ORDERS:
+            order, right = self.take(), self.expression(RELATION)
+            links.append(arrays.definite(left, order, right))
+            left = right
+        return all_of(*links) if links else super().infix(left, power)
+
+    def product(self, factors: list[Factor]) -> Term:
+        """A dot between two vectors is their inner product."""
+        dots = [place for place, factor in enumerate(factors) if factor.operator == "*"]
+        if dots and (known := self.known_arrays):
+            vectors = self.context.vectors.union(n for n in known - self.context.matrices if n[0].islower())
+            sides = super().product(factors[: dots[-1]]), super().product(factors[dots[-1] :])
+            sign = self.source[slice(*self.span(factors[dots[-1]].start - 1))]
+            if sign == r"\cdot" and all(arrays.is_vector(side, vectors) for side in sides):
+                return Term("inner", sides)
+        return super().product(factors)
 
     def membership(self, element: Term) -> Term:
         if (self.peek(), self.peek(1)) == ("Reals", "^") and self.script(self.at + 2) not in (["+"], ["-"]):
@@ -158,7 +198,7 @@ class LatexReader(LatexParser):
 
     def starts_factor(self) -> bool:
         token = self.peek()
-        if token == "|":
+        if token in ("|", r"\|", r"\Vert"):
             return not self.bar_ends
         if self.in_integrand and at_differential(self):
             return False
@@ -176,6 +216,8 @@ class LatexReader(LatexParser):
             raise self.error(TOO_DEEP)
         if token in self.CONSTRUCTS:
             term = self.CONSTRUCTS[token](self)
+        elif zero := arrays.read_zero(self):
+            term = zero
         elif is_digit(token) or self._at_decimal_point():
             term = self._number()
         elif name := functions.operator_name(token):
@@ -186,6 +228,8 @@ class LatexReader(LatexParser):
         else:
             raise self.unexpected("a number, a letter or a bracket")
         self._depth -= 1
+        if self.peek() in ("^", "_") and not term.is_formula:
+            term = arrays.read_postfix(self, term)
         if self.peek() == "!" and self.tokens[self.at - 1] != "!":
             self.take()
             term = call("factorial", self.as_expression(term, start))

@@ -4,6 +4,7 @@ from ...kernel import Term
 from .parser import LatexParser
 from .symbols import ACCENTS, LETTERS, VECTOR_MARKS, Symbol, base_name, is_digit, is_letter
 from .tokens import word_of
+from .transposes import read_transpose
 
 _STARS = (["*"], [r"\star"])
 _SIGNS = {"+": "plus", "-": "minus"}
@@ -43,7 +44,9 @@ def _read_scripts(reader: LatexParser, symbol: Symbol) -> None:
             symbol.primes += 1
         elif reader.peek() == "^" and reader.script(reader.at + 1) in _STARS and not symbol.starred:
             symbol.starred, reader.at = True, reader.script_end(reader.at + 1)
-        elif reader.at_exponent():
+        elif not symbol.turn and (turn := _read_transpose(reader, symbol)):
+            symbol.turn = turn
+        elif reader.at_exponent() and not symbol.turn:
             if reader.is_bracketed(reader.at + 1) and symbol.name != "e":
                 raise reader.error(
                     "a superscript in brackets may be an index, a derivative or a power; write x_i, f''(x) "
@@ -52,6 +55,13 @@ def _read_scripts(reader: LatexParser, symbol: Symbol) -> None:
             symbol.exponent = reader.exponent()
         else:
             return
+
+
+def _read_transpose(reader: LatexParser, symbol: Symbol) -> int:
+    if reader.peek() != "^":
+        return 0
+    is_array = symbol.is_vector or symbol.name in reader.known_arrays
+    return read_transpose(reader, is_array, symbol.base[0].isupper())
 
 
 def _read_subscript(reader: LatexParser, symbol: Symbol, stem: str) -> None:
@@ -74,7 +84,7 @@ def _read_subscript(reader: LatexParser, symbol: Symbol, stem: str) -> None:
     if label is None or symbol.is_verbatim or is_indexed or not letters.isdisjoint(reader.indices):
         if label and any(word_of(token, r"\text") for token in tokens):
             raise reader.error("a letter with indices cannot have a word as a subscript too; rename it")
-        symbol.indices = _read_indices(reader, tokens)
+        symbol.indices = read_indices(reader, tokens)
         if not symbol.is_verbatim:
             reader.findings.indexed.add(stem)
         return
@@ -106,7 +116,7 @@ def _label(tokens: list[str]) -> str | None:
     return "_".join(filter(None, "".join(parts).split(","))) or None
 
 
-def _read_indices(reader: LatexParser, tokens: list[str]) -> list[Term]:
+def read_indices(reader: LatexParser, tokens: list[str]) -> list[Term]:
     if reader.is_bracketed(reader.at):
         raise reader.error("a subscript in brackets may be an order statistic; for an index, write x_i")
     if len(tokens) <= 1:
@@ -120,6 +130,6 @@ def _read_indices(reader: LatexParser, tokens: list[str]) -> list[Term]:
         raise reader.error(r"this may be one index or two; write x_{2 \cdot i} or x_{2,i}")
     else:
         with reader.enclosed():
-            indices = reader.expressions()
+            indices = reader.indices_of_entry()
     reader.expect("}")
     return indices

@@ -1,6 +1,6 @@
 r"""Quantifiers and declarations: `\forall i`, `X \perp Y`, `g \text{ is convex}`, `x \in \mathbb{R}^n`."""
 
-from ...kernel import CONNECTIVES, RELATIONS, TRUE, Term, implies, var
+from ...kernel import CONNECTIVES, RELATIONS, TRUE, Term, implies, matrices, var
 from .. import build
 from ..names import DECLARATIONS, FUNCTION_DECLARATIONS
 from ..parser import NOT, POWERS, RELATION
@@ -161,5 +161,5 @@ def read_array(reader: LatexParser, element: Term) -> Term:
     if len(sizes) > 2:
         raise reader.error("an array has one size or two", start)
     term = build.array(element, sizes)
-    reader.findings.indexed.add(element.data)
+    reader.findings.indexed.add(matrices.name_of(element))
     return term

@@ -29,6 +29,7 @@ class Symbol:
     starred: bool = False
     primes: int = 0
     exponent: Term | None = None
+    turn: int = 0  # 1 for a transpose, and -1 for its inverse
     subscript_at: int | None = None
 
     def _spell(self, label: str) -> str:

@@ -1,0 +1,1 @@
+"""The search for claims with vectors and matrices: lemmas for a proof, and small exact counterexamples."""
