@@ -33,7 +33,7 @@ summary { cursor: pointer; padding: .15em 0 }
 .proved { --hue: var(--good) } .refuted, .suspect { --hue: var(--bad) }
 .undecided, .unread { --hue: var(--open) }
 .formula { display: block; padding: .5em 0 .5em 1.2em }
-math { font-size: 1.15em; math-style: normal }
+math { font-size: 1.15em; margin: .15em 0 }
 pre { background: var(--shade); margin: .4em 0; padding: .5em;
   white-space: pre-wrap; overflow-wrap: anywhere }
 mark { background: #fd04; color: inherit }
@@ -42,6 +42,7 @@ dt { opacity: .7 } dd { margin: 0 }
 """
 _COLUMNS = ("refuted", "suspect", "proved", "undecided", "unread", "given")
 _BEFORE_A_SIGN = frozenset("([,=<>≤≥≠")
+_BREAKS = frozenset("=<>≤≥≠+−")
 _ATTRIBUTES = frozenset((
     "mathvariant", "stretchy", "fence", "form", "accent", "width", "linethickness", "displaystyle",
     "columnalign", "movablelimits", "minsize", "maxsize", "lspace", "rspace",
@@ -58,11 +59,43 @@ def _markup(node: Element) -> str:
     attributes = "".join(
         f' {key}="{html.escape(value)}"' for key, value in node.items() if key in _ATTRIBUTES
     )
-    for before, sign in pairwise(node if tag == "mrow" else ()):
-        if html.unescape(sign.text or "") == "−" and html.unescape(before.text or "") in _BEFORE_A_SIGN:
-            sign.set("form", "prefix")  # else it is spaced like a subtraction
-    inside = html.escape(html.unescape(node.text or "")) + "".join(map(_markup, node))
-    return f"<{tag}{attributes}>{inside}</{tag}>"
+    children = _spaced(node) if tag == "mrow" else node
+    return f"<{tag}{attributes}>{html.escape(_symbol(node))}{''.join(map(_markup, children))}</{tag}>"
+
+
+def _symbol(node: Element) -> str:
+    return html.unescape(node.text or "")
+
+
+def _spaced(row: Element) -> Iterator[Element]:
+    """With the spaces that TeX would set, and a browser does not."""
+    yield from row[:1]
+    for before, node in pairwise(row):
+        if _symbol(node) == "−" and _symbol(before) in _BEFORE_A_SIGN:
+            node.set("form", "prefix")  # else it is spaced like a subtraction
+        follows_function = _is_function(before) and node.tag not in ("mo", "mrow")
+        if follows_function or (_is_function(node) and (before.tag != "mo" or _symbol(before) == ")")):
+            yield Element("mspace", width="0.17em")
+        yield node
+
+
+def _is_function(node: Element) -> bool:
+    name = node[0] if node.tag in ("msub", "msup", "msubsup") else node
+    return name.tag == "mi" and len(_symbol(name)) > 1
+
+
+def _pieces(formula: Element) -> Iterator[Element]:
+    """A browser breaks no formula, so one starts at each outermost sign. Else the right side may not show."""
+    piece, before = Element("mrow"), ""
+    for node in formula[0]:
+        symbol = _symbol(node)
+        if len(piece) and symbol in _BREAKS and before not in _BEFORE_A_SIGN:
+            yield piece
+            piece = Element("mrow")
+            node.set("form", "infix")
+        piece.append(node)
+        before = symbol
+    yield piece
 
 
 def _typeset(step: DocumentStep) -> str:
@@ -70,7 +103,8 @@ def _typeset(step: DocumentStep) -> str:
         return ""
     latex = inline(step._formula)
     try:
-        formula = _markup(convert_to_element(latex, display="block"))
+        pieces = _pieces(convert_to_element(latex, display="block"))
+        formula = "<wbr>".join(f'<math displaystyle="true">{_markup(piece)}</math>' for piece in pieces)
     except Exception:  # the converter's errors have no common class
         formula = f"<code>{_text(step.reading)}</code>"
     return f'<span class="formula wide">{formula}</span>'
@@ -95,7 +129,7 @@ def _step(step: DocumentStep, *, is_open: bool) -> str:
 
 def _table(by_file: dict[Path, list[DocumentStep]]) -> Iterator[str]:
     heads = "".join(f"<th>{name}</th>" for name in ("file", "steps", *_COLUMNS))
-    yield f'<h2>Files</h2>\n<div class="wide"><table><thead><tr>{heads}</tr></thead><tbody>'
+    yield f'<h2 id="files">Files</h2>\n<div class="wide"><table><thead><tr>{heads}</tr></thead><tbody>'
     for number, (path, steps) in enumerate(by_file.items()):
         counts = counts_of(steps)
         kinds = {name: "none" if not counts[name] else "alarm" * (name in _COLUMNS[:2]) for name in _COLUMNS}
@@ -117,13 +151,20 @@ def _body(
     old = set(map(id, known))
     alarms = [step for step in steps if step._is_alarm and id(step) not in old]
     yield f"<h1>derivations check</h1>\n<p>{totals(steps)}</p>"
+    remarks = [*messages, *advice(steps)]
+    to_remarks = f' · <a href="#remarks">What was not checked ({len(remarks)})</a>' * bool(remarks)
+    yield f'<p><a href="#files">Counts by file</a>{to_remarks}</p>'
     yield f"<h2>{len(alarms) or 'No'} {'new ' * bool(known)}alarm{'s' * (len(alarms) != 1)}</h2>"
     yield from (_step(step, is_open=True) for step in alarms)
     if in_baseline := [step for step in known if step._is_alarm]:
         yield f"<h2>{len(in_baseline)} in the baseline</h2>"
         yield from (_step(step, is_open=False) for step in in_baseline)
-    if remarks := [*messages, *advice(steps)]:
-        yield from ("<h2>Not checked</h2>\n<ul>", *(f"<li>{_text(each)}</li>" for each in remarks), "</ul>")
+    if remarks:
+        yield from (
+            '<h2 id="remarks">Not checked</h2>\n<ul>',
+            *(f"<li>{_text(each)}</li>" for each in remarks),
+            "</ul>",
+        )
     yield from _table(by_file)
     yield "<h2>The other steps</h2>"
     for number, (path, own) in enumerate(by_file.items()):

@@ -13,6 +13,8 @@ BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "
 NOTES = r"""$$\frac{a}{b} + 1 = \frac{a + b}{b}$$
 
 <img src=x onerror="alert(1)"> $$(x+1)^2 = x^2 + 3x + 1$$ <script>alert(2)</script>
+
+$$a + b + c + d + f + g + h + k + m + n + u \log v = u \log v + n + m + k + h + g + f + d + c + b + a$$
 """
 # The report forbids scripts, so a page around it takes the measurements.
 PROBE = """<iframe width="400" srcdoc="@"></iframe><script>onload = () => {
@@ -26,6 +28,8 @@ PROBE = """<iframe width="400" srcdoc="@"></iframe><script>onload = () => {
     stacked: top.height > 0 && top.bottom <= bottom.top,
     rows: all("tbody tr").map(row => [...row.cells].slice(0, 3).map(cell => cell.textContent)),
     foreign: all("script, img, link, [src], [onerror], a:not([href^='#'])").length,
+    clipped: all(".formula").some(each => each.scrollWidth > each.clientWidth),
+    gap: all("mi").filter(each => each.textContent == "log").map(each => each.nextSibling.localName),
     overflows: page.documentElement.scrollWidth > 400,
   });
 }</script>"""
@@ -55,7 +59,8 @@ def test_a_browser_shows_typeset_steps_with_the_alarms_first_and_the_text_as_tex
         [*command, "--dump-dom", probe.as_uri()], capture_output=True, text=True, timeout=120
     )
     seen = json.loads(html.unescape(re.search("<body>(.*)</body>", done.stdout, re.DOTALL)[1]))
-    assert seen["steps"] == [["refuted", "true"], ["proved", "false"]]
+    assert seen["steps"] == [["refuted", "true"], ["proved", "false"], ["proved", "false"]]
     assert all(words in seen["shown"] for words in ("counterexample", "repair", "<script>alert(2)</script>"))
-    assert seen["rows"] == [["<b>.md", "2", "1"], ["empty.md", "0", "0"]]
+    assert seen["rows"] == [["<b>.md", "3", "1"], ["empty.md", "0", "0"]]
     assert (seen["stacked"], seen["foreign"], seen["overflows"]) == (True, 0, False)
+    assert (seen["clipped"], seen["gap"]) == (False, ["mspace", "mspace"])
