@@ -131,7 +131,9 @@ class Hunt:
         """Simple points, ahead of any proof, for a claim that has jumps or fails at a generic point."""
         goal = self.problem.goal
         if self.problem.unknown_functions:
-            return self._first(islice(self._simplest, 6))
+            with self.session.share(0.01):
+                return self._first(islice(self._simplest, 6))
+            return None
         if not self.sampler.names:
             return None
         failing = next(filter(self._fails_at, self.sampler.generic(2)), None)

@@ -40,6 +40,7 @@ from .searcher import DRAWS, FIRST_DRAWS, Attempt, Searcher
 from .slope_tactics import interval_attempts, slope_attempts
 from .sum_tactics import fold_attempts, range_splits
 from .summed_premises import summed_attempts, vanishing_attempts
+from .tail_bounds import tail_attempts
 
 
 class Prover(Searcher):
@@ -86,6 +87,7 @@ class Prover(Searcher):
                 partial(rules.by_logic, context, goal, same, place) for place in range(len(goal.args))
             )
         if depth and goal.op in RELATIONS:
+            yield from tail_attempts(self, context, goal)
             yield from multiplier_attempts(self, context, goal, depth)
             yield from vanishing_attempts(self, context, goal)
             yield from range_splits(self, context, goal)

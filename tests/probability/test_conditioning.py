@@ -28,6 +28,10 @@ from kernel.scene import each, verdict
     E[y**2] = 1; y in {-1, 1}
     P(X >= a) <= E[X]/a; X >= 0; a > 0
     P(abs(X - E[X]) >= a) <= Var(X)/a**2; a > 0
+    P(abs(X - E[X]) >= k*sqrt(Var(X))) <= 1/k**2; k > 0; Var(X) > 0
+    P(abs(X - mu) < t) >= 1 - sigma**2/t**2; t > 0; E[X] = mu; Var(X) = sigma**2
+    P(X >= a) <= exp(-t*a)*E[exp(t*X)]; t > 0
+    P(X >= a) <= E[g(X)]/g(a); increasing(g); g(X) >= 0; g(a) > 0
     E[exp(X)] >= exp(E[X])
     E[g(X)] >= g(E[X]); convex(g)
     abs(E[X]) <= E[abs(X)]
@@ -53,6 +57,8 @@ def test_law_is_proved(case):
     E[X[1]*X[2]] = E[X[1]]*E[X[2]]
     P(X >= a) <= E[X]/a; a > 0
     P(X >= a) <= E[X]/a**2; X >= 0; a > 0
+    P(X >= a) <= exp(-t*a)*E[exp(t*X)]
+    P(X >= a) <= E[X**2]/a**2; a != 0
     E[exp(X)] <= exp(E[X])
     E[g(X)] >= g(E[X])
     E[g(X)] <= g(E[X]); convex(g)
