@@ -147,7 +147,7 @@ def test_the_command_writes_the_picture_and_prints_the_same_text(tmp_path):
         (["--plot", "risk.txt"], "must end in .png"),
         (["--plot", "nowhere/risk.png"], "there is no folder nowhere"),
         (["--plot", "folder.png"], "cannot write folder.png"),
-        (["--plot", "risk.png", "--classes", "3"], "does not go with --classes"),
+        (["--plot", "risk.png", "--classes", "4"], "draws the simplex of three"),
     ],
 )
 def test_the_command_refuses_a_plot_that_it_cannot_make(options, cause, tmp_path, monkeypatch):
@@ -165,3 +165,23 @@ def test_without_matplotlib_the_command_gives_the_install_command(tmp_path):
     assert result.returncode == 2
     assert result.stderr.startswith("error: matplotlib is not installed")
     assert 'pip install ".[plot]"' in result.stderr
+
+
+def test_the_regret_bound_is_drawn_for_each_loss():
+    lines = labelled(plots.regret("squared", "max(0, 2 - y*F)").axes[0])
+    thetas = lines["squared"].get_xdata()
+    assert_allclose(lines["squared"].get_ydata(), thetas**2)
+    assert_allclose(lines["max(0, 2 - y*F)"].get_ydata(), 2 * thetas)
+    with pytest.raises(dv.InputError, match="no regret bound"):
+        plots.regret("pinball")
+
+
+def test_the_simplex_shows_a_tie_where_no_class_has_a_majority():
+    cells = plots.simplex("one_vs_all_hinge").axes[0].collections[0].get_array()
+    assert np.bincount(cells.astype(int)).tolist() == [len(cells) // 4] * 4
+
+
+def test_each_functional_is_marked_among_the_outcomes():
+    lines = labelled(plots.functionals("squared", "pinball", values=[1, 2, 9], tau=0.5).axes[0])
+    places = {name: line.get_xdata()[0] for name, line in lines.items()}
+    assert places == {"squared: the mean": 4, "pinball, tau = 0.5: the tau-quantile": 2}

@@ -60,9 +60,12 @@ def minimize(
     if costs is not None:
         raise InputError("--costs goes with the loss zero_one, and not with --outcome")
     if plot is not None:
-        from ..plots import canvas, overview
+        from .. import plots
+        from ..plots import canvas
 
         canvas.check_file(plot)
+        if count not in (None, "K", 3):
+            raise InputError("--plot draws the simplex of three classes; give --classes 3 or --classes K")
     from ..risk.families import minimize as derive
 
     pair = (-1, 1) if labels == Labels.signs else (0, 1)
@@ -70,7 +73,8 @@ def minimize(
     result = derive(loss, **options)
     show_result(result, output)
     if plot is not None:
-        canvas.save(overview(result), plot)
+        draw: Any = plots.functionals if outcome else plots.simplex if count else plots.overview
+        canvas.save(draw(result), plot)
     finish([result.status])
 
 

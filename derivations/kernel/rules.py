@@ -20,6 +20,7 @@ from .calculus_rules import by_divergence, by_resolving
 from .context import Context, context_of
 from .convexity import chord_inequality, chord_variables, convex
 from .definedness import own_conditions
+from .envelopes import convex_by_infimum
 from .evaluation import (
     NEGATIVE,
     NIL,
@@ -187,6 +188,7 @@ __all__ = [
     "constant_value",
     "context_of",
     "convex",
+    "convex_by_infimum",
     "directly",
     "elicited",
     "end_value",

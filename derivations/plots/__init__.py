@@ -7,7 +7,20 @@ from ..support.extras import require
 
 require("plot", "matplotlib")
 
+from .bounds import regret  # noqa: E402
+from .classes import simplex  # noqa: E402
 from .examples import gaussians, theorem_2  # noqa: E402
 from .minima import losses, minimizer, overview, risk  # noqa: E402
+from .outcomes import functionals  # noqa: E402
 
-__all__ = ["gaussians", "losses", "minimizer", "overview", "risk", "theorem_2"]
+__all__ = [
+    "functionals",
+    "gaussians",
+    "losses",
+    "minimizer",
+    "overview",
+    "regret",
+    "risk",
+    "simplex",
+    "theorem_2",
+]

@@ -14,6 +14,7 @@ from ..errors import InputError
 
 # Okabe and Ito's colours. Each line also has dashes of its own, so that colour is never needed.
 BLUE, RED, GREEN, ORANGE, PURPLE = "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7"
+SKY = "#56b4e9"  # light enough for an area under black lines
 _DASHES = (
     "-",
     (0, (5, 2)),

@@ -20,18 +20,23 @@ def text(term: Term | None) -> str | None:
 
 
 class Case(NamedTuple):
-    """Where `condition` holds, `minimizers` describes them. `words` say the same to a reader."""
+    """Where `condition` holds, `minimizers` describes them. `words` say the same to a reader.
+
+    Unless `is_whole`, there may be further minimisers, such as at a tie between classes.
+    """
 
     minimizers: Term
     kind: Kind
     words: Phrase
     condition: Term = TRUE
+    is_whole: bool = True
 
-    def to_dict(self) -> dict[str, str]:
+    def to_dict(self) -> dict[str, str | bool]:
         return {
             "condition": to_text(self.condition),
             "minimizers": to_text(self.minimizers),
             "kind": str(self.kind),
+            "whole": self.is_whole,
         }
 
 

@@ -29,7 +29,9 @@ from .lifetime import working
 from .links import Derived, bayes_risk, inverse_link
 from .measure_matching import Naming, bayes_step, naming_of, ratio_of
 from .minimizer_pages import Findings
+from .properness import Properness
 from .properties import properties_of
+from .regret import Transform, transform
 from .setting import ETA, F, read_setting
 from .values import value_at
 
@@ -61,6 +63,7 @@ class Minimizer(Displayable):
     def __init__(self, analysis: Analysis, symbols: Mapping[str, Any], design: Design | None = None) -> None:
         self._analysis, self._symbols, self._design = analysis, symbols, design
         self.properties: Mapping[str, Verdict] = properties_of(analysis)
+        self._properness = Properness(analysis)
 
     @property
     def status(self) -> Status:
@@ -114,6 +117,37 @@ class Minimizer(Displayable):
     def inverse_link(self) -> Any:
         """eta as a function of the minimiser F, in sympy; None if no such function was proved."""
         return self._sympy(self._link and self._link.term)
+
+    @cached_property
+    def psi(self) -> Any:
+        """For a margin loss, unweighted: psi(excess 0-1 risk) <= excess risk of the loss.
+
+        In sympy, in theta between 0 and 1; None if no such transform was proved.
+        """
+        return self._sympy(self._transform and self._transform.psi)
+
+    @property
+    def proper(self) -> Verdict:
+        """Whether, unweighted, the posterior itself is a minimiser."""
+        with working(self._analysis.session):
+            return self._properness.proper
+
+    @property
+    def proper_composite(self) -> Verdict:
+        """Whether it is proper through a link: each posterior has a minimiser that no other shares."""
+        with working(self._analysis.session):
+            return self._properness.composite
+
+    @property
+    def weight_function(self) -> Any:
+        """Of a loss that is proper through a link, in sympy and in eta; None if none was proved."""
+        with working(self._analysis.session):
+            return self._sympy(self._properness.weight_function)
+
+    @cached_property
+    def _transform(self) -> Transform | None:
+        with working(self._analysis.session):
+            return transform(self._analysis)
 
     @property
     def measure(self) -> str | None:
@@ -190,6 +224,11 @@ class Minimizer(Displayable):
             "in_likelihood_ratio": text(self._naming.in_ratio),
             "bayes_risk": text(self._bayes_risk and self._bayes_risk.term),
             "inverse_link": text(self._link and self._link.term),
+            "psi": text(self._transform and self._transform.psi),
+            "psi_steps": [step.to_dict() for step in (self._transform.steps if self._transform else ())],
+            "proper": self.proper.to_dict(),
+            "proper_composite": self.proper_composite.to_dict(),
+            "weight_function": text(self._properness.weight_function),
             "properties": {name: verdict.to_dict() for name, verdict in self.properties.items()},
             "steps": [step.to_dict() for step in self.steps],
         }
@@ -272,6 +311,9 @@ class Minimizer(Displayable):
             ),
             *under("Consequences", list(map(entry_of, self._consequences))),
         ]
+        is_plain = self.status == Status.PROVED and not (self._analysis.setting.is_weighted or self._design)
+        bound = self._transform if is_plain else None
+        steps += under("The regret bound", list(map(entry_of, bound.steps))) if bound else []
         return Findings(
             self._analysis,
             self.status,
@@ -285,6 +327,8 @@ class Minimizer(Displayable):
             self._link,
             self.properties,
             steps,
+            bound,
+            self._properness if is_plain else None,
         )
 
     def _page(self) -> Page:

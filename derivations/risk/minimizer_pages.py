@@ -7,7 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..kernel import (
+    ONE,
     TRUE,
+    ZERO,
     Head,
     Status,
     Term,
@@ -42,10 +44,13 @@ from .branches import Branch, Kind
 from .explanation import name_first
 from .links import Derived
 from .measure_matching import Naming, likelihood_ratio, ratio_of
+from .properness import Properness
+from .regret import Transform
 from .setting import ETA, POSTERIOR, PRIOR, PRIOR_OF_1, F, Y, is_a_probability
 from .verdicts import property_row
 
 _LOSS, _BEST = Head("L"), var("F_star")
+_LARGEST_SHOWN = 120  # nodes of a weight function
 _DENIALS = {
     "convex": "The loss is not convex",
     "calibrated": "The loss is not calibrated",
@@ -94,6 +99,8 @@ class Findings(NamedTuple):
     link: Derived | None
     properties: Mapping[str, Verdict]
     steps: Sequence[Entry]
+    transform: Transform | None
+    properness: Properness | None
 
     def table(self) -> Page:
         title: Phrase = ["the minimum of the risk of ", self.analysis.setting.loss]
@@ -104,6 +111,7 @@ class Findings(NamedTuple):
         statement = [self._symbols(), [*self._risk_in_words(), *self._minimizers_in_words()]]
         rows = zip(self._shown_properties(), self._property_rows(), strict=True)
         remarks = [self._properties_in_words(), *(row for name, row in rows if not self._is_settled(name))]
+        remarks += self._regret_rows()
         return Page([title], self.status, list(self._doubts()), self.steps, statement, remarks)
 
     @property
@@ -178,6 +186,21 @@ class Findings(NamedTuple):
         if self.link:
             yield Row("inverse link", [relation(ETA, "=", self.link.term)])
         yield from self._property_rows()
+        yield from self._regret_rows()
+
+    def _regret_rows(self) -> Iterator[Row]:
+        """A score that ranges beyond 0 and 1 is not meant to be proper by itself."""
+        if found := self.properness:
+            if self.analysis.task.domain[:2] == (ZERO, ONE) or found.proper.status == Status.PROVED:
+                yield property_row("proper", found.proper)
+            if found.proper.status != Status.PROVED:
+                yield property_row("proper through a link", found.composite)
+            if found.weight_function and found.weight_function.size <= _LARGEST_SHOWN:
+                yield Row("weight function", [relation(apply(Head("w"), ETA), "=", found.weight_function)])
+        if self.transform:
+            psi = apply(Head("psi"), var(self.transform.name))
+            yield Row("regret bound", [var("psi"), "(excess 0-1 risk) is at most the excess risk, where"])
+            yield Row("", [relation(psi, "=", self.transform.psi)])
 
     def _shown_properties(self) -> list[str]:
         """A risk without the prior is not meant to compare the posterior with it, nor is a score that

@@ -47,7 +47,7 @@ def _directions(size: int, keeps_sum: bool) -> list[list[float]]:
     return [[sign * each for each in direction] for direction in found if any(direction) for sign in (1, -1)]
 
 
-def _descent(height: Height, place: list[float], directions: list[list[float]]) -> LowestPoint:
+def _descent(height: Height, place: list[float], directions: list[list[float]], finest: float) -> LowestPoint:
     value, step = height(place), 0.25
     for _ in range(_MOST_MOVES):
         moves = (
@@ -59,18 +59,22 @@ def _descent(height: Height, place: list[float], directions: list[list[float]]) 
         )
         if best and best.value < value:
             (value, place), step = best, step * 1.5
-        elif (step := step / 3) < _FINEST:
+        elif (step := step / 3) < finest:
             break
     return LowestPoint(value, place)
 
 
-def lowest_point(height: Height, start: list[float], *, keeps_sum: bool) -> LowestPoint:
+def lowest_point(
+    height: Height, start: list[float], *, keeps_sum: bool, is_rough: bool = False
+) -> LowestPoint:
     """The best of pattern searches from the start and from scattered points around it."""
     draw, directions, starts = Random(0), _directions(len(start), keeps_sum), [start]
+    if is_rough:
+        return _descent(height, start, directions, math.sqrt(_FINEST) / 10)
     for attempt in range(20 * _STARTS):
         offsets = [draw.gauss(0, 3 / (1 + attempt)) for _ in start]
         place = [
             at + each - keeps_sum * sum(offsets) / len(start) for at, each in zip(start, offsets, strict=True)
         ]
         starts += [place] * (len(starts) < _STARTS and height(place) < math.inf)
-    return min(_descent(height, each, directions) for each in starts)
+    return min(_descent(height, each, directions, _FINEST) for each in starts)

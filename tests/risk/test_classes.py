@@ -61,6 +61,29 @@ def test_scores_that_run_off_have_no_minimiser():
     assert (result.kind, result.at(eta=ETA)) == ("unattained", [math.inf] * 3)
 
 
+def test_an_assumption_on_the_number_of_classes_is_kept():
+    result = dv.minimize(
+        "brier", assume=["K/2 in Integers", "1 <= j <= K"], weight="5 - y", classes="K", budget=30_000
+    )
+    with pytest.raises(dv.InputError, match="is assumed"):
+        result.at(eta=ETA)
+    with pytest.raises(dv.InputError, match="for y = 5"):
+        result.at(eta=[0.1] * 5 + [0.5])
+
+
+def test_minimisers_that_are_not_all_known_give_no_expr():
+    result = dv.minimize("Sum((F[j] - Indicator(j = y))**2, (j, 1, 2))", classes=3)
+    assert (result.kind, result.expr, result.at(eta=ETA)[:2]) == ("set", None, ETA[:2])
+
+
+def test_a_case_that_the_assumptions_rule_out_is_dropped():
+    result = dv.minimize("crammer_singer", assume="eta[1] > 1/2", classes="K")
+    assert (result.status, result.proved_for) == ("proved", 3)
+    assert [case["minimizers"] for case in result.to_dict()["cases"]] == [
+        "F[1] = c + 1 and F[2] = c and F[3] = c"
+    ]
+
+
 def test_weights_may_be_listed():
     scores = dv.minimize("log_score", weight=[1, 2, 5], classes=3).at(eta=ETA)
     assert scores == pytest.approx([0.7 / 1.6, 0.4 / 1.6, 0.5 / 1.6])
@@ -83,6 +106,10 @@ def test_weights_may_be_listed():
         (SOFTMAX, {"classes": 3, "weight": [1, 2]}, "needs classes=2"),
         (SOFTMAX, {"classes": 3, "weight": "2 - y"}, "must be positive"),
         (SOFTMAX, {"classes": 3, "assume": "F[1] > F[2]"}, "bound all scores alike"),
+        (SOFTMAX, {"classes": 3, "assume": "F[j] in Integers"}, "confine it to an interval"),
+        (SOFTMAX, {"classes": 3, "assume": ["F[j] >= 1/2", "j >= 2"]}, "j stands for every class"),
+        (SOFTMAX, {"classes": 3, "assume": "random(a)"}, "leave out random"),
+        ("crammer_singer", {"classes": 4}, "assumes K = 3"),
     ],
 )
 def test_bad_input_says_what_to_write(loss, options, message):

@@ -43,6 +43,7 @@ class ClassAnalysis:
 
     def for_size(self, size: int) -> Answer | None:
         if size not in self._by_size:
+            self.session.renew()
             reason = self.reason
             self._by_size[size] = self._attempt(WrittenOut, replace(self.setting, size=size))
             self.reason = reason or self.reason * (self._general is None)

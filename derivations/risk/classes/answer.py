@@ -25,6 +25,7 @@ class Answer(ABC):
     kind: Kind
     cases: Sequence[Case]
     scores: Term | None = None
+    are_all_known = True  # whether, apart from ties, the cases hold every minimiser
     is_for_any_size: bool
 
     def __init__(self, session: Session, setting: ClassSetting) -> None:
@@ -44,6 +45,11 @@ class Answer(ABC):
 
     @abstractmethod
     def at(self, instance: Instance) -> list[float]: ...
+
+    @property
+    def needs_a_search(self) -> bool:
+        """Whether `at` has to solve equations, which is slow."""
+        return False
 
     def completed(self, instance: Instance) -> Instance:
         """With values for the names that the premises bring in."""

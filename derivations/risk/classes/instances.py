@@ -138,6 +138,9 @@ def given_instance(setting: ClassSetting, given: Mapping[str, object]) -> Instan
     for each in setting.assumptions:
         if not evaluation.holds(evaluation.plain(each)):
             raise InputError(f"{to_text(each)} is assumed, but these values do not meet it")
+    for label in range(1, size + 1) if setting.weight_name not in ("none", "balanced") else ():
+        if not evaluation.holds(relation(evaluation.at_class("y", label, setting.weight), ">", 0)):
+            raise InputError(f"the weight must be positive, but for y = {label} it is not")
     return instance
 
 

@@ -35,8 +35,8 @@ from .analysis import ClassAnalysis
 from .answer import RISK, Answer
 from .instances import given_instance
 from .measures import Naming, naming_of
-from .numeric import least_risk
-from .properties import DECIDERS
+from .numeric import NumericRisk
+from .properties import DECIDERS, decided
 from .setting import POSTERIORS, PRIORS, K, Y
 
 
@@ -45,7 +45,7 @@ class ClassMinimizer(Displayable):
 
     def __init__(self, analysis: ClassAnalysis, symbols: Mapping[str, Any]) -> None:
         self._analysis, self._setting, self._symbols = analysis, analysis.setting, symbols
-        deciders = {name: partial(decide, analysis) for name, decide in DECIDERS.items()}
+        deciders = {name: partial(decided, analysis, name) for name in DECIDERS}
         self.properties: Mapping[str, Verdict] = Properties(analysis.session, deciders)
 
     @property
@@ -79,7 +79,10 @@ class ClassMinimizer(Displayable):
 
     @property
     def expr(self) -> Any:
-        """In sympy: F[j] if the minimiser has a closed form, and else the condition that minimisers meet."""
+        """In sympy: F[j] if the minimiser has a closed form, and else the condition that minimisers meet.
+
+        At a tie between classes there may be others. None if there is none, or not all were found.
+        """
         return self._sympy(self._expression)
 
     @property
@@ -99,10 +102,8 @@ class ClassMinimizer(Displayable):
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         with working(self._analysis.session):
-            return (
-                *(self._answer.steps() if self._answer else ()),
-                *([self._naming.step] if self._naming else ()),
-            )
+            steps = self._answer.steps() if self._answer else []
+            return (*steps, *([self._naming.step] if self._naming else ()))
 
     def at(self, **values: object) -> list[float]:
         """The scores of one minimiser, at lists for eta and any prior, and numbers for the parameters.
@@ -115,7 +116,7 @@ class ClassMinimizer(Displayable):
             instance = given_instance(self._setting, values)
             if answer := analysis.answer or analysis.for_size(instance.size):
                 return answer.at(instance)
-            return list(map(Estimate, least_risk(self._setting, instance).place))
+            return list(map(Estimate, NumericRisk(self._setting, instance.size).least(instance).place))
 
     def to_dict(self) -> dict[str, Any]:
         setting, least = self._setting, self._bayes_risk if self._analysis.answer else None
@@ -149,19 +150,18 @@ class ClassMinimizer(Displayable):
     def _cases(self) -> list[Case]:
         sized = self._setting.sized
         return [
-            Case(
-                sized(members),
-                kind,
-                [sized(p) if isinstance(p, Term) else p for p in words],
-                sized(condition),
+            case._replace(
+                minimizers=sized(case.minimizers),
+                words=[sized(each) if isinstance(each, Term) else each for each in case.words],
+                condition=sized(case.condition),
             )
-            for members, kind, words, condition in (self._answer.cases if self._answer else ())
+            for case in (self._answer.cases if self._answer else ())
         ]
 
     @property
     def _expression(self) -> Term | None:
         answer = self._analysis.answer
-        if answer is None or answer.kind == Kind.UNATTAINED:
+        if answer is None or answer.kind == Kind.UNATTAINED or not answer.are_all_known:
             return None
         if answer.kind == Kind.CLOSED and answer.scores:
             return self._setting.sized(answer.scores)
@@ -220,7 +220,7 @@ class ClassMinimizer(Displayable):
             yield Row("why", [self.reason])
         where = f", K = {answer.setting.size}" if answer and self.reason else ""
         yield from case_rows(f"minimiser{where}", self._cases)
-        if answer and len(answer.cases) > 1 and not answer.is_for_any_size:
+        if answer and answer.cases[0].condition != TRUE and not answer.is_for_any_size:
             yield Row("", ["on a border between cases there may be others"])
         if self._naming:
             yield Row(f"measure{where}", [self._naming.equation, ", where ", self._naming.meaning])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ...errors import InputError
 from ...kernel import Term, num, rewrite, substitute, var
@@ -11,35 +11,46 @@ from ...search.decision import new_session
 from ...search.instances import written_out
 from ...search.sampling import approximate
 from ..evaluation import Numbers
-from ..numeric_search import LowestPoint, in_floats, lowest_point
+from ..numeric_search import Height, LowestPoint, in_floats, lowest_point
 from .instances import Instance, inner_scores
 from .setting import SCORES, ClassSetting
 
 _MOST_CLASSES = 12
 
 
-def risk_function(setting: ClassSetting, instance: Instance) -> Callable[[Sequence[float]], float]:
-    session = new_session()
+class NumericRisk:
+    """For one number of classes. It is compiled once, and serves any instance of that size."""
 
-    def entry(node: Term) -> Term:
-        if node.op != "apply":
-            return node
-        label = min(max(int(str(approximate(session, node.args[0], {}))), 1), instance.size)
-        return var(f"F_{label}") if node.data == SCORES else instance.tables[node.data.name][label - 1]
+    def __init__(self, setting: ClassSetting, size: int) -> None:
+        if size > _MOST_CLASSES:
+            raise InputError(f"a numeric search takes up to {_MOST_CLASSES} classes, not {size}")
+        self._setting, session = setting, new_session()
 
-    risk = substitute(setting.program.objective, {"K": num(instance.size), **instance.numbers})
-    names = [f"F_{label}" for label in range(1, instance.size + 1)]
-    return in_floats(rewrite(written_out(session, risk, instance.size + 1), entry), names)
+        def entry(node: Term) -> Term:
+            if node.op != "apply":
+                return node
+            label = int(str(approximate(session, node.args[0], {})))
+            return var(f"{node.data.name}#{min(max(label, 1), size)}")
 
+        risk = written_out(session, substitute(setting.program.objective, {"K": num(size)}), size + 1)
+        self._parameters, labels = sorted(setting.parameters), range(1, size + 1)
+        entries = (f"{family.name}#{label}" for family in (SCORES, *setting.families) for label in labels)
+        self._function = in_floats(rewrite(risk, entry), [*entries, *self._parameters])
 
-def least_risk(setting: ClassSetting, instance: Instance) -> LowestPoint:
-    if instance.size > _MOST_CLASSES:
-        raise InputError(f"the minimum is undecided, and is estimated for up to {_MOST_CLASSES} classes only")
-    risk, numbers = risk_function(setting, instance), Numbers({"K": num(instance.size), **instance.numbers})
-    lower, upper = map(numbers.rounded, setting.bounds[:2])
+    def height(self, instance: Instance) -> Height:
+        """The risk as a function of the scores, which is infinite beyond their bounds."""
+        numbers = Numbers({"K": num(instance.size), **instance.numbers})
+        entries = (each for family in self._setting.families for each in instance.tables[family.name])
+        rest = list(map(numbers.rounded, (*entries, *map(var, self._parameters))))
+        lower, upper = map(numbers.rounded, self._setting.bounds[:2])
 
-    def height(scores: Sequence[float]) -> float:
-        return risk(scores) if lower <= min(scores) and max(scores) <= upper else math.inf
+        def height(scores: Sequence[float]) -> float:
+            is_within = lower <= min(scores) and max(scores) <= upper
+            return self._function([*scores, *rest]) if is_within else math.inf
 
-    start = list(map(numbers.rounded, inner_scores(setting, instance)))
-    return lowest_point(height, start, keeps_sum=setting.total is not None)
+        return height
+
+    def least(self, instance: Instance, *, is_rough: bool = False) -> LowestPoint:
+        start = list(map(Numbers({}).rounded, inner_scores(self._setting, instance)))
+        keeps_sum = self._setting.total is not None
+        return lowest_point(self.height(instance), start, keeps_sum=keeps_sum, is_rough=is_rough)

@@ -12,6 +12,8 @@ from itertools import islice, permutations
 from ...kernel import (
     FALSE,
     TRUE,
+    Exhausted,
+    NotShown,
     Point,
     Session,
     Status,
@@ -252,3 +254,12 @@ def strictly_proper(analysis: ClassAnalysis) -> Verdict:
 
 
 DECIDERS = {each.__name__: each for each in (calibrated, proper, strictly_proper, confirmation_measure)}
+
+
+def decided(analysis: ClassAnalysis, name: str) -> Verdict:
+    analysis.session.renew()
+    try:
+        return DECIDERS[name](analysis)
+    except (Exhausted, NotShown) as cause:
+        claim = Claim(_in_order(analysis.setting, _posterior), analysis.setting.premises())
+        return Explained(Judgement(claim), str(cause) or "no proof and no counterexample was found")

@@ -134,7 +134,12 @@ class Separable(Answer):
             words = [members, ", for any ", amount if gauge.is_shift else relation(amount, ">", 0)]
         if self._has_leader:
             words = [*words, ", where ", self._share, " is greatest at ", self._is_leader]
-        return Case(members, self.kind, [*words, *["; at a tie there may be others"] * self._has_ties])
+        return Case(
+            members,
+            self.kind,
+            [*words, *["; at a tie there may be others"] * self._has_ties],
+            is_whole=not self._has_ties,
+        )
 
     @property
     def _is_leader(self) -> Term:
@@ -276,6 +281,10 @@ class Separable(Answer):
         if self._optimum.level is not None:
             return self._allowed(evaluation, self._at_one_level(evaluation, each_class, self._optimum.level))
         return [self._by_itself(evaluation, plain) for plain in each_class]
+
+    @property
+    def needs_a_search(self) -> bool:
+        return any(each.level for part in self._optimum.parts for each in part.best)
 
     def _by_itself(self, evaluation: Evaluation, plain: Callable[[Term], Term]) -> float:
         for part in self._optimum.parts:

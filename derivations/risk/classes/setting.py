@@ -29,6 +29,7 @@ from ...kernel import (
     index_range,
     is_infinite,
     is_integer,
+    literal,
     negate,
     num,
     range_of,
@@ -167,6 +168,7 @@ def read_classes(
         *(each.term for each in readings),
         *(p for r in (reading, weighting, *readings) for p in r.premises),
     ]
+    size = _pinned(size, [part for each in stated for part in conjuncts(each)])
     loss_term, weight_term, *parts = (
         _in_general(each, size)
         for each in (reading.term, weighting.term, *(part for each in stated for part in conjuncts(each)))
@@ -185,6 +187,17 @@ def read_classes(
     doubts = ["the loss does not depend on the class y"] * ("y" not in loss_term.free)
     setting = replace(setting, warnings=(*hints(reading.term, weighting.term, *stated), *doubts))
     return _with_listed_weights(inside, setting) if len(weights) > 1 else setting
+
+
+def _pinned(size: int | None, assumptions: Sequence[Term]) -> int | None:
+    """An assumption such as K = 3 gives the number of classes."""
+    for each in assumptions:
+        values = [literal(side) for side in each.args if side != K] if each.op == "=" else []
+        if len(values) == 1 and values[0] is not None and values[0].q == 1:
+            if size not in (None, values[0]):
+                raise InputError(f"this loss assumes {to_text(each)}, so it cannot have {size} classes")
+            size = read_size(int(values[0].p))
+    return size
 
 
 def _by_class(values: Sequence[Term]) -> Term:
@@ -305,26 +318,59 @@ def _free_indices(term: Term) -> list[str]:
     return sorted(term.free & {name for place in places for name in place.free} - {"K", "y"})
 
 
-def _constrained(session: Session, setting: ClassSetting, parts: Sequence[Term]) -> ClassSetting:
-    """An assumption with a free index holds for every class."""
-    on_scores, others = [], []
+def _restates_the_setting(declaration: Term, size: int | None) -> bool:
+    name, *sizes = declaration.args
+    if declaration.data == "array":
+        return name.data in ("F", "eta", "prior") and sizes in ([K], [num(size or 0)])
+    if declaration.data == "random":
+        return declaration.free == {"y"}
+    return declaration.data == "constant" and "y" not in declaration.free
+
+
+def _for_any_class(session: Session, setting: ClassSetting, parts: Sequence[Term]) -> Iterator[Term]:
+    """The assumptions that say something new. A name that is a free index in one is a number in none."""
+    opened = []
     for part in parts:
+        if part.op == "declare":
+            if not _restates_the_setting(part, setting.size):
+                raise InputError(
+                    f"with classes, y is random and all else is a number; leave out {to_text(part)}"
+                )
+            continue
         ends = range_of(part)
         is_over_classes = ends and ends[0] == ONE and ends[1] in (K, num(setting.size or 0))
         for each in conjuncts(part.args[0].args[1]) if is_over_classes else [part]:
-            if each.op == "declare" or (each.op == "integer" and each.args[0].free <= {"y", "K", "j"}):
-                continue
-            _check_names(each, "condition", ())
-            if "y" in each.free:
-                raise InputError(
-                    f"y is any class, so it cannot be assumed that {to_text(each)}; write j for each"
-                )
-            if uses(each, SCORES):
-                on_scores.append(each)
-                continue
-            for name in _free_indices(each):
-                each = Index(name, ONE, K).every(each)
-            others.append(each)
+            is_bound = is_over_classes and part.data in each.free - set(_free_indices(each))
+            opened.append(Index(part.data, ONE, K).every(each) if is_bound else each)
+    indices = {name for each in opened for name in _free_indices(each)}
+    ranges = (each for name in (*indices, "y") for each in setting.is_a_class(var(name)))
+    known = context_of(session, (*_on_numbers(setting), *ranges))
+    for each in opened:
+        _check_names(each, "condition", ())
+        if "apply" not in each.ops and each.free <= {"y", "K", *indices} and known.shows(setting.sized(each)):
+            continue
+        if "y" in each.free:
+            raise InputError(
+                f"y is any class, so it cannot be assumed that {to_text(each)}; write j for each"
+            )
+        for name in sorted(each.free & indices - set(_free_indices(each))):
+            raise InputError(
+                f"{name} stands for every class, so {to_text(each)} cannot be assumed; "
+                "give a number another name"
+            )
+        yield each
+
+
+def _constrained(session: Session, setting: ClassSetting, parts: Sequence[Term]) -> ClassSetting:
+    """An assumption with a free index holds for every class."""
+    on_scores, others = [], []
+    for each in _for_any_class(session, setting, parts):
+        if uses(each, SCORES):
+            on_scores.append(each)
+            continue
+        for name in _free_indices(each):
+            each = Index(name, ONE, K).every(each)
+        others.append(each)
     setting = replace(setting, assumptions=tuple(dict.fromkeys(others)))
     known = _on_numbers(setting)
     if len(known) > 2:  # `judge` raises InputError for a contradiction

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import permutations
+from itertools import compress, permutations
 
 from ...errors import InputError
 from ...kernel import (
@@ -81,10 +81,20 @@ class WrittenOut(Answer):
             [no_worse(context, shares, row, other) for other in rows if other is not row] for row in rows
         )
         self._regions = list(map(self._fewest, comparisons))
-        self._steps = list(self._proof(self._tactics_for(shares, losses)))
-        self.kind = Kind.SET if self._is_free or not self._are_alone else Kind.CLOSED
+        tactics = self._tactics_for(shares, losses)
+        occurs = [not each or not search.context.assuming(*each).entails(FALSE) for each in self._regions]
+        self._points, self._values = (
+            list(compress(self._points, occurs)),
+            list(compress(self._values, occurs)),
+        )
+        self._regions = list(compress(self._regions, occurs))
+        try:
+            self._steps = list(self._proof(list(compress(tactics, occurs))))
+        except InputError:  # a region turned out to be empty after all
+            raise NotShown from None
+        self.kind = Kind.SET if self._is_free or not self.are_all_known else Kind.CLOSED
         self.cases = list(map(self._case, self._points, self._regions))
-        if len(self._points) == 1:
+        if self._regions == [[]]:
             self.scores = self._by_class(self._points[0])
 
     def _plain(self, term: Term) -> Term:
@@ -155,7 +165,7 @@ class WrittenOut(Answer):
         return Step(reason, self._indexed(shown), judgement, notes=notes)
 
     def _proof(self, tactics: Sequence[Tactic | None]) -> Iterator[Step]:
-        self._are_alone = True
+        self.are_all_known = True
         for point, value, region, tactic in zip(
             self._points, self._values, self._regions, tactics, strict=True
         ):
@@ -171,8 +181,8 @@ class WrittenOut(Answer):
             if not is_established(step):
                 raise NotShown
             yield step
-            self._are_alone = self._are_alone and self._is_alone(point, value, region, tactic)
-        if len(self._points) > 1:
+            self.are_all_known = self.are_all_known and self._is_alone(point, value, region, tactic)
+        if self._regions != [[]]:
             covered = any_of(*(all_of(*each) for each in self._regions))
             if not is_established(
                 step := self._step("No case is left out", covered, Claim(covered, self._known), None)
@@ -206,9 +216,11 @@ class WrittenOut(Answer):
         words: Phrase = [
             members,
             *only_if(self._is_free, ", for any ", amount),
-            *["; there may be others"] * (not self._are_alone),
+            *["; there may be others"] * (not self.are_all_known),
         ]
-        return Case(members, self.kind, words, self._indexed(all_of(*region)))
+        return Case(
+            members, self.kind, words, self._indexed(all_of(*region)), self.are_all_known and not region
+        )
 
     @property
     def premises(self) -> tuple[Term, ...]:
@@ -245,7 +257,7 @@ class WrittenOut(Answer):
 
     @property
     def is_one_orbit(self) -> bool:
-        return self.scores is not None and self._are_alone
+        return self.scores is not None and self.are_all_known
 
     def stays_below(self, first: Term, op: str, second: Term) -> Term:
         if self.scores is None or not self.is_one_orbit:
