@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..errors import InputError
-from ..kernel import PROBABILITY_OPS, SCOPES, Term, map_args, relation, substitute, subterms
+from ..kernel import PROBABILITY_OPS, SCOPES, Term, map_args, moment_parts, relation, substitute, subterms
 from ..notation import to_text
-from ..probability import event_atoms, outside_names
+from ..probability import bare_names, event_atoms, outside_names
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,14 @@ def _parameters(head: Term) -> frozenset[str]:
     return head.free if head.args else frozenset()
 
 
+def _varying_with(term: Term) -> frozenset[str]:
+    """The names that make it random if they are. E[Y|X] varies with X alone."""
+    if term.op in PROBABILITY_OPS:
+        return bare_names(moment_parts(term)[1])
+    inner = (_varying_with(arg) for arg in term.args if arg.ops & PROBABILITY_OPS)
+    return outside_names(term).union(*inner)
+
+
 class _Unfolding:
     def __init__(
         self, table: Mapping[str, tuple[Term, Term]], constants: frozenset[str] = frozenset()
@@ -164,4 +172,4 @@ class _Unfolding:
                     )
                 takes_a_variable = name[0].isupper() and name not in self.constants
                 if not (is_event or takes_a_variable or node.free <= arguments.keys()):
-                    self.held |= outside_names(arguments[name])
+                    self.held |= _varying_with(arguments[name]) - bare_names(moment_parts(node)[1])
