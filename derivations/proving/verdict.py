@@ -241,7 +241,7 @@ def findings(verdict: Verdict) -> list[Row]:
     rows = [Row("why", [sentence(verdict.reason)])]
     if verdict.values:
         left, right = map(sentence, verdict.values)
-        rows.append(Row("values", [left, " on the left, ", right, " on the right"]))
+        rows.append(Row("values", ["the left side is ", left, " and the right side is ", right]))
     return rows
 
 

@@ -131,6 +131,11 @@ class _PaperPrinter(LatexPrinter):
             return Printed(self.name(body.data.name) + "'" * order + self.bracket(self.text(term.args[1])))
         return super().print_diff(term)
 
+    def differentiated(self, symbol: str, body: Term) -> Printed:
+        if body.op == "var":
+            return Printed(symbol.replace("}{", f" {self.text(body)}}}{{", 1), Level.PRODUCT)
+        return super().differentiated(symbol, body)
+
     def print_and(self, term: Term) -> Printed:
         if all(map(_is_event, term.args)):
             return Printed(self.joined(r" \cap ", term.args), Level.AND)

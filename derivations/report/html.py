@@ -30,11 +30,11 @@ def _piece(piece: Piece) -> str:
     if isinstance(piece, str):
         return escape(piece)
     if isinstance(piece, Math):
-        return f"${html.escape(piece.latex)}$"
+        return f"${{{html.escape(piece.latex)}}}$"  # braces keep it on one line
     if isinstance(piece, Display):
         return f'<div style="{_WIDE}">$\\displaystyle {html.escape(piece.latex)}$</div>'
     if not isinstance(piece, Styled):
-        return " &#8718;"
+        return " &#9633;"
     inside = "".join(map(_piece, piece.parts))
     if piece.style == "status":
         return f'<b style="color:{_COLORS.get(inside, "inherit")}">{inside}</b>'

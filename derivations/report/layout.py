@@ -14,7 +14,7 @@ _MARKS = ",.:;"
 # A label that ends in one of these is the start of a sentence, or its continuation, and no caption.
 _CONTINUING = ("if", "at", "with", "provided", "since", "where")
 _OPENING = ("assume", "for", "is", "elsewhere")
-_IN_PROSE = {"why": "", "values": "The values are ", "read as": "Here "}  # what opens a sentence, for a label
+_IN_PROSE = {"why": "", "values": "", "read as": "Here "}  # what opens a sentence, for a label
 _BEFORE_A_FORMULA = ("is", "has", "gives", "that", "then")  # a reason that ends in one needs no colon
 _MOST_IN_A_DISPLAY = 8  # a page cannot end within a display
 
@@ -238,7 +238,7 @@ def _drafts(page: Page) -> Iterator[_Draft]:
 
 
 def _with_box(latex: str) -> str:
-    return rf"{latex} \qquad \blacksquare"
+    return rf"{latex} \qquad \square"
 
 
 def paragraphs(page: Page, with_box: Callable[[str], str] = _with_box) -> list[Paragraph]:

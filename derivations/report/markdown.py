@@ -24,11 +24,11 @@ def _piece(piece: Piece) -> str:
     if isinstance(piece, str):
         return escape(piece)
     if isinstance(piece, Math):
-        return f"${piece.latex}$"
+        return f"${{{piece.latex}}}$"  # braces keep it on one line
     if isinstance(piece, Display):
         return f"\n\n$$\n{' '.join(piece.latex.split())}\n$$\n\n"
     if not isinstance(piece, Styled):
-        return " ∎"
+        return " □"
     tag = "i" if piece.style == "label" else "b"  # stars would depend on the characters beside them
     return f"<{tag}>{''.join(map(_piece, piece.parts))}</{tag}>"
 

@@ -108,9 +108,18 @@ def branches_of(context: Context, solution: Solution, pivot: str | None) -> list
             )
             found.append((Branch(TRUE, best, members, (place,), is_thin), [conditions]))
     if len(found) == 1:
-        return [found[0][0]]
+        return [_restyled(context, found[0][0], solution.name)]
     branches = [replace(branch, condition=union(context, regions)) for branch, regions in found]
+    branches = [_restyled(context, each, solution.name) for each in branches]
     return sorted(branches, key=lambda each: _position(context.assuming(each.condition), pivot))
+
+
+def _restyled(context: Context, branch: Branch, name: str) -> Branch:
+    """A minus sign in front of the minimiser may have suited only the first of the parts that were joined."""
+    if len(branch.places) == 1 or branch.kind != Kind.CLOSED or branch.best[0].span.lower.op != "neg":
+        return branch
+    best = tuple(_tidied(context.assuming(branch.condition), each) for each in branch.best)
+    return replace(branch, best=best, members=any_of(*(each.members(name) for each in best if not each.side)))
 
 
 def _equations(part: Part) -> list[Term]:

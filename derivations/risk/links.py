@@ -28,7 +28,7 @@ from ..kernel import (
     substitute,
     var,
 )
-from ..kernel.rules import Undetermined
+from ..kernel.rules import Context, Undetermined
 from ..proving.steps import Step, is_established
 from ..report.page import Row
 from ..search.decision import prover_of
@@ -37,7 +37,7 @@ from ..search.tidy import tidy
 from .analysis import Analysis
 from .branches import Kind, piecewise
 from .explanation import Legend, checked, infimum_step
-from .setting import ETA, F, is_a_probability
+from .setting import ETA, PRIOR, F, is_a_probability
 
 _ENTROPY = -(ETA * log(ETA)) - (1 - ETA) * log(1 - ETA)
 
@@ -142,4 +142,16 @@ def _stationary_posteriors(analysis: Analysis) -> Iterator[tuple[Term, Span]]:
         link = negative / (negative - positive)
         samples = prover_of(session).samples(inside, link)
         if any(truth(session, all_of(*is_a_probability(link)), values) for values in samples):
-            yield tidy(inside, link), span
+            yield _by_class(inside, tidy(inside, link)), span
+
+
+def _by_class(context: Context, link: Term) -> Term:
+    """With a denominator of the form prior*a + (1 - prior)*b, as in Bayes' rule, if it has that form."""
+    if link.op != "div" or link.args[1].op != "add" or "prior" not in link.args[1].free:
+        return link
+    top, bottom = link.args
+    first, second = (tidy(context, substitute(bottom, {"prior": end})) for end in (ONE, ZERO))
+    if ONE in (first, second) or ZERO in (first, second) or "neg" in (first.op, second.op):
+        return link
+    mixture = PRIOR * first + (1 - PRIOR) * second
+    return top / mixture if context.shows(relation(mixture, "=", bottom)) else link

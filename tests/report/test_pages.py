@@ -104,6 +104,7 @@ def test_what_steps_share_is_said_once():
         ("c - (-a/b) = 0", r"c - \left(-\frac{a}{b}\right) = 0"),
         ("(-a/b)**2 = c", r"\left(-\frac{a}{b}\right)^{2} = c"),
         ("(-a + b)/c = 0", r"\frac{-a + b}{c} = 0"),
+        ("diff(x, x) = 1", r"\frac{d x}{dx} = 1"),
         ("P(y=1 & x) > 0", r"P(y = 1, x) > 0"),
         ("P(H & ~E) > 0", r"P(H \cap \neg E) > 0"),
     ],
@@ -116,6 +117,13 @@ def test_a_derivative_keeps_the_weights_of_the_risk_in_front():
     slope = r"R'(F) = -\frac{\eta}{\pi_{+}} \exp(-F) + \frac{1 - \eta}{1 - \pi_{+}} \exp(F)"
     assert slope in dv.minimize("exponential", "balanced").to_latex()
     assert "1*" not in " ".join(each.formula for each in dv.minimize("(2 + y)*(y - F)**2").steps)
+
+
+def test_a_minimiser_and_its_link_are_written_as_a_person_would():
+    found = dv.minimize("sqrt(1 + F**2) - y*F", "balanced").to_dict()
+    assert found["expr"].startswith("(eta - prior)/")
+    link = "prior*(F + 1)/(prior*(F + 1) + (1 - prior)*(1 - F))"
+    assert dv.minimize("squared", "balanced").to_dict()["inverse_link"] == link
 
 
 def test_a_property_that_fails_is_denied_in_words():
