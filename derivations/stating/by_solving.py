@@ -31,7 +31,7 @@ from ..kernel.rules import Context, Solution, restated, substituted
 from ..proving.steps import Step, is_established
 from ..report.page import Prose, in_words
 from ..risk.branches import Branch, Kind, branches_of, whole_set
-from ..risk.explanation import derivative_steps, minimum_steps, stationary_steps
+from ..risk.explanation import derivative_steps, minimum_steps, name_first, stationary_steps
 from ..risk.task import Task, defined_range, solve
 from ..search.tidy import tidy
 from .inquiry import Inquiry
@@ -110,7 +110,7 @@ class Solved:
         likelihoods = self._by_bayes_rule()
         self._add(*slopes, *stationary_steps(session, task, branches))
         self._add(*minimum_steps(session, task, solution, branches, regions))
-        members = lettering.spelled_out(whole_set(branches))
+        members = name_first(lettering.spelled_out(whole_set(branches)), self._name)
         reason = "Put back what the letters stand for" if lettering.letters else "Join the cases"
         is_routine = not lettering.letters and len(branches) == 1
         if not is_routine or (task.objective, task.assumptions) != (self._risk, self._inquiry.given):

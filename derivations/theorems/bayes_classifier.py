@@ -14,9 +14,6 @@ def chain(count: int) -> Iterator[Line]:
     lines = {
         "the loss counts the other classes": [f"{risks[l]} = {others[l]}" for l in classes],
         "the posteriors sum to 1": [f"{others[l]} = 1 - P(y={l}|x)" for l in classes],
-        "the least risk is at the greatest posterior": [
-            f"(1 - {p} <= 1 - {q} <=> {p} >= {q})" for p in posteriors for q in posteriors if p != q
-        ],
         "the Bayes risk": [
             f"min({', '.join(f'1 - {p}' for p in posteriors)}) = 1 - max({', '.join(posteriors)})"
         ],
@@ -27,5 +24,8 @@ def chain(count: int) -> Iterator[Line]:
 
 theorem = Theorem(
     "The Bayes classifier and its risk, for 2 to 6 classes",
-    steps=[line for count in range(2, 7) for line in chain(count)],
+    steps=[
+        Line("1 - p <= 1 - q <=> p >= q", "Of any two posteriors, the greater has the smaller risk"),
+        *(line for count in range(2, 7) for line in chain(count)),
+    ],
 )

@@ -4,7 +4,7 @@ from ..stating.theorem import Line, Theorem
 from .gaussian_boundary import DENSITY
 
 theorem = Theorem(
-    "Two Gaussians: the Bayes error is Phi(-|mu_1 - mu_2|/(2 sigma))",
+    "Two Gaussians: the Bayes error is a tail of the normal distribution",
     assume="sigma > 0",
     where=DENSITY,
     steps=[

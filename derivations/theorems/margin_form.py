@@ -1,9 +1,10 @@
 """The slides write the 0-1 loss of a score f as 1{yf < 0}, which charges nothing for f = 0."""
 
+from ..report.page import sentence
 from ..stating.theorem import Line, Misprint, Theorem
 
 theorem = Theorem(
-    "The slides' margin form is minimised by f = 0 alone",
+    sentence("The slides' margin form is minimised by f = 0 alone"),
     risk="eta*L(1, f) + (1 - eta)*L(-1, f)",
     minimizer=0,
     variable="f",

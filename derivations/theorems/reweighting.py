@@ -19,7 +19,7 @@ theorem = Theorem(
         ),
         Line(
             "u*e*L(1, F) + v*(1 - e)*L(-1, F) = (u*e + v*(1 - e))*R(u*e/(u*e + v*(1 - e)), F)",
-            "Any positive weights u and v act likewise",
+            "Any positive weights act likewise",
             assume=["u > 0", "v > 0", "0 < e < 1"],
         ),
     ],

@@ -2,13 +2,14 @@
 
 from sympy import exp
 
+from ..report.page import sentence
 from ..stating.theorem import Line, Misprint, Theorem
 from ..symbols import F, P, l, x
 
 risk = P(y=1, given=x) / P(y=1) * exp(-F) + P(y=-1, given=x) / P(y=-1) * exp(F)
 
 theorem = Theorem(
-    "Weighted exponential loss gives l/2",
+    sentence("Weighted exponential loss gives l/2"),
     risk=risk,
     minimizer=l / 2,
     where={"L(k, F)": "exp(-k*F)", "l": l},

@@ -2,6 +2,7 @@
 
 from sympy import exp, log
 
+from ..report.page import sentence
 from ..stating.theorem import Line, Theorem
 from ..symbols import F, P, l, x
 
@@ -9,7 +10,7 @@ risk = P(y=1, given=x) / P(y=1) * log(1 + exp(-2 * F)) + P(y=-1, given=x) / P(y=
 ODDS_RATIO = "P(y=1|x)*P(y=-1)/(P(y=-1|x)*P(y=1))"
 
 theorem = Theorem(
-    "Weighted binomial log-likelihood loss gives l/2",
+    sentence("Weighted binomial log-likelihood loss gives l/2"),
     risk=risk,
     minimizer=l / 2,
     where={"L(k, F)": "log(1 + exp(-2*k*F))", "l": l},

@@ -1,5 +1,6 @@
 """Theorem 4 of the paper. Its proof labels the derivative with the loss of Theorem 3."""
 
+from ..report.page import sentence
 from ..stating.theorem import Line, Misprint, Theorem
 from ..symbols import F, P, f, x
 from . import theorem_3
@@ -7,7 +8,7 @@ from . import theorem_3
 risk = P(y=1, given=x) / P(y=1) * (1 - F) ** 2 + P(y=-1, given=x) / P(y=-1) * (-1 - F) ** 2
 
 theorem = Theorem(
-    "Weighted squared loss gives f",
+    sentence("Weighted squared loss gives f"),
     risk="R_sqr(F)",
     minimizer=f,
     where={"L(k, F)": "(k - F)**2", "f": f, "R_sqr(F)": risk, "R_log(F)": theorem_3.risk},

@@ -6,7 +6,7 @@ Input i has the probability q[i] and the prediction f[i]; p[i, k] is its joint p
 from ..stating.theorem import Line, Theorem
 
 theorem = Theorem(
-    "The risk by total expectation, for n inputs and g classes",
+    "The risk by total expectation, for any number of inputs and classes",
     assume=["n in Integers", "n >= 1", "q[i] > 0"],
     steps=[
         Line(
@@ -18,11 +18,11 @@ theorem = Theorem(
         Line(
             "Sum(L(1, f[i])*p[i, 1] + L(0, f[i])*(q[i] - p[i, 1]), (i, 1, n))"
             " = Sum(q[i]*(L(1, f[i])*(p[i, 1]/q[i]) + L(0, f[i])*(1 - p[i, 1]/q[i])), (i, 1, n))",
-            "Two classes, whose posteriors are eta and 1 - eta",
+            "Two classes, whose posteriors add up to 1",
         ),
         Line(
             "L(1, s)*P(y=1 & x) + L(0, s)*P(y=0 & x) = P(x)*(L(1, s)*P(y=1|x) + L(0, s)*(1 - P(y=1|x)))",
-            "The same at one point, where P(x) may be a density",
+            "The same at one point, whose probability may be a density",
             assume=["y in {0, 1}", "P(x) > 0"],
         ),
     ],
