@@ -36,7 +36,7 @@ from ..search.decision import new_session
 from ..search.sampling import approximate, truth
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from ..support.name_lookup import find
-from .catalog import look_up as look_up
+from .catalog import look_up
 from .lifetime import working
 from .task import Task, about, defined_range, split_domain
 

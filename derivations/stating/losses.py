@@ -15,6 +15,7 @@ from ..kernel import (
     add,
     conjuncts,
     literal,
+    log,
     moment_parts,
     num,
     possible_signs,
@@ -25,7 +26,7 @@ from ..kernel import (
     var,
 )
 from ..kernel.rules import NIL
-from ..notation import read_expression, read_formula, to_text
+from ..notation import read_formula, to_text
 from ..probability import outside_names
 from ..probability.labels import listed_values
 from ..risk.setting import POSTERIOR, PRIOR_OF_1, label_warnings
@@ -35,10 +36,6 @@ from ..search.sampling import approximate
 X, Y = var("x"), var("y")
 _UNCERTAIN = read_formula("0 < P(y=1|x) < 1").term
 NAMED_PROBABILITIES = ((var("eta"), POSTERIOR), (var("prior"), PRIOR_OF_1))
-NAMED_MEASURES = (
-    (var("l"), read_expression("log(P(x|y=1)/P(x|y=-1))").term),
-    (var("f"), read_expression("(P(x|y=1) - P(x|y=-1))/(P(x|y=1) + P(x|y=-1))").term),
-)
 
 
 def _nodes(terms: Iterable[Term]) -> list[Term]:
@@ -94,6 +91,13 @@ class Outcomes(NamedTuple):
             body = loss if weight == ONE else weight * loss
             return Term("expect", (body, self.given) if self.given != TRUE else (body,))
         return add(*(self._share(weight, label) * _for_class(loss, label) for label in self.labels))
+
+    def named_measures(self) -> tuple[tuple[Term, Term], ...]:
+        """The paper's l and f, if there are two labels."""
+        if not _is_binary(self.labels):
+            return ()
+        first, second = (Term("prob", (X, relation(Y, "=", label))) for label in self.labels)
+        return (var("l"), log(first / second)), (var("f"), (first - second) / (first + second))
 
     def _share(self, weight: Term, label: Term) -> Term:
         posterior, weight = Term("prob", (relation(Y, "=", label), self.given)), _for_class(weight, label)

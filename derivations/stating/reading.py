@@ -13,10 +13,11 @@ from ..errors import InputError
 from ..kernel import Head, Term, all_of, apply, fresh_name
 from ..notation import Context, Reader, Reading, to_text
 from ..proving.claims import as_list, read_assumptions
-from ..risk.setting import look_up, read_weight
+from ..risk.catalog import LOSSES, OUTCOME_LOSSES, look_up
+from ..risk.setting import read_weight
 from .inquiry import filled_sums
 from .lines import Line, Misprint, ReadLine, Scope
-from .losses import NAMED_MEASURES, NAMED_PROBABILITIES, Y, label_assumptions, outcomes_of
+from .losses import NAMED_PROBABILITIES, Y, label_assumptions, outcomes_of
 from .statement import Statement, chosen
 from .unknowns import Unknowns
 
@@ -103,7 +104,7 @@ class Text:
         source = self._arguments[subject]
         with _blaming(subject):
             if subject == "loss":
-                source, *needs = look_up(source)
+                source, *needs = look_up(source, OUTCOME_LOSSES if self._arguments["outcome"] else LOSSES)
                 self._assumed = [*needs, *self._assumed]
                 names = Context(variables=frozenset(("y", "F", "prior")))
                 objective = self._kept(self._reader.expression(source, context=names))
@@ -160,11 +161,7 @@ class Text:
         )
         used = set().union(*map(Definitions.names_in, terms))
         self._define(NAMED_PROBABILITIES, used, statement)
-        self._define(
-            NAMED_MEASURES,
-            statement.strangers(*self.assumptions, weight, *self.definitions.equations),
-            statement,
-        )
+        strangers = statement.strangers(*self.assumptions, weight, *self.definitions.equations)
         expand, heads = self.definitions.expand, statement.unknowns.heads
         loss = expand(statement.objective)
         outcomes = outcomes_of(
@@ -176,6 +173,7 @@ class Text:
             self._arguments["outcome"],
         )
         self.assumptions = tuple(dict.fromkeys((*outcomes.assumptions, *self.assumptions)))
+        self._define(outcomes.named_measures(), strangers, statement)
         if outcomes.labels:
             written = all_of(*(term for line in self.lines for term in (line.formula, *line.own)))
             self._define(NAMED_PROBABILITIES, written.free, statement)

@@ -189,6 +189,8 @@ def test_a_result_that_is_not_stated_is_found_and_shown(arguments, result):
         ({"loss": "exp(-y*F)", "steps": "R(F) = eta*exp(-F) + (1 - eta)*exp(F)"}, "proved"),
         ({"loss": "exp(-y*F)", "weight": "balanced", "minimizer": "l/2"}, "proved"),
         ({"loss": "exp(-y*F)", "weight": "balanced", "minimizer": "f"}, "refuted"),
+        ({"loss": "(y - F)**2", "labels": (0, 1), "weight": "balanced", "minimizer": "(1 + f)/2"}, "proved"),
+        ({"loss": "poisson", "outcome": "real", "minimizer": "log(E[y])"}, "proved"),
         ({"objective": "-F**2", "maximizer": 0, "steps": "R(F) <= 0"}, "undecided"),
         ({"loss": "(y - F)**2", "outcome": "real", "steps": "R(y) = 0"}, "undecided"),
         ({"risk": "P(y != F)", "minimizer": "y", "unique": False}, "undecided"),
