@@ -117,6 +117,7 @@ def test_what_is_typeset_is_read(typeset, text, formulas):
         (r"\ifboolexpr{bool{t}}{$x$}{$y$} $a$", "a", "cannot be settled"),
         (r"\begin{myeq} 2 + 2 = 5 \end{myeq} $a$", "a", "looks like a formula"),
         (r"\be \frac{mass}{volume} = density \ee $a$", "a", "looks like a formula"),
+        (r"\def\note#1{#1} \note{So \be x^2 = 1 \ee} $a$", "a", "looks like a formula"),
         (r"\be (x+1)^2 = 1 \ee $a$", "a", "looks like a formula"),
         (r"\ifdefined\answers $x$ \else $a$ \fi", "a", "no file defines"),
         (r"\[ x \section{B} \[a\]", "a", r"no \] closes"),

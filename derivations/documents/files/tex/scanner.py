@@ -98,7 +98,7 @@ class Scanner:
         stream, floor = self.stream, len(self.stream.frames)
         while True:
             try:
-                self._read_words()
+                self._say(stream.words())
                 if (token := self.expander.next(floor)) is None:
                     break
                 self._take_in(token)
@@ -107,13 +107,6 @@ class Scanner:
                 self.expander.abandon(runaway.call)
         self._flush()
         stream.close()
-
-    def _read_words(self) -> None:
-        frame = self.stream.frames[-1]
-        start, words = frame.at, self.stream.words()
-        if (at := words.find("^")) >= 0:
-            self._note_stray(Token("^", frame.source, start + at, start + at + 1))
-        self._say(words)
 
     def _take_in(self, token: Token) -> None:
         stream, text = self.stream, token.text
@@ -124,6 +117,8 @@ class Scanner:
             _ = stream.skip_literal() or stream.take()
         elif text[0] not in "\\$":
             self._say(text)
+            if text == "^":
+                self._note_stray(token)
         elif text in (r"\foreach", r"\@for") and not self.scopes.hidden:
             unroll(self.expander, token)
         elif text in known.CODE_MARKERS | known.CODE_UNMARKERS:

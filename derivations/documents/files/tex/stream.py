@@ -27,7 +27,8 @@ _LITERAL_ARGUMENT = re.compile(
     re.VERBOSE,
 )
 _DIRECTIVE = re.compile(r"[\s%]*derivations?\s*:")
-_WORDS = re.compile(r"[^\\$%{}~]+")
+_SPECIAL = "\\$%{}~^"
+_WORDS = re.compile(f"[^{re.escape(_SPECIAL)}]+")
 LITERAL = r"\verb*"  # no token of a text is spelt so
 
 
@@ -95,8 +96,12 @@ class Stream:
     def words(self) -> str:
         """The plain text that comes next, if any. This is much quicker than its tokens."""
         frame = self.frames[-1]
-        match = None if frame.waiting else _WORDS.match(frame.source.text, frame.at, frame.end)
-        words = match[0] if match else ""
+        if waiting := frame.waiting:
+            stops, taken = {*_SPECIAL, *self.code_marks}, []
+            while waiting and waiting[-1].text[0] not in stops:
+                taken.append(waiting.pop().text)
+            return "".join(taken)
+        words = match[0] if (match := _WORDS.match(frame.source.text, frame.at, frame.end)) else ""
         for mark in self.code_marks:
             words = words.partition(mark)[0]
         frame.at += len(words)
