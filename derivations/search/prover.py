@@ -39,7 +39,7 @@ from .sampling import truth
 from .searcher import DRAWS, FIRST_DRAWS, Attempt, Searcher
 from .slope_tactics import interval_attempts, slope_attempts
 from .sum_tactics import fold_attempts, range_splits
-from .summed_premises import summed_attempts, vanishing_attempts
+from .summed_premises import summed_attempts, tower_attempts, vanishing_attempts
 from .tail_bounds import tail_attempts
 
 
@@ -88,6 +88,7 @@ class Prover(Searcher):
             )
         if depth and goal.op in RELATIONS:
             yield from tail_attempts(self, context, goal)
+            yield from tower_attempts(self, context, goal, depth)
             yield from multiplier_attempts(self, context, goal, depth)
             yield from vanishing_attempts(self, context, goal)
             yield from range_splits(self, context, goal)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import combinations, islice, product
 
 from ..kernel import (
     ONE,
+    RELATIONS,
     Fact,
     NotShown,
     Term,
@@ -42,6 +44,33 @@ def summed_attempts(prover: Searcher, context: Context, goal: Term, depth: int) 
         yield partial(rules.rearranged, context, goal, partial(_with_index_picked, prover, depth - 1))
 
 
+def tower_attempts(prover: Searcher, context: Context, goal: Term, depth: int) -> Iterator[Attempt]:
+    """An inner sum that is known at each index, as E[eps|X] = 0 has it, is known under any outer weights."""
+    inside, lemmas = context.where_defined(goal), list[Term]()
+    equations = (each for each in inside.premises if range_of(each) and _conclusion(each).op == "=")
+    if depth > 1 and (known := [each for each in equations if "sum" in _conclusion(each).ops]):
+        with suppress(NotShown):
+            lemmas = [
+                each for each in dict.fromkeys(_weighted(inside, goal, known)) if each not in inside.premises
+            ]
+    if lemmas:
+        yield partial(rules.using, context, goal, lemmas, partial(_each_term, prover), prover.at(depth - 1))
+
+
+def _weighted(context: Context, goal: Term, known: list[Term]) -> Iterator[Term]:
+    """Each known equation, summed under the weights that its inner sum has in the goal or in a premise."""
+    name = context.fresh("k", goal)
+    stated = (each for each in (goal, *context.premises) if each.op in RELATIONS and "sum" in each.ops)
+    gaps = (context.simplify(each.args[0] - each.args[1]) for each in stated)
+    for universal, fold in product(known, (fold for gap in gaps for fold in outermost(gap))):
+        if range_of(universal) == fold.args[1:] and "sum" in fold.args[0].ops:
+            sides = substitute(_conclusion(universal), {universal.data: var(name)}).args
+            mean, value = sorted(sides, key=lambda side: "sum" not in side.ops)
+            weight = context.simplify(substitute(fold.args[0], {fold.data: var(name)}) / mean)
+            if "sum" not in weight.ops:
+                yield relation(bind("sum", name, weight * (mean - value), *fold.args[1:]), "=", 0)
+
+
 def vanishing_attempts(prover: Searcher, context: Context, goal: Term) -> Iterator[Attempt]:
     """An equation holds at each index if its gaps, squared or of one sign, have a weighted sum of 0."""
     if goal.op != "=" or "apply" not in goal.ops:
@@ -61,14 +90,8 @@ def vanishing_attempts(prover: Searcher, context: Context, goal: Term) -> Iterat
             ]
             each = substitute(gap, {index: var(name)})
             for weight, size in product((*weights[:2], ONE), (each**2, each, -each)):
-                yield partial(
-                    _by_vanishing,
-                    prover,
-                    context,
-                    goal,
-                    bind("sum", name, weight * size, lower, upper),
-                    index,
-                )
+                fold = bind("sum", name, weight * size, lower, upper)
+                yield partial(_by_vanishing, prover, context, goal, fold, index)
 
 
 def _by_vanishing(prover: Searcher, context: Context, goal: Term, fold: Term, index: str) -> Fact:

@@ -12,6 +12,8 @@ from kernel.scene import each, verdict
     E[P(Y=1|X)] = P(Y=1)
     E[X] = E[X|A]*P(A) + E[X|~A]*P(~A)
     E[eps*X] = 0; E[eps|X] = 0
+    Var(Y) = Var(g(X)) + E[eps**2]; Y = g(X) + eps; E[eps|X] = 0
+    E[(Y - f(X))**2] = E[(g(X) - f(X))**2] + s**2; Y = g(X) + eps; E[eps|X] = 0; Var(eps|X) = s**2
     E[(Y - g(X))**2] >= E[(Y - E[Y|X])**2]
     E[X|Y] = E[X]; independent(X, Y)
     Var(X + Y) = Var(X) + Var(Y); independent(X, Y)
@@ -46,6 +48,7 @@ def test_law_is_proved(case):
     E[E[X|Y]] = E[Y]
     E[X|Y] = E[X]
     E[X|Y] = X
+    Var(Y) = Var(X) + E[eps**2]; Y = X + eps; E[eps] = 0
     E[X|Y] = E[X|Y, Z]
     Var(X) = E[Var(X|Y)]
     Var(X - Y) = Var(X) - Var(Y); independent(X, Y)
