@@ -59,7 +59,13 @@ class Model:
 
     def as_written(self, condition: Term) -> Term | None:
         """A condition on the model in the user's names; None if it is only about the model, and true."""
-        return rewrite(condition, _without_zeros)
+        return rewrite(rewrite(condition, _without_zeros), _without_guard)
+
+
+def _without_guard(node: Term) -> Term:
+    """An entry of a declared array is guarded by its range, which is a condition of its own."""
+    is_guarded = node.op == "cases" and len(node.args) == 2 and node.args[0].op == "apply"
+    return node.args[0] if is_guarded else node
 
 
 def _without_zeros(node: Term) -> Term:

@@ -45,3 +45,7 @@ def test_the_entries_of_a_declared_vector_are_those_of_its_range():
 def test_a_shape_that_does_not_fit_is_bad_input(case):
     with pytest.raises(dv.InputError, match="shape"):
         verdict(case)
+
+
+def test_a_condition_shows_an_entry_without_its_guard():
+    assert verdict("x[i]/x[i] = 1; x in Vectors(n)").provided[-1] == "x[i] != 0"
