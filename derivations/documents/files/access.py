@@ -16,7 +16,7 @@ MAX_BYTES_WITH_IMAGES = 100_000_000
 MAX_DOCUMENT_CHARACTERS = 50_000_000
 MAX_INPUTS = 20_000
 
-IMAGE = re.compile(r"data:[\w/+.-]{1,80};base64,[\w+/=]+", re.ASCII)
+IMAGE = re.compile(r"data:[\w/+.;=-]{1,120};base64,[\w+/=]+(?:\n[\w+/=]{60,})*+", re.ASCII)
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _FOLDERS_ABOVE = 6
 

@@ -182,9 +182,10 @@ def test_a_header_that_is_not_yaml_costs_a_warning(typeset):
     assert "not valid YAML" in warning
 
 
-def test_a_pasted_image_is_skipped_with_a_warning(typeset):
-    image = f"![](data:image/png;base64,{'A' * MAX_FILE_BYTES})"
-    found = typeset(notebook(("markdown", f"$a$\n{image} $b$")), "a.ipynb")
+@pytest.mark.parametrize(("kind", "line_end"), [("png", ""), ("svg+xml;charset=utf-8", "\n")])
+def test_a_pasted_image_is_skipped_with_a_warning(typeset, kind, line_end):
+    image = f"![](data:image/{kind};base64,{('A' * 100 + line_end) * (MAX_FILE_BYTES // 100)})"
+    found = typeset(notebook(("markdown", f"$a$\n{image} $b$\n```\n$x$\n```")), "a.ipynb")
     assert found == ("a b", ["a.ipynb:cell 1:2: skipped a pasted image"])
 
 

@@ -116,9 +116,8 @@ class _Page:
     def scan(self, *, has_code: bool) -> None:
         front = FRONT_MATTER.match(self.text)
         at, self.has_code = front.end() if front else 0, has_code
-        found = regions(
-            self.source, IMAGE.sub("", self.text[at:]), self.source.line_of(at), runs_code=self.is_pandoc
-        )
+        without_images = IMAGE.sub(lambda image: "\n" * image[0].count("\n"), self.text[at:])
+        found = regions(self.source, without_images, self.source.line_of(at), runs_code=self.is_pandoc)
         for region in [*(found if has_code else ()), Region(len(self.text), len(self.text))]:
             at = self._running_text(at, region.start)
             if at > region.start:  # it only looked like a block, being inside a formula or a comment
