@@ -111,7 +111,7 @@ def _symbols(term: Term) -> list[Term]:
 
 
 def _edits_within(term: Term, symbols: list[Term], place: str, parent: str = "") -> Iterator[Edit]:
-    for rank, new in _variants(term, symbols, parent):
+    for rank, new in variants(term, symbols, parent):
         yield Edit(rank, term, new, place, new)
     for position, arg in enumerate(() if term.op == "prob" else term.args):
         if (position and term.op in ("diff", "antiderivative")) or (term.op == "limit" and position == 2):
@@ -119,7 +119,7 @@ def _edits_within(term: Term, symbols: list[Term], place: str, parent: str = "")
         inner = _edits_within(arg, symbols, _PLACES.get((term.op, position), place), term.op)
         for edit in _bound_edits(arg, symbols) if position and term.op in ("sum", "product") else inner:
             changed = term.with_args((*term.args[:position], edit.result, *term.args[position + 1 :]))
-            if (neat := _neat(changed, position)) is None:
+            if (neat := neatened(changed, position)) is None:
                 continue
             # A number or a sign by itself does not tell a reader where the edit is.
             is_bare = edit.result == edit.new and (edit.rank == SIGN or literal(edit.old) is not None)
@@ -140,7 +140,7 @@ def _bound_edits(bound: Term, symbols: list[Term]) -> Iterator[Edit]:
     return (Edit(rank, bound, new, "", new) for rank, new in found)
 
 
-def _neat(term: Term, position: int) -> Term | None:
+def neatened(term: Term, position: int) -> Term | None:
     """As an author would write it, after an edit of this operand. None if it makes the whole trivial."""
     op, args, new = term.op, term.args, term.args[position]
     others = (*args[:position], *args[position + 1 :])
@@ -182,7 +182,8 @@ def _over(top: Term, bottom: Term) -> Term:
     return top if bottom == ONE else top / bottom
 
 
-def _variants(term: Term, symbols: list[Term], parent: str) -> Iterator[tuple[int, Term]]:
+def variants(term: Term, symbols: list[Term], parent: str) -> Iterator[tuple[int, Term]]:
+    """What may have been meant in the place of one node, under a node with the op `parent`."""
     op, args = term.op, term.args
     if op == "prob":
         yield from ((EVENT, new) for new in _other_events(term))

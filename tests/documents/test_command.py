@@ -33,7 +33,7 @@ def test_a_slip_is_shown_with_its_place_carets_values_and_repair(run, write):
 
 @pytest.mark.parametrize(
     ("text", "lenient", "strict"),
-    [(TRUE, 0, 0), (FALSE, 1, 1), (OPEN, 0, 3), (r"$$A^\top = B$$", 0, 3), (r"$$\sqrt{a^2} = a$$", 0, 3)],
+    [(TRUE, 0, 0), (FALSE, 1, 1), (OPEN, 0, 3), (r"$$\oint = 1$$", 0, 3), (r"$$\sqrt{a^2} = a$$", 0, 3)],
 )
 def test_exit_statuses(run, write, text, lenient, strict):
     write(text)

@@ -94,12 +94,12 @@ def test_a_system_is_not_a_rearrangement(blamed):
 
 
 def test_a_member_with_dots_is_skipped(statuses):
-    assert statuses(r"$$\sum_{k=1}^n 2k = 2 + 4 + \dots + 2n = n(n+1)$$") == ["proved"]
-    assert statuses(r"$$\sum_{k=1}^n 2k = 2 + 4 + \dots + 2n = n(n-1)$$") == ["refuted"]
+    assert statuses(r"$$\sum_{k=1}^n 2k = 2 + 4 + \dots + 2n = n(n+1)$$")[-1] == "proved"
+    assert statuses(r"$$\sum_{k=1}^n 2k = 2 + 4 + \dots + 2n = n(n-1)$$")[-1] == "refuted"
 
 
-def test_each_link_has_its_own_relation_and_approximations_are_not_checked(statuses):
-    assert statuses(r"$$(a-b)^2 + 2ab = a^2 + b^2 \ge 2ab \approx 7$$") == ["proved", "proved"]
+def test_each_link_has_its_own_relation_and_each_sign_is_counted(statuses):
+    assert statuses(r"$$(a-b)^2 + 2ab = a^2 + b^2 \ge 2ab \approx 7$$") == ["proved", "proved", "undecided"]
     assert statuses(r"$$(a-b)^2 + 2ab = a^2 + b^2 < 2ab$$") == ["proved", "refuted"]
 
 

@@ -59,12 +59,8 @@ def test_a_less_likely_reading_proves_a_step_and_is_listed_as_assumed(steps, for
 @pytest.mark.parametrize(
     ("formula", "reason"),
     [
-        (r"x^\top A x = x^\top A^\top x", "matrices"),
-        (r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}", "matrices"),
-        (r"\begin{pmatrix} 1 \\ 2 \end{pmatrix} = v", "matrices"),
-        (r"\|x\|^2 = 1", "matrices"),
-        (r"e^x = 1 + x + O(x^2)", "growth"),
-        (r"du = 2x \, dx", "differential"),
+        (r"T(n) + 1 = O(n^2)", "growth"),
+        (r"\int f \, dx + du = 2x \, dx", "differential"),
         (r"a \boxplus b = b \boxplus a", r"\boxplus"),
     ],
 )
@@ -76,7 +72,8 @@ def test_unknown_notation_is_unread_with_its_reason_and_the_rest_goes_on(steps, 
 
 @pytest.mark.parametrize("lead", [r"Let $A, B \in \mathbb{R}^{n \times n}$.", "These are square matrices."])
 def test_matrices_are_not_taken_to_commute(statuses, lead):
-    assert statuses(f"{lead}\n$$(A + B) A = A A + A B$$") == ["unread"]
+    assert statuses(f"{lead}\n$$(A + B) A = A A + A B$$")[-1] == "refuted"
+    assert statuses(f"{lead}\n$$(A + B) A = A A + B A$$")[-1] == "proved"
 
 
 def test_a_function_is_not_taken_to_be_a_factor(statuses):

@@ -2,41 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from flint import fmpq
 
 from ...errors import InputError
 from ...kernel import Exhausted, NotShown, Term, subterms
-from ..files.blocks import Directive, Document
-from ..files.sources import Token, spell
+from ..files.blocks import Directive, Document, Prose
+from ..files.sources import Token
 from ..formulas.atoms import as_written, plain_text
 from ..formulas.chains import Chain
+from ..formulas.vocabulary import Vocabulary
 from ..steps import DocumentStep, StepStatus
-from .chain_walk import ChainWalk
-from .inquiry import Finding
-from .knowledge import Knowledge, Origin, Rule, Statement, parameters_of
-from .links import Examiner, Setting, is_definable
-from .mentions import note_mention
-from .passages import Passage, Turn, passages
+from .chain_check import ChainCheck
+from .desk import Desk
+from .discourse import Passage, Turn, Unit, passages
+from .ingredients import is_nameable
+from .members import Side
+from .mentions import Mentions
+from .obligations import EXPANSION, PROPORTIONAL
+from .policy import Finding
 from .premises import directed, listed_values
-from .sides import Side
-from .survey import survey
+from .scopes import Declaration, Equation, Origin, Region, Relation, Scope, Trait
+from .setting import Setting
+from .unfolding import parameters_of
 
 _SOURCE_LINES_KEPT = 4
+_TRAITS = {"random": Trait.RANDOM, "independent": Trait.RANDOM, "constant": Trait.CONSTANT}
+_THEN = re.compile(r"\b[Tt]hen\b")
+
+
+class _Entry(NamedTuple):
+    """A finding, which the end of a proof may yet change, and its place."""
+
+    place: tuple[int, int, int]
+    chain: Chain
+    finding: Finding
+    decimals: Mapping[Term, fmpq]
 
 
 class Checker:
     def __init__(self, document: Document) -> None:
         self.items = passages(document.blocks)
         self.formulas = [item for item in self.items if isinstance(item, Passage)]
-        self.vocabulary = survey(document.blocks, self.formulas)
-        self.examiner = Examiner()
+        self.vocabulary = Vocabulary()
+        self.vocabulary.note_prose(" ".join(each.text for each in document.blocks if isinstance(each, Prose)))
+        for passage in self.formulas:
+            self.vocabulary.note_formula(passage.chains, passage.subject)
+        self.desk, self.mentions = Desk(self.vocabulary), Mentions(self.vocabulary)
         self.pending = ""  # `ignore` or `given`, for the next formula with a relation
         self.carried: list[Side] = []
-        self.previous: Statement | None = None
-        self.written: dict[Term, fmpq] = {}  # the decimals of the latest chain
+        self.previous: Relation | None = None
         for item in self.items:  # a mistyped directive is reported before any work is done
             if isinstance(item, Directive) and item.argument:
                 directed(item, self.vocabulary)
@@ -52,103 +71,102 @@ class Checker:
         ]
 
     def steps(self, on_progress: Callable[[float], None] = lambda _: None) -> tuple[DocumentStep, ...]:
-        found: list[tuple[tuple[int, int, int], DocumentStep]] = []
+        found: list[_Entry] = []
         for place, item in enumerate(self.items):
             if isinstance(item, Turn):
-                self.examiner.knowledge.move_on(new_topic=item.new_topic)
+                self._conclude(
+                    self.desk.scope.ending(item), is_over=not (item.closes and item.unit == Unit.THEOREM)
+                )
+                self.desk.scope.take(item)
                 self.carried, self.previous = [], None
             elif isinstance(item, Directive):
                 self._obey(item)
             else:
-                following = next(iter(self.items[place + 1 : place + 2]), None)
-                found += self._passage(item, isinstance(following, Passage) and following.adjoins)
+                found += self._passage(item)
                 on_progress((place + 1) / len(self.items))
-        return tuple(step for _, step in sorted(found, key=lambda pair: pair[0]))
+        self._conclude(self.desk.scope.units, is_over=True)
+        return tuple(map(_step, sorted(found, key=lambda entry: entry.place)))
+
+    def _conclude(self, ended: list[Region], *, is_over: bool) -> None:
+        """Compare what a theorem states with the end of its proof."""
+        desk = self.desk
+        if any(region.turn.unit == Unit.PROOF for region in ended):
+            for goal in desk.goals:
+                desk.conclude(goal)
+        if is_over and any(region.turn.unit in (Unit.THEOREM, Unit.PROOF, Unit.SECTION) for region in ended):
+            desk.goals.clear()
 
     def _obey(self, directive: Directive) -> None:
-        knowledge = self.examiner.knowledge
         if directive.verb == "reset":
-            self.examiner.knowledge, self.carried, self.previous = Knowledge(), [], None
+            self.desk.scope, self.carried, self.previous = Scope(), [], None
             self.vocabulary.values.clear()
-            self.vocabulary.ranges.clear()
         elif not directive.argument:
             self.pending = directive.verb
         else:
-            origin = replace(knowledge.origin(directive.comment.line), is_directive=True)
+            origin = replace(self.desk.scope.origin(directive.comment.line), is_directive=True)
             for term in directed(directive, self.vocabulary):
                 self._assume(term, origin)
 
     def _assume(self, term: Term, origin: Origin) -> None:
-        knowledge = self.examiner.knowledge
-        if term.op == "=" and is_definable(term.args[0]) and term.args[0] not in subterms(term.args[1]):
-            knowledge.forget(term.args[0], generally=True)
-            knowledge.add_rule(Rule(term.args[0], term.args[1], origin, parameters_of(*term.args)))
-            return
-        knowledge.add_premises([Statement(term, origin)])
+        scope = self.desk.scope
+        if term.op == "declare" and term.data == "array":
+            scope.declare(term.args[0], Declaration(Trait.ARRAY, term.args[1:]), scope.directed)
+        elif term.op == "declare" and term.data in _TRAITS:
+            for name in term.args:
+                scope.declare(name, Declaration(_TRAITS[term.data]), scope.directed)
+        if term.op == "=" and is_nameable(term.args[0]) and term.args[0] not in subterms(term.args[1]):
+            scope.add_equation(
+                Equation(term.args[0], term.args[1], origin, parameters_of(*term.args)), scope.directed
+            )
+        elif term.op != "declare" or term.data not in ("array", "random", "constant"):
+            scope.add_premises([Relation(term, origin)], scope.directed)
         if values := listed_values(term):
             self.vocabulary.values[min(term.free)] = values
 
-    def _passage(
-        self, passage: Passage, is_adjoined: bool
-    ) -> Iterator[tuple[tuple[int, int, int], DocumentStep]]:
-        self.examiner.knowledge.sentence = passage.sentence
+    def _passage(self, passage: Passage) -> Iterator[_Entry]:
+        scope = self.desk.scope
+        scope.enter_sentence(passage.sentence)
+        scope.units[-1].concludes |= bool(_THEN.search(passage.lead))
+        scope.units[-1].speaks_of_matrices |= passage.follows_matrices
         if self.pending != "ignore":
-            note_mention(passage, self.vocabulary, self.examiner.knowledge)
+            self.mentions.note(passage, scope)
         if not passage.chains:
             return
         verb = self.pending
         self.pending = verb if passage.qualifies else ""
         if verb == "ignore":
             return
-        knowledge = self.examiner.knowledge
         if not passage.adjoins:
             self.previous = None
-        knowledge.display += passage.displayed
-        main = [chain for chain in passage.chains if not chain.is_condition]
+            self.vocabulary.ranges.clear()
+        scope.display += passage.displayed
         numbers = {id(chain): number for number, chain in enumerate(passage.chains)}
-        for place, host in enumerate(main):
-            is_continued = place + 1 < len(main) or is_adjoined
+        for host in (chain for chain in passage.chains if not chain.is_condition):
             for chain in (*host.conditions, host):
                 is_next = chain is host and (chain.starts_row or chain.after_arrow)
-                setting = Setting(
-                    chain,
-                    passage.cues,
-                    passage.displayed,
-                    self.previous if is_next else None,
-                    not place,
-                    is_continued,
-                    _is_alternative(chain, passage.chains),
-                )
-                for index, finding in self._chain(setting, trusted=verb == "given").items():
-                    yield (
-                        (passage.order, numbers.get(id(chain), 0), index),
-                        _step(chain, index, finding, passage.order, self.written),
-                    )
+                setting = Setting(passage, chain, self.vocabulary, self.carried)
+                setting.previous, setting.is_trusted = self.previous if is_next else None, verb == "given"
+                findings = self._run(setting)
+                decimals = {
+                    k: v for side in setting.sides if side.usual for k, v in side.usual.decimals.items()
+                }
+                for index, finding in findings.items():
+                    yield _Entry((passage.order, numbers.get(id(chain), 0), index), chain, finding, decimals)
 
-    def _chain(self, setting: Setting, *, trusted: bool) -> dict[int, Finding]:
-        walk = ChainWalk(self.examiner, self.vocabulary, setting, self.carried, trusted)
+    def _run(self, setting: Setting) -> dict[int, Finding]:
+        check = ChainCheck(self.desk, setting)
         try:
-            findings = walk.run()
+            findings = check.run()
         except (InputError, Exhausted, NotShown, RecursionError):
             too_large = Finding(
                 StepStatus.UNDECIDED, "the formula grew too deep or too large as it was worked on"
             )
-            findings = dict.fromkeys(range(1, len(setting.chain.signs) + 1), too_large) | walk.findings
-        self.written = {k: v for side in walk.sides if side.usual for k, v in side.usual.decimals.items()}
+            findings = dict.fromkeys(range(1, len(setting.sides)), too_large) | check.findings
         if not setting.chain.is_condition:
-            self.previous = walk.statement
-            is_equation = all(f.formula is None or f.formula.op == "=" for f in findings.values())
-            if setting.displayed or len(walk.sides) > 2:
-                self.carried = [walk.head if is_equation else walk.sides[-1], walk.sides[-1]]
-        return dict(sorted(findings.items()))
-
-
-def _is_alternative(chain: Chain, chains: list[Chain]) -> bool:
-    def subject(each: Chain) -> str:
-        return spell(each.members[0].tokens).strip()
-
-    others = (each for each in chains[1:] if each.lead.split()[:1] == ["or"])
-    return any(subject(each) == subject(chains[0]) == subject(chain) for each in others)
+            self.previous, last = check.record.relation, setting.sides[-1]
+            if setting.passage.displayed or len(setting.sides) > 2:
+                self.carried = [setting.head if check.record.is_joined else last, last]
+        return findings
 
 
 def _is_worked(chain: Chain) -> bool:
@@ -159,15 +177,18 @@ def _is_worked(chain: Chain) -> bool:
     )
 
 
-def _step(
-    chain: Chain, index: int, finding: Finding, derivation: int, decimals: dict[Term, fmpq]
-) -> DocumentStep:
+def _step(entry: _Entry) -> DocumentStep:
+    (derivation, _, index), chain, finding, decimals = entry
     tokens: list[Token] = chain.members[index].tokens or [chain.signs[index - 1].token]
     source = tokens[0].source
     own = [token for token in tokens if token.source is source and not token.is_space] or tokens[:1]
     start, end = min(token.start for token in own), max(token.end for token in own)
     line, end_line = source.line_of(start), source.line_of(max(start, end - 1))
     formula = finding.formula and as_written(finding.formula, decimals)
+    if formula and formula.op == PROPORTIONAL:
+        formula = Term("=", (formula.args[0], Term("var", (), "const") * formula.args[1]))
+    elif formula and formula.op == EXPANSION:
+        formula = Term("=", (formula.args[0], formula.args[1] + Term("var", (), "remainder")))
     return DocumentStep(
         path=source.path,
         cell=source.cell,
@@ -186,5 +207,6 @@ def _step(
         repair=finding.repair,
         _source=tuple(map(source.line_text, range(line, min(end_line + 1, line + _SOURCE_LINES_KEPT)))),
         _formula=formula,
+        _unknown=finding.unknown,
         _derivation=derivation,
     )

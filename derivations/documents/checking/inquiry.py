@@ -1,4 +1,4 @@
-"""Looks for a proof of one link, over its readings and the ways of writing it out."""
+"""Looks for a proof of one link, over its readings and the earlier equations that may be put in."""
 
 from __future__ import annotations
 
@@ -7,43 +7,33 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ...kernel import Term, call, num, rewrite, subterms, var
-from ..formulas.atoms import is_moment, is_name, label, plain_text
+from ...kernel import Term, call, num, rewrite, var
+from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, parts
+from ..formulas.opaque import DOTS
 from ..steps import StepStatus
-from .expansion import Expander, State, symbols
-from .knowledge import Knowledge, Origin, Standing, Statement
-from .linearity import doubtful_constants
-from .proving import Goal, Proof, Prover, Question
-from .sides import Link
-from .tacit import merged_letters, tacit_steps
-from .trials import Outcome, Trial
+from .ingredients import is_concrete, one_sided, symbols_in
+from .members import Link
+from .obligations import EXPANSION, Obligation, obligation
+from .policy import Finding
+from .proofs import Proof, Prover
+from .scopes import Origin, Relation, Scope, Standing
+from .trials import Outcome, Trial, try_out
+from .unfolding import State, Unfolder
 
-_STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_AN_EQUATION = 20, 5, 8
-_BLIND_TRIES, _FAILED_PROOFS = 1, 2
-_LARGEST_WITH_AN_EQUATION, _TRIED_WITH_AN_EQUATION = 300, 4
-_EFFORT_PER_STEP, _LONGEST_EVALUATION = 150_000, 20_000
-_REPETITIONS = {"sum": 5, "product": 5, "integral": 60, "limit": 20, "diff": 3}
+_STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_A_SOURCE = 12, 3, 4
+_FAILED_PROOFS, _LARGEST_WITH_A_SOURCE = 2, 300
+_DOUBTS = {Standing.BLAMED: "blamed", Standing.UNDECIDED: "undecided"}
 _DECORATIONS = re.compile("_hat|_star")
-
-
-@dataclass
-class Finding:
-    status: StepStatus
-    message: str = ""
-    formula: Term | None = None
-    assumed: tuple[str, ...] = ()
-    provided: tuple[str, ...] = ()
-    uses: tuple[int, ...] = ()
-    counterexample: dict[str, str] | None = None
-    values: tuple[str, str] | None = None
-    repair: str | None = None
+# Under these a symbol can vanish without occurring twice.
+_ABSORBING = (
+    DERIVATIVES | MOMENTS | {"limit", "cases", "prob", "extremum", "integral", "oo", "antiderivative", "grid"}
+)
 
 
 class Attempt(NamedTuple):
-    question: Question
-    goal: Goal
+    state: State
+    obligation: Obligation
     trial: Trial
-    taken: tuple[str, ...]
 
 
 def lines_of(origins: list[Origin]) -> tuple[int, ...]:
@@ -52,211 +42,197 @@ def lines_of(origins: list[Origin]) -> tuple[int, ...]:
 
 @dataclass
 class Inquiry:
-    """With `given`, the link should follow from that relation. What failed is kept for `blame`."""
+    """With a `source`, the link should follow from that relation. The `attempts` that failed are kept."""
 
     link: Link
-    knowledge: Knowledge
+    scope: Scope
     prover: Prover
-    given: Statement | None = None
-    is_two_way: bool = False  # the link is also said to give `given`
+    source: Relation | None = None
+    is_two_way: bool = False  # the link is also said to give the source
     attempts: list[Attempt] = field(default_factory=list)
+    closest: State | None = None
     seems_true: bool = False
-    _blind_tries: int = 0
-    _failed_proofs: int = 0
+    repeated: Origin | None = None
 
-    @property
-    def expander(self) -> Expander:
-        return Expander(self.knowledge, self.given.origin if self.given else None)
+    def __post_init__(self) -> None:
+        self.unfolder = Unfolder(self.scope, self.source.origin if self.source else None)
 
-    @property
-    def is_cut_short(self) -> bool:
-        return self.prover.tried > _EFFORT_PER_STEP
-
-    def start(self, left: Term, right: Term) -> tuple[Term, ...]:
-        """An equation in p is often solved for p-hat, so the equation gets the conclusion's letter."""
-        if not self.given:
+    def written(self, left: Term, right: Term) -> tuple[Term, ...]:
+        """An equation in p is often solved for p-hat, so the source gets the conclusion's letter."""
+        if not self.source:
             return left, right
-        old, new = _names(self.given.term), _names(left) | _names(right)
+        old, new = _names(self.source.term), _names(left) | _names(right)
         renaming = {bare: name for name in new - old if (bare := _undecorated(name)) in old - new}
         return (
-            *(rewrite(side, lambda node: renaming.get(node, node)) for side in self.given.term.args),
+            *(rewrite(side, lambda node: renaming.get(node, node)) for side in self.source.term.args),
             left,
             right,
         )
 
-    def question(self, state: State, op: str = "") -> Question:
-        return Question.of(
-            state, op or self.link.op, self.knowledge, self.given.term.op if self.given else ""
+    def obligation(self, state: State, link: Term | None = None) -> Obligation:
+        source_op = self.source.term.op if self.source else ""
+        return obligation(
+            state,
+            link or self.link.term,
+            source_op,
+            self.scope,
+            self.unfolder,
+            self.link.left.vocabulary,
         )
 
+    def _may_hold(self, state: State) -> bool:
+        """A symbol that occurs once cannot cancel, unless a premise is about it."""
+        first, second = state.halves
+        if self.source:
+            is_small = sum(term.size for term in state.terms) < _LARGEST_WITH_A_SOURCE
+            return (
+                is_small
+                and state.terms[0] != state.terms[1]
+                and len(second - first) < 2
+                and bool(first & second)
+            )
+        counts = symbols_in(*state.terms)
+        lone = {name for name in first ^ second if counts[name] == 1}
+        if len(lone) <= 2 or self.link.op != "=":
+            return len(lone) <= 3
+        return len(lone) <= 5 and any(term.ops & _ABSORBING for term in state.terms)
+
     def _states(self, terms: tuple[Term, ...], most: int) -> Iterator[State]:
-        seen: set[tuple[Term, ...]] = set()
-        for state in self.expander.states(terms, most):
-            first, second = (half.keys() for half in state.halves())
-            is_small = sum(term.size for term in state.terms) < _LARGEST_WITH_AN_EQUATION
-            if self.given and len(seen) >= _TRIED_WITH_AN_EQUATION:
-                return
-            if self.given and state.terms[0] == state.terms[1]:
-                continue
-            if state.terms not in seen and (
-                not self.given or (is_small and (first <= second or second <= first))
-            ):
-                seen.add(state.terms)
+        """An assumption that is the claim itself is no assumption."""
+        if self.source and terms[:2] == terms[2:] and self.source.origin.standing in _DOUBTS:
+            self.repeated = self.source.origin
+            return
+        for state in self.unfolder.states(terms, most):
+            doubtful = (each for each in state.equations if each.origin.standing in _DOUBTS or each.assumes)
+            copies = [each.origin for each in doubtful if {each.key, each.value} == {*terms[-2:]}]
+            self.repeated = copies[0] if copies else self.repeated
+            if not copies:
                 yield state
 
     def prove(self) -> Finding | None:
+        failed = 0
         for taken, left, right in self.link.readings():
-            most = _STATES_OF_OTHER_READINGS if taken else _STATES_WITH_AN_EQUATION if self.given else _STATES
-            for state in self._states(self.start(left, right), most):
-                if self.is_cut_short:
-                    return None
-                self.prover.tried += min(sum(map(_effort, state.terms)), _LONGEST_EVALUATION) * (
-                    10 if self.given else 1
+            most = _STATES_OF_OTHER_READINGS if taken else _STATES_WITH_A_SOURCE if self.source else _STATES
+            for state in self._states(self.written(left, right), most):
+                if not taken and (self.closest is None or state.imbalance < self.closest.imbalance):
+                    self.closest = state
+                if self.prover.meter.left < 0 or not self._may_hold(state):
+                    continue
+                claim = self.obligation(state)
+                trial = try_out(claim, self.prover.meter, stops_early=True)
+                is_likely = trial.outcome == Outcome.HOLDS or (
+                    trial.holds_at_first
+                    and claim.statement.op == "="
+                    and not claim.listed
+                    and not claim.source
                 )
-                question = self.question(state)
-                for each in dict.fromkeys((question, question.without_premises())):
-                    if proof := self._attempt(each, taken, is_main=each is question):
-                        return self._proved(each, proof, taken, Term(self.link.op, (left, right)))
-                if self._failed_proofs >= _FAILED_PROOFS:
+                is_blind = (
+                    trial.outcome == Outcome.UNKNOWN
+                    and not (taken or self.source or failed)
+                    and _is_worth_asking(state)
+                )
+                if (is_likely or is_blind) and (proof := self.prover.prove(claim, trial)):
+                    return self._proved(state, claim, proof, taken, self.link.term.with_args((left, right)))
+                self.seems_true |= is_likely
+                self.attempts += [Attempt(state, claim, trial)] * (not taken)
+                if (failed := failed + (is_likely or is_blind)) >= _FAILED_PROOFS:
                     return None
-            if self.seems_true:
+            if self.seems_true or (self.source and not self.attempts):
                 return None
         return self._rounded()
 
-    def _attempt(self, question: Question, taken: tuple[str, ...], *, is_main: bool) -> Proof | None:
-        goal, held = question.exact(), False
-        # Integrals are slow to try. Anything else gets a shortcut only if it does not visibly fail.
-        trial = None if "integral" in goal.statement.ops else goal.tried()
-        fails = trial and trial.outcome in (Outcome.FAILS, Outcome.MIXED) and not goal.has_stand_ins
-        for shortcut in () if fails else question.shortcuts():
-            if shortcut.tried(briefly=True).outcome == Outcome.HOLDS:
-                held = True
-                if proof := self.prover.prove(shortcut):
-                    return proof
-        trial = trial or goal.tried()
-        held = trial.outcome == Outcome.HOLDS or (
-            held and (goal.has_stand_ins or trial.outcome != Outcome.FAILS)
-        )
-        if is_main:
-            self.attempts.append(Attempt(question, goal, trial, taken))
-        is_small = not goal.given or (
-            goal.given.size < 30 and goal.given.ops.isdisjoint(("apply", "prob", "call"))
-        )
-        is_blind = trial.outcome == Outcome.UNKNOWN and not taken and is_small and is_main
-        is_blind = is_blind and self._blind_tries < _BLIND_TRIES and _is_concrete(question, goal)
-        self._blind_tries += is_blind
-        if (held or is_blind) and (proof := self.prover.prove(goal)):
-            return proof
-        self.seems_true |= held
-        self._failed_proofs += held
-        return None
-
     def _rounded(self) -> Finding | None:
         """A decimal that stands alone may be rounded, or cut off."""
-        left, right = self.link.term.args
-        for exact, printed in (
-            ((left, right), (right, left)) if self.link.op == "=" and not self.given else ()
-        ):
-            size = printed.args[0] if printed.op == "neg" else printed
-            if unit := self.link.decimals.get(size):
-                gap = (-exact if printed.op == "neg" else exact) - size
-                for state in self._states((call("abs", gap - num(unit / 4)), num(3 * unit / 4)), _STATES):
-                    question = self.question(state, "<")
-                    if not symbols(*state.terms) and (proof := self.prover.prove(question.exact())):
-                        note = f"{float(size.data):g} is rounded"
-                        return self._proved(question, proof, (note,), self.link.term)
+        for attempt in self.attempts if self.link.op == "=" and not self.source else ():
+            left, right = attempt.state.terms
+            for exact, printed in () if symbols_in(left, right) else ((left, right), (right, left)):
+                size = printed.args[0] if printed.op == "neg" else printed
+                if unit := self.link.decimals.get(size):
+                    gap = (-exact if printed.op == "neg" else exact) - size
+                    claim = attempt.obligation.claiming(
+                        Term("<", (call("abs", gap - num(unit / 4)), num(3 * unit / 4)))
+                    )
+                    if (trial := try_out(claim, self.prover.meter)).holds_at_first and (
+                        proof := self.prover.prove(claim, trial)
+                    ):
+                        return self._proved(
+                            attempt.state, claim, proof, (f"{float(size.data):g} is rounded",), self.link.term
+                        )
         return None
 
-    def _proved(self, question: Question, proof: Proof, taken: tuple[str, ...], formula: Term) -> Finding:
-        state, knowledge = question.state, self.knowledge
-        premises = [each for each in question.premises if not each.origin.is_directive]
-        grounds = [(rule.origin, Term("=", (rule.key, rule.value))) for rule in state.rules]
-        grounds += [(each.origin, each.term) for each in (self.given,) if each]
-        lapsed = [each for each in premises if knowledge.is_left_behind(each.origin)]
-        firm = tuple(each for each in question.premises if each not in lapsed)
-        if lapsed and not self._also_holds(replace(question, premises=firm), proof):
-            grounds += [(each.origin, each.term) for each in lapsed]
+    def origins(self, state: State) -> list[Origin]:
+        return [each.origin for each in state.equations] + ([self.source.origin] if self.source else [])
+
+    def _proved(
+        self, state: State, claim: Obligation, proof: Proof, taken: tuple[str, ...], formula: Term
+    ) -> Finding:
+        origins = self.origins(state)
         assumed = [
             *taken,
             *proof.assumed,
-            *(rule.assumes for rule in state.rules if rule.assumes),
+            *claim.notes,
+            *(each.assumes for each in state.equations if each.assumes),
         ]
-        for origin, term in grounds:
-            if origin.standing == Standing.BLAMED:
-                assumed.append(f"line {origin.line}, which is blamed")
-            elif origin.is_unproved:
-                assumed.append(f"line {origin.line}, which is undecided")
-            elif knowledge.has_lapsed(origin) or any(each.origin is origin for each in lapsed):
-                assumed.append(f"{plain_text(term)}, as supposed on line {origin.line}")
-        assumed += tacit_steps(formula, state, self.expander)
-        assumed += self._constants(question, proof)
-        assumed += merged_letters(self.link.left.source + " " + self.link.right.source)
-        if self.given and self.is_two_way and not self._also_holds(_converse(question), proof):
-            assumed.append("only the forward direction of the equivalence is meant")
-        message = f"it follows from line {self.given.origin.line}" if self.given else ""
-        uses = lines_of([origin for origin, _ in grounds])
-        return Finding(
-            StepStatus.PROVED, message, formula, tuple(dict.fromkeys(assumed)), proof.provided, uses
+        doubts = [
+            f"line {each.line}, which is {_DOUBTS[each.standing]}"
+            for each in origins
+            if each.standing in _DOUBTS
+        ]
+        assumed += (*doubts, *_unknown_pieces(claim.statement))
+        if proof.provided:
+            partial = (
+                each for each in state.equations if each.value.op == "cases" and len(each.value.args) == 2
+            )
+            assumed += (f"the case of line {each.origin.line} applies" for each in partial)
+        assumed += _merged_letters(f"{self.link.left.source} {self.link.right.source}")
+        if claim.source and self.is_two_way:
+            converse = replace(claim, statement=claim.source, source=claim.statement)
+            other = self.prover.prove(converse, try_out(converse, self.prover.meter))
+            if not (other and {*other.assumed} <= {*proof.assumed}):
+                assumed.append("only the forward direction of the equivalence is meant")
+        message = f"it follows from line {self.source.origin.line}" if self.source else ""
+        if self.link.op == EXPANSION:
+            message = f"this is the {self.link.data}"
+            assumed += [f"the {self.link.data} is meant"] * (not self.link.data.is_stated)
+        finding = Finding(
+            StepStatus.PROVED, message, formula, (*dict.fromkeys(assumed),), proof.provided, lines_of(origins)
         )
-
-    def _constants(self, question: Question, proof: Proof) -> list[str]:
-        """The names that look random and that the proof takes out of an expectation."""
-        is_spread = None in question.state.path  # then they are already out
-        names = {label(each) for each in doubtful_constants(question.state.terms, question.random)}
-        if is_spread:
-            names |= {label(each) for each in doubtful_constants(self.link.term.args, question.random)}
-        elif names and self._also_holds(replace(question, random=question.random | names), proof):
-            return []
-        return [f"{name} is not random" for name in sorted(names)]
-
-    def _also_holds(self, question: Question, proof: Proof) -> bool:
-        for goal in (*question.shortcuts(), question.exact()):
-            if goal.tried(briefly=True).outcome == Outcome.HOLDS and (other := self.prover.prove(goal)):
-                return other.assumed == proof.assumed and {*other.provided} <= {*proof.provided}
-        return False
-
-    @property
-    def shortfall(self) -> str:
-        """Why there is no verdict."""
-        if self.seems_true:
-            return f"it holds at the points that were tried, but {self.prover.reason or 'no proof was found'}"
-        if self.is_cut_short:
-            return "the work budget of this step ran out"
-        usual = [each for each in self.attempts if not each.taken]
-        best = min(usual, key=lambda each: each.question.state.imbalance, default=None)
-        if best and best.question.state.imbalance:
-            first, second = best.question.state.halves()
-            names = sorted(name.lstrip("?") for name in first.keys() ^ second.keys())
-            listed = ", ".join(name if len(name) < 40 else name[:37] + "..." for name in names[:3])
-            return f"only one side has {listed}, so a definition or a premise seems to be missing"
-        if best and best.trial.outcome != Outcome.UNKNOWN:
-            return "it does not hold for all values, so it may rest on a premise that was not found"
-        return self.prover.reason or "no proof and no counterexample was found"
+        finding.is_consequence, finding.is_doubtful = bool(self.source), bool(doubts)
+        finding.is_approximate = self.link.op == EXPANSION
+        return finding
 
 
-def _converse(question: Question) -> Question:
-    terms = question.state.terms
-    state = question.state._replace(terms=(*terms[2:], *terms[:2]))
-    return replace(question, state=state, op=question.given_op, given_op=question.op)
+def _is_worth_asking(state: State) -> bool:
+    """Whether the kernel has a chance where floating point has none."""
+    return not state.imbalance or (all(map(is_concrete, state.terms)) and len(one_sided(*state.terms)) < 3)
+
+
+def _unknown_pieces(statement: Term) -> Iterator[str]:
+    """An unknown command may be anything, and a factor that was not read may be a matrix."""
+    factors = (
+        part
+        for each in parts(statement, "mul", "div", "pow")
+        for arg in each.args
+        for part in (arg, *arg.args)
+    )
+    multiplied = {each for each in factors if each.op == "opaque"}
+    for piece in parts(statement, "opaque"):
+        if piece.data.commands or (piece.data.is_vague and piece.data.text != DOTS) or piece in multiplied:
+            yield f"{piece.data.text} is one number"
+
+
+def _merged_letters(source: str) -> Iterator[str]:
+    r"""The reader takes \varphi for \phi, which is doubtful where both are used."""
+    for name in sorted(set(re.findall(r"\\var([a-z]+)", source))):
+        if re.search(rf"\\{name}(?![a-zA-Z])", source):
+            yield rf"\{name} and \var{name} are one letter"
 
 
 def _names(term: Term) -> set[Term]:
-    return set(filter(is_name, subterms(term)))
+    return set(filter(is_name, parts(term, "var", "apply")))
 
 
 def _undecorated(name: Term) -> Term:
     if name.op == "var":
         return var(_DECORATIONS.sub("", name.data))
     return Term("apply", name.args, name.data._replace(name=_DECORATIONS.sub("", name.data.name)))
-
-
-def _effort(term: Term) -> int:
-    """Roughly the number of operations in one evaluation."""
-    return _REPETITIONS.get(term.op, 1) * (1 + sum(map(_effort, term.args)))
-
-
-def _is_concrete(question: Question, goal: Goal) -> bool:
-    """Whether the kernel has a chance where numerics have none."""
-    parts = [part for term in question.state.terms for part in subterms(term)]
-    is_general = any(is_moment(part) or (part.op == "apply" and not part.data.indexed) for part in parts)
-    return not (goal.has_stand_ins or (is_general and "integral" in goal.statement.ops))

@@ -12,21 +12,20 @@ from ...kernel import (
     apply,
     conjuncts,
     is_integer,
-    moment_parts,
     num,
     relation,
     rewrite,
-    subterms,
     var,
 )
 from ...notation import read_formula
 from ...notation.latex import looks_like_latex
 from ..files.blocks import Directive
 from ..files.sources import lex_at
+from ..formulas.atoms import parts
 from ..formulas.chains import split_chains
 from ..formulas.reader import MemberReader
 from ..formulas.vocabulary import Roles, Vocabulary, roles_of
-from .sides import Side
+from .members import Side
 
 _BLACKBOARD = r"\\(?:mathbb|mathds|mathbbm|mathbf) *\{? *([RNZ]) *\}?|\\([RNZ]) "
 _NUMBERS = re.compile(rf"(?:{_BLACKBOARD})(.*)", re.DOTALL)
@@ -45,14 +44,9 @@ def is_bound(term: Term) -> bool:
     )
 
 
-def is_array_space(source: str) -> bool:
+def _is_array_space(source: str) -> bool:
     match = _NUMBERS.match(source.strip())
     return bool(match and "^" in match[3] and not _POSITIVE.fullmatch(match[3].strip()))
-
-
-def is_real_line(source: str) -> bool:
-    match = _NUMBERS.fullmatch(source.strip())
-    return bool(match and (match[1] or match[2]) == "R" and not match[3].strip())
 
 
 def membership(element: Term, source: str, vocabulary: Vocabulary) -> list[Term]:
@@ -61,16 +55,16 @@ def membership(element: Term, source: str, vocabulary: Vocabulary) -> list[Term]
     if numbers := _NUMBERS.fullmatch(source):
         letter, rest = numbers[1] or numbers[2], numbers[3].strip()
         found = [is_integer(element)] * (letter != "R") + [relation(element, ">=", 0)] * (letter == "N")
-        if rest and not is_array_space(source) and _NOT_NEGATIVE.fullmatch(rest) and ">" not in rest:
+        if rest and not _is_array_space(source) and _NOT_NEGATIVE.fullmatch(rest) and ">" not in rest:
             return [*found, relation(element, ">=", 0)]
         return [*found, relation(element, ">", 0)] if _POSITIVE.fullmatch(rest) else found * (not rest)
     if counting := _COUNTING.fullmatch(source):
         return [is_integer(element), relation(element, ">=", int(counting[1]))]
     with suppress(InputError):
-        reader = MemberReader(source.replace(r"\pm 1", "-1, 1"), vocabulary, Roles(), frozenset())
+        reader = MemberReader(re.sub(r"\\pm *1", "-1, 1", source), vocabulary, Roles(), frozenset())
         term = reader.membership(element)
         reader.expect("")
-        return conjuncts(term)
+        return conjuncts(term) if "opaque" not in term.ops else []
     return []
 
 
@@ -89,12 +83,6 @@ def _as_document_names(node: Term) -> Term:
     return node
 
 
-def _needs_elaboration(node: Term) -> bool:
-    """Forms of plain text that a document's formulas do not have, or read in their own way."""
-    is_conditional = node.op in ("expect", "variance", "covariance") and moment_parts(node)[1].op != "true"
-    return is_conditional or node.op in ("declare", "forall", "partial")
-
-
 def directed(directive: Directive, vocabulary: Vocabulary) -> list[Term]:
     """The conditions of an `assume` or `given` comment, in LaTeX or in plain text."""
     text, place = directive.argument.replace("$", " "), directive.comment
@@ -102,9 +90,7 @@ def directed(directive: Directive, vocabulary: Vocabulary) -> list[Term]:
         if not looks_like_latex(text):
             with suppress(InputError):
                 formulas = [read_formula(part).term for part in re.split(r"[,;](?![^(\[{]*[)\]}])", text)]
-                if not any(_needs_elaboration(part) for each in formulas for part in subterms(each)):
-                    parts = (part for each in formulas for part in conjuncts(each))
-                    return [rewrite(part, _as_document_names) for part in parts]
+                return [rewrite(part, _as_document_names) for each in formulas for part in conjuncts(each)]
         found = []
         for chain in split_chains(lex_at(text, place)):
             near = roles_of([text])
@@ -125,6 +111,8 @@ def _condition(left: Side, kind: str, right: Side, vocabulary: Vocabulary) -> li
         return membership(left.term, right.source, vocabulary)
     if problem := left.problem or right.problem:
         raise InputError(problem)
+    for piece in (each for side in (left, right) for each in parts(side.term, "opaque")):
+        raise InputError(piece.data.why)
     if kind not in ("=", ":=", "<", "<=", ">", ">=", "!="):
         raise InputError("only =, <, >, \\le, \\ge, \\ne and \\in can be assumed")
     return [Term(kind.lstrip(":"), (left.term, right.term))]

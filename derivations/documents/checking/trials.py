@@ -1,223 +1,192 @@
-"""Tries a claim at a few generic points, to tell which readings are worth the kernel's time."""
+"""Tries a claim at a few points that meet its premises, to tell what is worth the kernel's time."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import islice, pairwise
-from typing import NamedTuple
 
-from ...elaboration import model_of
+from flint import arb_mat
+
 from ...elaboration.antiderivatives import up_to_a_constant
-from ...errors import InputError
-from ...kernel import PROBABILITY_OPS, NotShown, Term, conjuncts, literal, subterms
-from ...probability import Unsupported
-from ..formulas.atoms import EITHER_SIGN
-from ..formulas.calculus import UNSTATED
-from .numerics import Undefined, Unknown, are_close, fraction_of, value
+from ...kernel import SCOPES, NotShown, Term, subterms
+from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of
+from .ingredients import symbols
+from .matrices import Unknown
+from .obligations import Obligation
+from .sampling import Meter, Place, Twist, Undefined, World
 
-# Each draw has a range for the variables. The later ones are only used if these give too few points.
-_USUAL = [(0.15, 0.85)] * 2 + [(1.2, 3.2)] * 2 + [(0.2, 2.5)]
-_FURTHER = [(0.1, 0.9), (0.2, 3.0), (-3.0, 3.0), (1.0, 9.0), (10.0, 2000.0), (-1.0, 1.0), (-3.0, -0.1)] * 5
+_DRAWS, _USUAL_DRAWS, _POINTS_OF_A_BOUND = 32, 7, 14
 _GRID = sorted(
-    {sign * step for sign in (1, -1) for step in (0.003, 0.03, 1.5, 2.1, 3.3, 5.1, 9.7, 31.0, 301.0)}
+    (
+        *(sign * size for sign in (1, -1) for size in (0.003, 1.5, 2.7, 5.1, 31.0, 301.0)),
+        *(k / 4 + 0.0137 for k in range(-4, 4)),
+        0.997,
+    )
 )
-_GRID = sorted({*_GRID, *(k / 10 + 0.0137 for k in range(-10, 12)), 0.997})
-_BISECTIONS, _MOST_SOLUTIONS = 50, 4
+_UNKNOWNS = MOMENTS | DERIVATIVES | {"var", "apply", "prob"}
+USUAL = Twist()
 
 
 class Outcome(Enum):
-    HOLDS = auto()  # at every point, or at all of those between 0 and 1
+    HOLDS = auto()
     FAILS = auto()
     MIXED = auto()
     UNDEFINED = auto()
     UNKNOWN = auto()
 
 
-class Trial(NamedTuple):
-    outcome: Outcome
-    failures: tuple[dict[str, float], ...] = ()
-    statement: Term | None = None  # as it was evaluated
+@dataclass
+class Trial:
+    """Each site has the solutions of the source, or one place. A claim holds there if it does at any."""
+
+    outcome: Outcome = Outcome.UNKNOWN
+    sites: list[list[Place]] = field(default_factory=list)  # those at which it fails come first
+    places: list[Place] = field(default_factory=list)  # at which it is undefined
+    holds_at_first: bool = False  # there all values lie between 0 and 1
+
+    def confirms(self, statement: Term) -> bool:
+        """Whether another statement holds at all of these sites."""
+        with suppress(Undefined, Unknown, NotShown):
+            statement = evaluable(statement)
+            return all(
+                any(place.value(statement) for place in site) for site in self.sites or [self.places[:1]]
+            )
+        return False
 
 
-def _allowed_values(premises: Sequence[Term]) -> dict[str, list[float]]:
-    found = {EITHER_SIGN.data: [1.0, -1.0]}
-    for premise in premises:
-        options = premise.args if premise.op == "or" else (premise,)
-        numbers = [
-            literal(each.args[1]) if each.op == "=" and each.args[0].op == "var" else None for each in options
-        ]
-        if len(premise.free) == 1 and None not in numbers:
-            found[min(premise.free)] = [float(number or 0) for number in numbers]
-    return found
+def evaluable(statement: Term) -> Term:
+    return up_to_a_constant(statement) if "antiderivative" in statement.ops else statement
 
 
-def _points(
-    names: frozenset[str], premises: Sequence[Term], indices: frozenset[str]
-) -> Iterator[tuple[int, dict[str, float]]]:
-    integers = {each.args[0].data for each in premises if each.op == "integer" and each.args[0].op == "var"}
-    allowed = _allowed_values(premises)
-    for draw, (low, high) in enumerate(_USUAL + _FURTHER):
-        point = {}
-        for name in names:
-            fraction = fraction_of(name, draw)
-            if name in allowed:
-                point[name] = allowed[name][(draw + int(4 * fraction_of(name))) % len(allowed[name])]
-            elif name.startswith(UNSTATED):
-                point[name] = 1.0 if name.startswith(UNSTATED[0]) else 3.0
-            elif name in integers:
-                is_small = (
-                    name in indices
-                    or (name in "jkm" and len(integers) > 1)
-                    or (draw >= len(_USUAL) and draw % 2)
-                )
-                point[name] = float(int(3 * fraction) + (1 if is_small else 4))
+def _admits(place: Place, premises: tuple[Term, ...]) -> bool:
+    try:
+        return all(place.value(each) for each in premises)
+    except Undefined:
+        return False
+    except Unknown:
+        return True
+
+
+def _gap(place: Place, equation: Term) -> float | None:
+    with suppress(Undefined, Unknown, TypeError):
+        return float(place.value(equation.args[0] - equation.args[1]))
+    return None
+
+
+def _roots(place: Place, equation: Term, atom: Term) -> Iterator[Place]:
+    heights = [(at, _gap(place.pinning(atom, at), equation)) for at in _GRID]
+    for (low, at_low), (high, at_high) in reversed(list(pairwise(heights))):
+        if (
+            at_low is None
+            or at_high is None
+            or (at_low > 0) == (at_high > 0)
+            or abs(at_low - at_high) < 1e-10
+        ):
+            continue
+        scale = abs(at_low) + abs(at_high)
+        for turn in range(40):  # false position, and halving in turn
+            middle = (
+                (low * at_high - high * at_low) / (at_high - at_low) if turn % 3 < 2 else (low + high) / 2
+            )
+            if (height := _gap(found := place.pinning(atom, middle), equation)) is None or abs(
+                height
+            ) > 1e6 * scale:
+                break
+            if abs(height) < (1e-11 if equation.ops & DERIVATIVES else 1e-14) * scale:
+                yield found
+                break
+            if (height > 0) == (at_low > 0):
+                low, at_low, at_high = middle, height, at_high / (1 + (turn % 3 == 1))
             else:
-                point[name] = round(0.2 + fraction if "#" in name else low + (high - low) * fraction, 3)
-        yield draw, point
+                high, at_high, at_low = middle, height, at_low / (1 + (turn % 3 == 1))
 
 
-def _admits(premises: Sequence[Term], point: dict[str, float]) -> bool:
-    for premise in premises:
-        try:
-            if not value(premise, point):
-                return False
-        except Undefined:
-            return False
-        except Unknown:
-            continue
-    return True
-
-
-def _sign_at(gap: Term, point: dict[str, float], name: str, place: float) -> float | None:
-    try:
-        return float(value(gap, {**point, name: place}))
-    except (Undefined, Unknown):
-        return None
-
-
-def _solutions(equation: Term, point: dict[str, float], name: str) -> Iterator[dict[str, float]]:
-    gap = equation.args[0] - equation.args[1]
-    heights = [(place, _sign_at(gap, point, name, place)) for place in _GRID]
-    for (low, at_low), (high, at_high) in pairwise(heights):
-        if at_low is None or at_high is None or (at_low > 0) == (at_high > 0):
-            continue
-        if max(abs(at_low), abs(at_high)) < 1e-11:  # rounding noise, not a crossing
-            continue
-        for _ in range(_BISECTIONS):
-            middle = (low + high) / 2
-            height = _sign_at(gap, point, name, middle) or 0.0
-            low, high = (middle, high) if (height > 0) == (at_low > 0) else (low, middle)
-        remainder = _sign_at(gap, point, name, low)
-        if remainder is not None and abs(remainder) < 1e-9 * (abs(at_low) + abs(at_high)):
-            yield {**point, name: low}
-
-
-def _numeric_form(
-    statement: Term, premises: Sequence[Term], equation: Term | None
-) -> tuple[Term, list[Term], Term | None]:
-    if "antiderivative" in statement.ops:
-        statement = up_to_a_constant(statement)
-    if all(each.ops.isdisjoint(PROBABILITY_OPS) for each in (statement, equation or statement)):
-        return statement, [each for each in premises if each.ops.isdisjoint(PROBABILITY_OPS)], equation
-    model = model_of(Term("and", (statement, equation or statement)), premises)
-    kept = [each for each in model.assumptions if each.op != "or" or len(each.free) == 1]
-    return model.claim.args[0], kept, equation and model.claim.args[1]
-
-
-def _truth(statement: Term, point: dict[str, float]) -> bool:
-    if statement.op in ("<=", ">="):
-        left, right = (value(side, point) for side in statement.args)
-        return are_close(left, right) or (left < right) == (statement.op == "<=")
-    return bool(value(statement, point))
-
-
-def try_out(
-    statement: Term, premises: Sequence[Term] = (), equation: Term | None = None, *, briefly: bool = False
-) -> Trial:
-    """With an `equation`, each point is moved onto a solution of it, and one good solution is enough.
-
-    A brief trial gives up at the first sign of trouble.
-    """
-    try:
-        statement, parts, equation = _numeric_form(
-            statement, [p for each in premises for p in conjuncts(each)], equation
+def _linear_root(place: Place, equation: Term, atom: Term) -> Iterator[Place]:
+    """Of an equation between vectors, if it is linear in the vector `atom`."""
+    gap, start = equation.args[0] - equation.args[1], place.value(atom)
+    if start.ncols() == 1 and isinstance(height := place.value(gap), arb_mat) and height.ncols() == 1:
+        steps = (arb_mat([[float(row == n)] for row in range(start.nrows())]) for n in range(start.nrows()))
+        slopes = arb_mat(
+            [(place.pinning(atom, start + step).value(gap) - height).entries() for step in steps]
         )
-    except (NotShown, Unsupported, InputError):
-        return Trial(Outcome.UNKNOWN)
-    terms = [statement, *parts, *([equation] if equation else [])]
-    names = frozenset().union(*(term.free for term in terms))
-    indices = frozenset().union(
-        *(part.free for part in subterms(statement) if part.op == "apply" and part.data.indexed)
-    )
-    if equation and not equation.ops.isdisjoint(("integral", "limit", "antiderivative")):
-        return Trial(Outcome.UNKNOWN)
-    fixed = {each.args[0].data for each in parts if each.op == "integer"} | _allowed_values(parts).keys()
-    unknowns = sorted(
-        (equation.free if equation else frozenset()) - fixed,
-        key=lambda n: ("#" in n, n not in statement.free, n),
-    )
-    results: list[tuple[int, bool]] = []
-    failures: list[dict[str, float]] = []
-    undefined = unknown = 0
-    for draw, point in _points(names, parts, indices):
-        if (draw >= len(_USUAL) and len(results) >= 3) or unknown > 4 or (not names and draw):
-            break
-        if briefly and (failures or unknown or (draw > 5 and len(results) > 1) or undefined > 5):
-            break
-        if equation and (len(results) > 2 or draw > (8 if results else 3)):
-            break
-        candidates = _candidates(point, parts, equation, unknowns)
-        truths = []
-        for candidate in candidates:
-            try:
-                truths.append(_truth(statement, candidate))
-            except Undefined:
-                undefined += 1
-            except Unknown:
-                unknown += 1
-        if truths:
-            results.append((draw, any(truths)))
-            failures += [] if any(truths) else candidates[-1:]
-    return Trial(
-        _outcome(results, undefined, unknown, bool(names), statement.op == "=" and bool(names - fixed)),
-        tuple(failures),
-        statement,
-    )
+        with suppress(ZeroDivisionError, ValueError):
+            found = place.pinning(atom, (start - slopes.transpose().solve(height)).mid())
+            yield from [found] * all(abs(float(each)) < 1e-7 for each in found.value(gap).entries())
 
 
-def _candidates(
-    point: dict[str, float], premises: list[Term], equation: Term | None, unknowns: list[str]
-) -> list[dict[str, float]]:
-    if equation is None:
-        return [point] if _admits(premises, point) else []
-    for name in unknowns[:4]:
-        found = [
-            e for e in islice(_solutions(equation, point, name), _MOST_SOLUTIONS) if _admits(premises, e)
-        ]
-        found = [each for each in found if abs(each[name]) > 1e-9 or len(unknowns) == 1]  # not a zero factor
-        positive = [each for each in found if each[name] > 0]
-        if positive or (found and "#" not in name and (len(unknowns) == 1 or name == unknowns[:4][-1])):
+def _solutions(place: Place, obligation: Obligation, source: Term) -> list[Place]:
+    """The place, moved onto the source in one of its unknowns."""
+    for atom, value in (source.args, source.args[::-1]):
+        if (
+            atom.op in _UNKNOWNS
+            and not symbols(atom).keys() <= symbols(value).keys()
+            and atom.op not in SCOPES
+        ):
+            return [place.pinning(atom, place.value(value))]
+    fixed = obligation.integers | obligation.listed.keys() | obligation.random
+    outer = [part for part in _outermost(source) if not (is_name(part) and name_of(part) in fixed)]
+    wanted = set(subterms(obligation.statement.args[0]))
+    for atom in sorted(dict.fromkeys(outer), key=lambda each: each not in wanted)[:2]:
+        roots = _linear_root if isinstance(place.value(atom), arb_mat) else _roots
+        if found := [e for e in islice(roots(place, source, atom), 3) if _admits(e, obligation.premises)]:
             return found
     return []
 
 
-def _outcome(
-    results: list[tuple[int, bool]], undefined: int, unknown: int, has_names: bool, is_equation: bool
-) -> Outcome:
-    truths = [truth for _, truth in results]
-    if not truths:
-        return Outcome.UNDEFINED if undefined and not unknown else Outcome.UNKNOWN
-    if all(truths) or (is_equation and results[:2] == [(0, True), (1, True)]):
-        return Outcome.HOLDS
-    if any(truths):
-        return Outcome.MIXED
-    return Outcome.FAILS if len(truths) > has_names else Outcome.UNKNOWN
+def _outermost(term: Term) -> Iterator[Term]:
+    if term.op in _UNKNOWNS - DERIVATIVES:
+        yield term
+    else:
+        inner = (part for arg in term.args for part in _outermost(arg))
+        yield from (
+            part for part in inner if term.op not in SCOPES or term.op == "diff" or term.data not in part.free
+        )
 
 
-def is_constant(side: Term, points: Sequence[dict[str, float]]) -> bool:
-    with suppress(Undefined, Unknown):
-        values = [value(side, point) for point in points]
-        return len(values) > 2 and all(are_close(each, values[0]) for each in values)
-    return False
+def try_out(
+    obligation: Obligation, meter: Meter, twist: Twist = USUAL, points: int = 3, *, stops_early: bool = False
+) -> Trial:
+    """A trial that `stops_early` ends at the first point at which the claim fails."""
+    try:
+        statement = evaluable(obligation.statement)
+    except NotShown:
+        return Trial()
+    source, premises = obligation.source, obligation.premises
+    is_solved = source is not None and source.op == "="
+    premises += (source,) if source and not is_solved else ()
+    is_closed = not any(term.free or "apply" in term.ops for term in obligation.terms)
+    wanted = 1 if is_closed else _POINTS_OF_A_BOUND if statement.op != "=" and points > 2 else points
+    trial, truths, undefined, unknown = Trial(), list[bool](), 0, 0
+    for draw in range(1 if is_closed else _DRAWS):
+        if (
+            len(truths) >= wanted
+            or unknown > 1
+            or undefined > 12
+            or (wanted > 3 and len(set(truths)) > 1)
+            or (stops_early and not all(truths))
+        ):
+            break
+        if draw % 8 == _USUAL_DRAWS and truths:  # negative values only where nothing else will do
+            continue
+        place = Place(World(obligation, draw, twist, meter))
+        try:
+            site = _solutions(place, obligation, source) if source and is_solved else [place]
+            site = [each for each in site if _admits(each, premises)]
+            undefined += 5 * (is_solved and not site)
+            if site:
+                truths.append(any(each.value(statement) for each in site))
+                trial.sites.insert(len(trial.sites) if truths[-1] else 0, site)
+        except Undefined:
+            undefined += 1
+            trial.places.append(place)
+        except Unknown:
+            unknown += 1
+    if truths:
+        trial.outcome = Outcome.HOLDS if all(truths) else Outcome.MIXED if any(truths) else Outcome.FAILS
+        trial.holds_at_first = truths[0]
+    elif undefined and not (unknown or source):
+        trial.outcome = Outcome.UNDEFINED
+    return trial

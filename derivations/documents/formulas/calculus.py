@@ -8,14 +8,17 @@ from ...kernel import (
     INFINITY,
     MINUS_INFINITY,
     ONE,
+    TRUE,
+    ZERO,
     Head,
     Term,
     add,
     apply,
     bind,
+    cases,
     diff,
     is_infinite,
-    substitute,
+    rewrite,
     var,
 )
 from ...notation import build
@@ -23,21 +26,14 @@ from ...notation.latex.calculus import DIFFERENTIALS
 from ...notation.latex.symbols import base_name
 from ...notation.parser import RELATION, SUM
 from . import symbols
-from .atoms import derivative_by, instantiate, is_name, label
-from .parser import MemberParser
+from .atoms import derivative_by, instantiate, is_name, label, named_range
+from .parser import CLOSERS, OPENERS, MemberParser
 from .vocabulary import is_list, is_lone
 
-UNSTATED = ("first_of_", "last_of_")  # how the bounds of a range that is only named start
 _DERIVATIVE_SIGNS = DIFFERENTIALS | {r"\partial"}
 _ARROWS = {r"\to": 0, r"\downarrow": 1, r"\uparrow": -1}
-_OPENERS = frozenset(("(", "[", "{", r"\{", r"\lvert", r"\langle"))
-_CLOSERS = frozenset((")", "]", "}", r"\}", r"\rvert", r"\rangle"))
 _ENDS = frozenset(("", ",", "=", "&", r"\\", r"\end{cases}", r"\evaluated"))
 _BINDERS = frozenset((r"\sum", r"\prod", r"\lim"))
-
-
-def _named_range(name: str) -> tuple[Term, Term]:
-    return var(UNSTATED[0] + name), var(UNSTATED[1] + name)
 
 
 def later_terms(reader: MemberParser) -> list[list[str]]:
@@ -46,7 +42,7 @@ def later_terms(reader: MemberParser) -> list[list[str]]:
     depth = 0
     for index in range(reader.at, len(reader.tokens) if reader.peek() in ("+", "-") else 0):
         token = reader.tokens[index]
-        depth += (token in _OPENERS) - (token in _CLOSERS)
+        depth += (token in OPENERS) - (token in CLOSERS)
         if depth < 0 or (depth == 0 and (token in _ENDS or (reader.in_integrand and token in DIFFERENTIALS))):
             break
         if depth == 0 and token in ("+", "-") and not (terms and terms[-1][-1] in ("+", "-", "*", "/")):
@@ -99,52 +95,116 @@ def _body(reader: MemberParser, name: str, operator: str) -> Term:
 
 def _bound_name(reader: MemberParser) -> str:
     symbol = symbols.read_symbol(reader)
-    if symbol.exponent is not None or symbol.indices or symbol.is_bold:
+    if symbol.exponent is not None or symbol.indices:
         raise reader.error("only a plain variable can be summed or integrated over")
     return symbol.name + "_prime" * symbol.primes
+
+
+def binding(body: Term, variable: Term) -> tuple[str, Term]:
+    """A name for what is bound, which may be `x_t`, `F(x)`, or the f of `f(x)`, and the body in that name."""
+    name = label(variable)
+
+    def bound(node: Term) -> Term:
+        if node == variable:
+            return var(name)
+        is_part = variable.op == "var" and node.op == "apply" and node.data.name == name
+        return (
+            apply(
+                Head(f"{name}_at", (0, *node.data.orders) if node.data.orders else ()), variable, *node.args
+            )
+            if is_part
+            else node
+        )
+
+    return name, rewrite(body, bound) if "apply" in body.ops else body
+
+
+def read_variables(reader: MemberParser) -> list[Term]:
+    """Those of `i`, `i, j` or `(i, j)`, at the start of a subscript."""
+    is_pair, found = reader.accept("("), [symbols.read_atom(reader)]
+    while reader.peek() == "," and symbols.at_symbol(reader, 1):
+        reader.take()
+        found.append(symbols.read_atom(reader))
+    if is_pair:
+        reader.expect(")")
+    if not all(map(is_name, found)):
+        raise reader.error("only a variable can be bound")
+    return found
+
+
+def _implied_index(reader: MemberParser) -> Term:
+    """That of a sum without a subscript."""
+    scripts = (
+        reader.script(at + 1) for at in range(reader.at, len(reader.tokens)) if reader.tokens[at] == "_"
+    )
+    letters = (each[0] for each in scripts if len(each) == 1 and each[0] in "ijk")
+    if (letter := next((each for each in letters if each not in reader.indices), None)) is None:
+        raise reader.error("this sum does not name its index")
+    return var(letter)
+
+
+def _range(reader: MemberParser, variable: Term, end: int) -> tuple[Term | None, Term | None, Term]:
+    """From the rest of a subscript: the bounds that it states, and a further condition."""
+    rest = reader.tokens[reader.at : end]
+    if "," not in rest and (rest[:1] == ["="] or (rest[:1] == [">="] and rest[-1].isdigit())):
+        reader.take()
+        return reader.expression(RELATION), INFINITY if rest[0] == ">=" else None, TRUE
+    if rest[:2] == ["in", "["] and "," not in rest and rest.count("[") == 1:
+        reader.at += 2
+        return ONE, reader.expression(RELATION), TRUE
+    if len(rest) == 2 and rest[0] in ("!=", "<", "<=", ">", ">=") and variable.op == "var":
+        return None, None, Term(reader.take(), (variable, symbols.read_atom(reader)))
+    return None, None, TRUE
 
 
 def read_series(reader: MemberParser) -> Term:
     op = "sum" if reader.take() == r"\sum" else "product"
     upper = reader.argument(another_follows=True) if reader.accept("^") else None
+    lower, condition, where, tied = None, TRUE, "", list[str]()
     if not reader.accept("_"):
-        raise reader.error(f"this {op} does not name its index")
-    end, braced = reader.script_end(reader.at), reader.accept("{")
-    lower = excluded = None
-    with reader.enclosed():
-        name = _bound_name(reader) if braced else symbols.read_symbol(reader, scripts=False).name
-        condition = reader.tokens[reader.at : end - 1] if braced else []
-        if condition and reader.accept("="):
-            lower = reader.expression(RELATION)
-        elif condition[:1] == [">="] and upper is None:
-            reader.take()
-            lower, upper = reader.expression(RELATION), INFINITY
-        elif condition[:1] == ["!="] and op == "sum":
-            reader.take()
-            excluded = reader.expression(RELATION)
-        elif condition[:1] == ["in"]:
-            reader.at = end - 1
-    if braced:
-        reader.expect("}")
+        variables = [_implied_index(reader)]
+    elif reader.peek() != "{":
+        variables = [symbols.read_atom(reader, scripts=False)]
+    else:
+        start, end = reader.at + 1, reader.script_end(reader.at) - 1
+        reader.take()
+        with reader.enclosed():
+            variables = read_variables(reader)
+            rest = reader.tokens[reader.at : end]
+            lower, last, condition = _range(reader, variables[-1], end)
+        if rest and last is None and condition == TRUE and lower is None:
+            where = reader.text(reader.at + (rest[0] == "in"), end).replace(" ", "")
+        tied = sorted(reader.indices.intersection(map(base_name, reader.tokens[start:end])))
+        upper, reader.at = upper or last, end + 1
     if upper is None and reader.accept("^"):
         upper = reader.argument(another_follows=True)
+    outer, reader.indices = reader.indices, reader.indices | {*map(label, variables)}
     ranges = reader.vocabulary.ranges
-    if excluded is not None:
-        if excluded.data not in reader.indices & ranges.keys():
-            raise reader.error("the range of this sum is not stated")
-        lower, upper = ranges[excluded.data]
-    elif upper is not None:
-        lower = lower or ONE
-    elif lower is not None or condition:
-        lower, upper = _named_range(symbols.spelt(condition[1:]))
-    else:
-        lower, upper = ranges.get(name) or _named_range(name)
-    ranges[name] = lower, upper
-    body = _body(reader, name, f"a {op}")
-    if not condition and name in reader.vocabulary.values and op == "sum":
-        return add(*(instantiate(body, {name: value}) for value in reader.vocabulary.values[name]))
-    whole = bind(op, name, body, lower, upper)
-    return whole if excluded is None else whole - substitute(body, {name: excluded})
+    spans = []
+    for place, variable in enumerate(variables):
+        name = label(variable)
+        if upper is not None and not where:
+            ranges[name] = lower or ONE, upper
+        elif where or lower is not None:
+            text = f"{where or label(lower or ONE)}{'#' * place}"
+            ranges[name] = named_range(text, *tied, *map(label, variables[:place]))
+        others = (ranges.get(other) for other in condition.free - {name})
+        stem = name.removesuffix("_prime")
+        usual = named_range("index" if stem in "ijklm" else stem)
+        spans.append(next(filter(None, (*others, ranges.get(name), ranges.get(stem))), usual))
+    if any("end" in first.ops and first.free for first, _ in spans):
+        ranges.pop(label(variables[-1]), None)  # it is not the range of a later sum
+    body = _body(reader, label(variables[-1]), f"a {op}")
+    reader.indices = outer
+    if condition != TRUE:
+        body = cases((body, condition), (ZERO if op == "sum" else ONE, TRUE))
+    for variable, span in zip(reversed(variables), reversed(spans), strict=True):
+        values = reader.vocabulary.values.get(label(variable))
+        if values and op == "sum" and upper is None and not where:
+            body = add(*(instantiate(body, {variable.data: value}) for value in values))
+        else:
+            body = bind(op, *binding(body, variable), *span)
+    return body
 
 
 def read_limit(reader: MemberParser) -> Term:
@@ -190,9 +250,13 @@ def read_integral(reader: MemberParser) -> Term:
     if bounds or domain == ["Reals"]:
         return bind("integral", name, body, bounds.get("_", MINUS_INFINITY), bounds.get("^", INFINITY))
     # In probability, an integral without bounds is over everything.
-    is_general = not body.ops.isdisjoint(("apply", "prob"))
+    is_general = not body.ops.isdisjoint(("apply", "prob", "transpose", "opaque"))
+    tied = sorted(filter(None, map(base_name, domain)))
+    tied = [each for each in tied if each != name and each.islower()]
     if domain or is_general != reader.prefers("an integral without bounds is read the other way"):
-        return bind("integral", name, body, *_named_range(symbols.spelt(domain) or name))
+        return bind(
+            "integral", name, body, *named_range("".join(domain) or name.removesuffix("_prime"), *tied)
+        )
     return bind("antiderivative", name, body, var(name))
 
 
@@ -247,6 +311,62 @@ def read_derivative(reader: MemberParser) -> Term:
     return body
 
 
+def at_slashed(reader: MemberParser) -> bool:
+    """Whether a derivative such as `dy/dx` starts here."""
+    if (
+        reader.peek() not in _DERIVATIVE_SIGNS
+        or not symbols.at_symbol(reader, 1)
+        or "d" in reader.near.variables
+    ):
+        return False
+    ahead = next((n for n in range(2, 14) if reader.peek(n) in ("/", "+", "-", "")), 0)
+    return reader.peek(ahead) == "/" and reader.peek(ahead + 1) == reader.peek()
+
+
+def read_slashed(reader: MemberParser) -> Term:
+    sign = reader.take()
+    body = reader.factor()
+    reader.expect("/")
+    reader.expect(sign)
+    return derivative_by(body, symbols.read_atom(reader))
+
+
+def _script_name(reader: MemberParser) -> Term:
+    if not reader.accept("{"):
+        return symbols.read_atom(reader, scripts=False)
+    name = symbols.read_atom(reader)
+    reader.expect("}")
+    return name
+
+
+def read_gradient(reader: MemberParser) -> Term:
+    r"""`\nabla_w f` is a derivative by w. Without a subscript, it is by the argument of f."""
+    reader.take()
+    order, atom = 1, None
+    for _ in range(2):
+        if reader.peek() == "^":
+            order = build.derivative_order(reader.exponent())
+        elif reader.accept("_"):
+            atom = _script_name(reader)
+    if atom is None:
+        body = reader.factor()
+        if body.op != "apply" or body.data.indexed or len(body.args) > 1:
+            raise reader.error("this gradient does not name its variable")
+        return Term("apply", body.args, body.data._replace(orders=(sum(body.data.orders) + order,)))
+    if not is_name(atom):
+        raise reader.error("a gradient is taken by a variable")
+    factors = reader.factors()
+    count = 1 if factors[0].term.op in ("apply", "call", "prob", "var", "transpose") else len(factors)
+    if count < len(factors) and not reader.prefers("a gradient reaches over all factors"):
+        reader.at, factors = factors[count].start - bool(factors[count].operator), factors[:count]
+    body = reader.as_expression(reader.product(factors), reader.at)
+    is_transposed = body.op == "transpose"  # it is that of the gradient
+    body = body.args[0] if is_transposed else body
+    for _ in range(order):
+        body = derivative_by(body, atom)
+    return Term("transpose", (body,)) if is_transposed else body
+
+
 def _denominator(reader: MemberParser, order: int) -> list[Term]:
     reader.expect("{")
     atoms: list[Term] = []
@@ -285,7 +405,7 @@ def _differentiated(reader: MemberParser, name: str) -> Term:
 def primed(reader: MemberParser, term: Term) -> Term:
     """`(x^2)'`."""
     names = term.free if len(term.free) == 1 else term.free & {"x"}
-    if not names or reader.nonscalars:
+    if not names:
         raise reader.error("it is not clear what this prime means")
     reader.take()
     return diff(term, min(names))
@@ -310,7 +430,7 @@ def evaluation_bar(reader: MemberParser) -> int:
         if depth == 0 and token == "|" and at_bounds(reader, index + 1 - reader.at):
             return index if is_sum and reader.vocabulary.integration_variable in first_term else 0
         first_term += [] if is_sum else [base_name(token)]
-        depth += (token in _OPENERS) - (token in _CLOSERS)
+        depth += (token in OPENERS) - (token in CLOSERS)
         is_sum |= depth == 0 and token in ("+", "-") and index > reader.at
         if depth < 0:
             break

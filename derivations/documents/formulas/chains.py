@@ -16,8 +16,9 @@ _SIGNS = {
         "=": "=", DEFINES: DEFINES, NAMES: NAMES, DEMANDS: DEMANDS, CITES: CITES, "==": r"\equiv ≡",
         "<": r"< \lt", ">": r"> \gt", "<=": r"\le \leq \leqslant \leqq ≤",
         ">=": r"\ge \geq \geqslant \geqq ≥",
-        "!=": r"\ne \neq ≠", "in": r"\in ∈", "~": r"\sim ∼ \notin \subset \subseteq \supset \supseteq",
-        "approx": r"\approx \simeq \cong \propto \ll \gg \lesssim \gtrsim \asymp ≈ ∝",
+        "!=": r"\ne \neq ≠", "in": r"\in ∈", "~": r"\sim ∼",
+        "set": r"\notin \subset \subseteq \supset \supseteq", "approx": r"\approx \simeq \cong ≈",
+        "propto": r"\propto ∝", "order": r"\ll \gg \lesssim \gtrsim \asymp \prec \succ \preceq \succeq",
     }.items()
     for synonym in synonyms.split()
 }  # fmt: skip
@@ -78,6 +79,7 @@ class Chain:
     is_condition: bool = False
     is_list: bool = False  # as in "i = 1, ..., n"
     in_system: bool = False
+    is_alternative: bool = False  # as in "x = 1 or x = 2"
     doubtful: bool = False  # something beside it was not understood, and may restrict it
 
 
@@ -99,6 +101,7 @@ def split_chains(tokens: list[Token]) -> list[Chain]:
     chains = _Splitter(list(_items(tokens))).run()
     for chain in chains:
         chain.in_system = is_system
+        chain.is_alternative = any(each.lead.split()[:1] == ["or"] for each in chains[1:])
     return chains
 
 

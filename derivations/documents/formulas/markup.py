@@ -31,7 +31,7 @@ _ARGUMENTS = {
         r"\bcancel", r"\xcancel", r"\mathclap", r"\mathllap", r"\mathrlap", r"\lefteqn", r"\alert",
         r"\uncover", r"\visible", r"\shoveleft", r"\shoveright", r"\Aboxed", r"\structure",
     ), "k"),
-    r"\smash": "ok", r"\class": "xk", r"\cssId": "xk",
+    r"\smash": "ok", r"\answer": "ok", r"\substack": "k", r"\class": "xk", r"\cssId": "xk",
 }  # fmt: skip
 _SYNONYMS = {
     **dict.fromkeys((r"\qquad", r"\hfill"), GAP), **dict.fromkeys((r"\cr", r"\newline"), ROW),
@@ -44,6 +44,7 @@ _SYNONYMS = {
     "−": "-", "–": "-", "·": r"\cdot", "⋅": r"\cdot", "×": r"\times", "±": r"\pm", "∑": r"\sum",
     "∏": r"\prod",
     "∫": r"\int", "∂": r"\partial", "√": r"\sqrt", "∞": r"\infty", "′": "'", "²": "^{2}", "³": "^{3}",
+    r"\E": r"\mathbb{E}", r"\P": r"\mathbb{P}", r"\R": r"\mathbb{R}", "’": "'", r"\Vec": r"\vec",
     "ℝ": r"\mathbb{R}", r"\intercal": r"\top", r"\varnothing": r"\emptyset", "½": r"\frac{1}{2}",
 }  # fmt: skip
 _SIZE = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
@@ -52,14 +53,32 @@ _TEXT = frozenset((
     r"\mbox", r"\hbox", r"\emph", r"\textsc",
 ))  # fmt: skip
 _UPRIGHT = frozenset((r"\mathrm", r"\mathsf", r"\operatorname", r"\mathit", r"\mathtt"))
-_LAYOUTS = re.compile(r"(?:align(?:ed)?(?:at)?|flalign|split|gather(?:ed)?|equation|eqnarray|multlined?)\*?")
+_LAYOUTS = re.compile(
+    r"(?:prompt|align(?:ed)?(?:at)?|flalign|split|gather(?:ed)?|equation|eqnarray|multlined?)\*?"
+)
 _OVERLAYS = frozenset((r"\only", r"\alt", r"\onslide", r"\invisible"))
 _SLIDES = re.compile(r"<([-+.\d, ]*)>")
 _DEFINITION_NOTE = re.compile(r"\b(?:def|defn|definition|Delta|triangle)\b", re.IGNORECASE)
 
 
 def strip_markup(tokens: list[Token]) -> list[Token]:
-    return _Stripper(tokens).run()
+    return _with_conditioning_bars(_Stripper(tokens).run())
+
+
+def _with_conditioning_bars(tokens: list[Token]) -> list[Token]:
+    r"""A `\lvert` or `\rvert` without a partner in its bracket is the bar of p(a | b)."""
+    pending: list[list[int]] = [[]]
+    for index, token in enumerate(tokens):
+        if token.text == "(":
+            pending.append([])
+        elif token.text == r"\rvert" and pending[-1] and tokens[pending[-1][-1]].text == r"\lvert":
+            pending[-1].pop()
+        elif token.text in (r"\lvert", r"\rvert"):
+            pending[-1].append(index)
+        elif token.text == ")" and len(pending) > 1 and len(lone := pending.pop()) == 1:
+            following = next((each.text for each in tokens[lone[0] + 1 : index] if not each.is_space), "_")
+            tokens[lone[0]] = tokens[lone[0]].spelt(r"\mid") if following not in "_^" else tokens[lone[0]]
+    return tokens
 
 
 def pair_braces(tokens: list[Token]) -> dict[int, int]:

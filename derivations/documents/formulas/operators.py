@@ -10,52 +10,62 @@ from ...notation.latex.functions import is_operator_name, is_simple, operator_na
 from ...notation.latex.symbols import base_name, is_letter
 from ...notation.latex.tokens import BRACKETS, word_of
 from ...notation.names import KNOWN_FUNCTIONS
-from ...notation.parser import SUM
-from . import calculus, symbols
-from .atoms import EXTREMA, instantiate, label, tagged_expectation
+from ...notation.parser import RELATION, SUM
+from . import arrays, calculus, opaque, symbols
+from .atoms import EXTREMA, Law, extremum, instantiate, name_of
 from .parser import MemberParser
-from .vocabulary import is_list, is_lone
+from .vocabulary import MARKS, is_list, is_lone
 
-_PROBABILITIES = ("P", "p", "Pr", "Prob")
+_PROBABILITIES = ("P", "p", "q", "Pr", "Prob")
 _MOMENTS = {"E": "expect", "Var": "variance", "var": "variance", "V": "variance", "Cov": "covariance"}
 _MOMENTS["cov"] = "covariance"
-_MATRIX_WORDS = frozenset(("tr", "Tr", "trace", "diag", "vec", "rank", "rk", "det"))
 _FURTHER = {r"\arg": "arg", r"\sup": "sup", r"\inf": "inf", r"\lg": "log", r"\text{p}": "p", r"\text{V}": "V"}
 _FURTHER |= {rf"\text{{{name}}}": name for name in ("arg", *EXTREMA)} | {
+    r"\det": "det",
     r"\argmin": "argmin",
     r"\argmax": "argmax",
 }
 _BIG_OPERATORS = frozenset((r"\sum", r"\prod", r"\int", r"\lim"))
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "sinh": "asinh", "cosh": "acosh", "tanh": "atanh"}
+_SHOWN = {r"\sim": "~", "{": "", "}": "", r"\mathbf": "", r"\mathcal": ""}
 _POWER_INSIDE = "a power after a bracket is read the other way, inside or outside the function"
 
 
 def _name(reader: MemberParser, ahead: int = 0) -> tuple[str, int]:
     """The operator that starts here, if any, and the number of its tokens."""
     token, following = reader.peek(ahead), reader.peek(ahead + 1)
-    if word_of(token, r"\text") in _MATRIX_WORDS:
-        raise reader.error("vectors and matrices are not supported")
+    if (word := word_of(token, r"\text")) in arrays.WORDS:
+        return word or "", 1
     if name := _FURTHER.get(token) or operator_name(token):
         is_letter_only = name in ("p", "V") and following not in BRACKETS
         return ("", 0) if is_letter_only else (name, 1)
     if ahead or not is_letter(token):
         return "", 0
     word = symbols.word_at(reader)
-    if len(word) > 1 and is_operator_name(word) and (len(word) > 2 or reader.peek(2) in BRACKETS):
+    if (
+        len(word) > 1
+        and (is_operator_name(word) or word in arrays.WORDS)
+        and (len(word) > 2 or reader.peek(2) in BRACKETS)
+    ):
         return word, len(word)
-    is_statistic = _is_probability(reader) if token in "Pp" else token == "E" and _is_expectation(reader)
+    is_statistic = _is_probability(reader) if token in "Ppq" else token == "E" and _is_expectation(reader)
     return (token, 1) if is_statistic else ("", 0)
 
 
 def _is_probability(reader: MemberParser) -> bool:
     token, opener, at = reader.peek(), reader.peek(1), reader.at + 1
-    if opener not in BRACKETS:
-        return False
     is_conditioned = token in reader.vocabulary.roles.conditioned
+    if opener == "_" and token != "P" and "p_" in reader.vocabulary.roles.conditioned:
+        is_parameter = symbols.spelt(reader.script(at + 1)) in symbols.PARAMETERS
+        return is_parameter and reader.tokens[reader.script_end(at + 1)] == "("
+    if opener not in BRACKETS or (token == "q" and not is_conditioned):
+        return False
     if is_list(reader.layout, at):
         return is_conditioned or token == "P"
     inside = reader.tokens[at + 1 : reader.layout.partners.get(at, at)]
-    if {"and", "or", "not"} & {*inside} or (token == "P" and any(each.isupper() for each in inside[:3])):
+    if {"and", "or", "not"} & {*inside} or (
+        token == "P" and any(each.isupper() for each in inside[:3]) and not {"+", "-"} & {*inside}
+    ):
         return token not in inside
     return is_conditioned and is_lone(reader.layout, at) and any(map(base_name, inside))
 
@@ -87,13 +97,19 @@ def read(reader: MemberParser) -> Term:
         name += _name(reader)[0]
         reader.take()
     if name in _PROBABILITIES:
-        return _probability(reader)
+        return _probability(reader, name)
+    if name in arrays.WORDS:
+        (operand,) = reader.bracketed()[:1] if reader.peek() in BRACKETS else [reader.factor()]
+        return Term(arrays.WORDS[name], (operand,))
     if name in _MOMENTS:
         return _moment(reader, _MOMENTS[name])
     if name in EXTREMA and (reader.peek() == "_" or name not in KNOWN_FUNCTIONS):
         return _extremum(reader, name)
     if name not in KNOWN_FUNCTIONS:
-        raise reader.error(f"the function {name[:40]} is not known")
+        if reader.peek() not in BRACKETS:
+            raise reader.error(f"the function {name[:40]} is not known")
+        args, suffix = symbols.read_arguments(reader)
+        return apply(Head(name + suffix), *args)
     return _known_function(reader, name)
 
 
@@ -161,67 +177,105 @@ def _longer_argument(reader: MemberParser, first: Term, name: str, *, bracketed:
         term = term / factor if operator == "/" else term * factor
 
 
-def _probability(reader: MemberParser) -> Term:
-    if reader.peek() == "_":
-        tag, reader.at = symbols.spelt(reader.script(reader.at + 1)), reader.script_end(reader.at + 1)
+def _probability(reader: MemberParser, letter: str) -> Term:
+    """A distribution with a letter or a subscript of its own is P, given that it is the one meant."""
+    law: list[Term] = []
+    if reader.accept("_"):
+        script, reader.at = reader.script(reader.at), reader.script_end(reader.at)
+        tag = symbols.spelt(script)
         if reader.peek() not in BRACKETS:
             return var(f"P_{tag}")
-        args, suffix = symbols.read_arguments(reader)
-        return apply(Head(f"P_{tag}{suffix}"), *args)
+        law.append(Term("law", (var(tag),) * (tag in symbols.PARAMETERS), f"{letter}_{tag}"))
+    elif letter == "q":
+        law.append(Term("law", (), letter))
     if reader.peek() not in BRACKETS:
         raise reader.unexpected("an event in brackets")
-    closer, sides = BRACKETS[reader.take()], list[list[Term]]([[]])
+    closer = BRACKETS[reader.take()]
     with reader.enclosed(bar_ends=True):
-        reader.in_event = True
-        while True:
-            sides[-1].append(reader.formula())
-            if reader.peek() not in (",", ";", "|"):
-                break
-            if reader.take() != "," and len(sides) == 1:
-                sides.append([])
+        event = _events(reader)
+        given = _given(reader)
     reader.expect(closer)
-    return Term("prob", (all_of(*sides[0]), all_of(*sides[1]) if sides[1:] else TRUE))
+    return Term("prob", (all_of(*event), all_of(*given, *law)))
+
+
+def _events(reader: MemberParser) -> list[Term]:
+    reader.in_event = True
+    events = [reader.formula()]
+    while reader.accept(","):
+        events.append(reader.formula())
+    return events
+
+
+def _given(reader: MemberParser) -> list[Term]:
+    given: list[Term] = []
+    while reader.accept("|") or reader.accept(";"):
+        given += _events(reader)
+    return given
+
+
+def _mean(subscript: list[str], body: Term, given: Term) -> Term:
+    """In `E_{x ~ p}` and `E_{p(x)}`, x is drawn."""
+    end = next((n for n, token in enumerate(subscript) if token in (r"\sim", "|", ";")), len(subscript))
+    is_applied = "(" in subscript[1:end]
+    start = subscript.index("(", 1) if is_applied else 0
+    tokens = [each for each in subscript[start:end] if each not in "{}"]
+    marks = (f"_{MARKS[each]}" if each in MARKS else "" for each in ["", *tokens])
+    drawn = dict.fromkeys(
+        name + mark for each, mark in zip(tokens, marks, strict=False) if (name := base_name(each))
+    )
+    drawn = {name: None for name in drawn if name not in "ijkn" or len(drawn) == 1}
+    others = dict.fromkeys(name for token in subscript if (name := base_name(token)) and token not in tokens)
+    text = " ".join(plain for token in subscript if (plain := _SHOWN.get(token, token.lstrip("\\"))))
+    return Term("mean", (body, given, *map(var, others)), Law(text, tuple(drawn)))
 
 
 def _moment(reader: MemberParser, op: str) -> Term:
     subscript: list[str] = []
-    given: list[Term] = []
+    known: list[Term] = []
     outcome = ""
     if reader.accept("_"):
         subscript, end = reader.script(reader.at), reader.script_end(reader.at)
-        outcome, given = _finite_outcome(reader, subscript)
+        outcome, known = _finite_outcome(reader, subscript)
         reader.at = end
-    power = reader.exponent() if reader.peek() == "^" else None
+    power, given = reader.exponent() if reader.peek() == "^" else None, TRUE
+    braced = reader.peek() == "{" and reader.peek(1) in BRACKETS and reader.accept("{")
     if reader.peek() in BRACKETS:
-        is_round = reader.peek() == "("
-        args, suffix = symbols.read_arguments(reader)
+        opener = reader.take()
+        with reader.enclosed(bar_ends="|" in reader.tokens and _has_condition(reader)):
+            args = reader.expressions()
+            given = all_of(*_given(reader))
+        reader.expect(BRACKETS[opener])
+        if braced:
+            reader.expect("}")
         if len(args) == 1 and op == "expect":
-            args = [_with_inner_power(reader, args[0], likely=is_round and args[0].op == "add")]
+            args = [_with_inner_power(reader, args[0], likely=opener == "(" and args[0].op == "add")]
     else:
-        args, suffix = [reader.product(reader.factors())], ""
-    args[0] = reader.as_expression(args[0], reader.at)
-    tag = symbols.spelt(subscript)
-    stems = {name.partition("_")[0] for name in args[0].free}
-    averaged = {*filter(None, map(base_name, subscript))}
-    leaves_none_out = all(stem in averaged for stem in stems if stem.isupper())  # unlike E_X[XY]
-    is_only_one = len(reader.vocabulary.roles.averages) < 2 and averaged <= stems and leaves_none_out
-    is_plain = not suffix and (not tag or (is_only_one and "|" not in subscript))
-    if outcome and op == "expect" and not suffix:
+        args = [reader.as_expression(reader.product(reader.factors()), reader.at)]
+    if op == "covariance" and len(args) == 1:
+        op = "variance"  # of a vector
+    if len(args) != 1 + (op == "covariance"):
+        raise reader.error("this moment has too many operands")
+    if outcome and op == "expect" and given == TRUE:
         chances = (
             mul(
-                Term("prob", (relation(var(outcome), "=", value), all_of(*given))),
+                Term("prob", (relation(var(outcome), "=", value), all_of(*known))),
                 instantiate(args[0], {outcome: value}),
             )
             for value in reader.vocabulary.values[outcome]
         )
         term = add(*chances)
-    elif is_plain and len(args) == 1 + (op == "covariance"):
-        term = Term(op, tuple(reader.as_expression(arg, reader.at) for arg in args))
+    elif not subscript:
+        term = Term(op, (*args, *[given] * (given != TRUE)))
     elif op == "expect":
-        term = tagged_expectation(tag + suffix, *args)
+        term = _mean(subscript, args[0], given)
     else:
-        term = apply(Head(f"{op}_{tag}{suffix}"), *args)
+        first, last = (arg - _mean(subscript, arg, given) for arg in (args[0], args[-1]))
+        term = _mean(subscript, first**2 if op == "variance" else first * last, given)
     return term if power is None else term**power
+
+
+def _has_condition(reader: MemberParser) -> bool:
+    return is_list(reader.layout, reader.at - 1)
 
 
 def _finite_outcome(reader: MemberParser, subscript: list[str]) -> tuple[str, list[Term]]:
@@ -233,44 +287,63 @@ def _finite_outcome(reader: MemberParser, subscript: list[str]) -> tuple[str, li
         return name or "", []
     reader.at += 3
     with reader.enclosed():
-        reader.in_event = True
-        given = [reader.formula()]
-        while reader.accept(","):
-            given.append(reader.formula())
-    return name or "", given
+        return name or "", _events(reader)
 
 
-def read_average(reader: MemberParser) -> Term:
-    r"""`\langle X \rangle`, an expectation."""
+def read_angles(reader: MemberParser) -> Term:
+    r"""`\langle X \rangle` is an expectation, and `\langle x, y \rangle` an inner product."""
     reader.take()
     with reader.enclosed():
-        body = reader.expression()
-    if not reader.accept(r"\rangle"):
-        raise reader.error("inner products are not supported")
+        args = reader.expressions()
+    reader.expect(r"\rangle")
+    if len(args) > 2:
+        return apply(Head("tuple"), *args)
     if not reader.accept("_"):
-        return Term("expect", (body,))
-    tag, reader.at = symbols.spelt(reader.script(reader.at)), reader.script_end(reader.at)
-    return tagged_expectation(tag, body)
+        return Term("expect" if len(args) == 1 else "inner", tuple(args))
+    script, reader.at = reader.script(reader.at), reader.script_end(reader.at)
+    if len(args) == 2:
+        return apply(Head(f"dot_{symbols.spelt(script)}"), *args)
+    return _mean(script, args[0], TRUE)
 
 
-def _extremum(reader: MemberParser, name: str) -> Term:
+def _extremum(reader: MemberParser, kind: str) -> Term:
     reader.expect("_")
-    end, braced = reader.script_end(reader.at), reader.accept("{")
+    end, braced, domain = reader.script_end(reader.at), reader.accept("{"), TRUE
+    start = reader.at
     with reader.enclosed():
-        variable = symbols.read_name(reader) if braced else reader.single_token()
-    restriction = reader.tokens[reader.at : end - 1] if braced else []
-    reader.at = end
-    suffix = "" if restriction in ([], ["in", "Reals"]) else "_" + symbols.spelt(restriction)
-    return apply(Head(f"{name}_over{suffix}"), _objective(reader, name, variable), variable)
+        if not braced:
+            variables = [reader.single_token()]
+        elif reader.peek() in (r"\|", "|", r"\lvert"):
+            reader.take()
+            variables = [symbols.read_atom(reader)]
+        elif reader.peek(1) == "(":
+            variables = [symbols.read_name(reader)]
+        else:
+            variables = calculus.read_variables(reader)
+        rest = reader.tokens[reader.at : end - 1] if braced else []
+        if rest[:1] in (["<"], ["<="], [">"], [">="]) or (
+            rest[:2] in (["in", "["], ["in", "("]) and "," in rest
+        ):
+            domain = reader.infix(variables[0], RELATION) if len(variables) == 1 else TRUE
+    if rest and rest[:2] != ["in", "Reals"] and (domain == TRUE or reader.at != end - 1):
+        reader.at = end - 1
+        domain = relation(opaque.piece(reader, start, "the range of this extremum is not read"), ">", 0)
+    reader.at = end if braced else reader.at
+    term = _objective(reader, kind, variables[-1])
+    for variable in reversed(variables):
+        name, term = calculus.binding(term, variable)
+        term = extremum(kind, name, term, calculus.binding(domain, variable)[1])
+    return term
 
 
 def _objective(reader: MemberParser, name: str, variable: Term) -> Term:
     """It ends before the next extremum. That of `max` also ends with the last term that has the variable."""
+    start = reader.at
     first, later = reader.expression(SUM), calculus.later_terms(reader)
     own = next((place for place, term in enumerate(later) if _has_extremum(term)), len(later))
-    letter = str(variable.data.name) if variable.op == "apply" else label(variable)
+    letter = name_of(variable)
     count = max((n for n, term in enumerate(later[:own], 1) if calculus.mentions(term, letter)), default=0)
-    is_whole = name.startswith("arg") or not variable.free & first.free
+    is_whole = name.startswith("arg") or not calculus.mentions(reader.tokens[start : reader.at], letter)
     if count < own and is_whole != reader.prefers(f"{name} reaches over a different number of terms"):
         count = own
     return calculus.with_further_terms(reader, first, count)

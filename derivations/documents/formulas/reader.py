@@ -5,7 +5,6 @@ It notes each such choice, so that a step can be read again the other way before
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
@@ -13,26 +12,28 @@ from typing import Any, ClassVar, NamedTuple
 from flint import fmpq
 
 from ...errors import InputError
-from ...kernel import INFINITY, Term, call, mul, num, var
+from ...kernel import INFINITY, Head, Term, apply, call, mul, num, var
 from ...notation.latex.constructs import CONSTRUCTS
 from ...notation.latex.parser import Factor
 from ...notation.latex.symbols import is_digit
 from ...notation.latex.tokens import BRACKETS
 from ...notation.limits import MAX_DEPTH, TOO_DEEP, within_limits
 from ...notation.numerals import decimal
-from . import calculus, operators, symbols
-from .atoms import EITHER_SIGN, is_moment, label
+from . import arrays, calculus, opaque, operators, symbols
+from .atoms import EITHER_SIGN, label
 from .parser import MemberParser
-from .vocabulary import LONGEST_MEMBER, TRANSPOSES, Roles, Vocabulary
+from .vocabulary import LONGEST_MEMBER, Roles, Vocabulary
 
-MATRICES = "vectors and matrices are not supported"
 _REWRITES = {
     r"\pm ": r"+\eithersign\cdot ",
     r"\mp ": r"-\eithersign\cdot ",
     "{,}": "",
     r"\iint ": r"\int\int ",
+    r"\mathbf {0}": "0",
+    r"\boldsymbol {0}": "0",
+    r"\vec {0}": "0",
+    r"\vec {1}": r"\mathbb{1}",
 }
-_UNSUPPORTED = re.compile(r"\\begin\{(?:\w*matrix|array)\*?\}|\\(?:nabla|otimes|odot|det|top)(?![a-zA-Z])")
 
 
 class Reading(NamedTuple):
@@ -45,25 +46,35 @@ def read_member(source: str, vocabulary: Vocabulary, near: Roles, taken: frozens
     """`near` is what the member's own chain shows, and `taken` are the alternatives to follow."""
     if len(source) > LONGEST_MEMBER:
         raise InputError(f"this is longer than the limit of {LONGEST_MEMBER:,} characters")
-    if _UNSUPPORTED.search(source):
-        raise InputError(MATRICES)
     for old, new in _REWRITES.items():
         source = source.replace(old, new)
+    if source.count("||") % 2 == 0 and source.lstrip(" (").count("||") > 1 and not _is_divergence(source):
+        source = source.replace("||", r"\|")
     reader = MemberReader(source, vocabulary, near, taken)
     term = reader.as_expression(reader.read(), 0)
-    if reader.nonscalars:
-        reader.is_nonscalar(term)
     return Reading(term, tuple(reader.alternatives), reader.decimals)
+
+
+def unknown_commands(tokens: list[str]) -> tuple[str, ...]:
+    return opaque.unknown_commands(tokens, MemberReader.CONSTRUCTS)
+
+
+def _is_divergence(source: str) -> bool:
+    """Whether the first double bar parts two arguments, as in KL(p || q)."""
+    return source.partition("||")[0].rstrip()[-1:] not in ("", *"+-([{") and "KL" in source
 
 
 def _group(reader: MemberReader) -> Term:
     opener = reader.take()
     with reader.enclosed(keep_event=True):
         term = reader.parse()
+        if reader.peek() == "," and opener in "([" and not term.is_formula:
+            reader.take()
+            term = apply(Head("tuple"), term, *reader.expressions())
     reader.expect(BRACKETS.get(opener, "}"))
     if opener != "{" and calculus.at_bounds(reader):
         return calculus.read_bounds(reader, term)
-    while reader.peek() == "'" and opener != "{":
+    while reader.peek() == "'" and opener != "{" and not reader.vocabulary.primes_transpose:
         term = calculus.primed(reader, term)
     return term
 
@@ -82,40 +93,39 @@ def _constant(term: Term, reader: MemberReader) -> Term:
     return term
 
 
+def _one(reader: MemberReader) -> Term:
+    """An indicator, or a vector of ones."""
+    after = reader.script_end(reader.at + 2) if reader.peek(1) == "_" else reader.at + 1
+    if reader.peek(1) in BRACKETS or after - reader.at > 5:
+        return CONSTRUCTS[reader.peek()](reader)
+    reader.at = after
+    return Term("ones")
+
+
 class MemberReader(MemberParser):
     CONSTRUCTS: ClassVar[Mapping[str, Callable[[Any], Term]]] = {
         **{token: read for token, read in CONSTRUCTS.items() if not token.startswith((r"\text", r"\left"))},
         **dict.fromkeys((*BRACKETS, "{"), _group),
         r"\frac": _fraction,
         r"\eithersign": partial(_constant, EITHER_SIGN),
-        r"\langle": operators.read_average,
+        **dict.fromkeys(arrays.MATRICES, arrays.read_grid),
+        r"\mathbb{1}": _one,
+        r"\|": arrays.read_norm,
+        r"\nabla": calculus.read_gradient,
+        r"\langle": operators.read_angles,
         r"\sum": calculus.read_series,
         r"\prod": calculus.read_series,
         r"\lim": calculus.read_limit,
         r"\int": calculus.read_integral,
     }
 
-    def is_nonscalar(self, term: Term) -> bool:
-        """Vectors are read as reals, so refuse whatever would mean something else for them."""
-        if term in self.nonscalars:
-            return True
-        found = list(map(self.is_nonscalar, term.args))
-        if not any(found) or term.op == "prob" or term.is_formula:
-            return False
-        if term.op == "apply" and not is_moment(term):
-            return False
-        is_scaled = (term.op, sum(found)) == ("mul", 1) or (term.op == "div" and not found[1])
-        if is_scaled or term.op in ("add", "neg", "sum", "expect", "apply"):
-            return True
-        raise InputError(MATRICES)
-
     def hint(self) -> str | None:
-        return MATRICES if self.peek() == r"\|" else None
+        return None
 
     def unexpected(self, wanted: str) -> InputError:
         start, end = self.span(self.at)
-        if self.hint() or not self.peek():
-            return self.error(self.hint() or f"it ends where {wanted} should follow")
+        if not self.peek():
+            return self.error(f"it ends where {wanted} should follow")
         return self.error(f"'{self.source[start:end][:40]}' is not understood here")
 
     def as_formula(self, term: Term, index: int) -> Term:
@@ -129,8 +139,57 @@ class MemberReader(MemberParser):
             return Term("not", (var(label(term.args[0])),))
         return term
 
+    def at_differential_end(self) -> bool:
+        return self.in_integrand and calculus.at_differential(self)
+
     def operand(self) -> Term:
-        term = self.product(self.factors())
+        before = (
+            self.at,
+            self.indices,
+            self.bar_ends,
+            self.in_integrand,
+            self.in_event,
+            self._depth,
+            self._nesting,
+        )
+        try:
+            term = self._product()
+            is_end = (
+                self.peek() in opaque.FOLLOWERS
+                or self.peek().startswith(r"\end")
+                or self.at_differential_end()
+            )
+            if (
+                is_end
+                or self.peek() in ("in", "not in", r"\to")
+                or (self.peek() == "^" and not self.at_exponent())
+            ):
+                return term
+            raise self.unexpected("an operator")
+        except InputError as error:
+            if error.message == TOO_DEEP:
+                raise
+            (
+                self.at,
+                self.indices,
+                self.bar_ends,
+                self.in_integrand,
+                self.in_event,
+                self._depth,
+                self._nesting,
+            ) = before
+            return opaque.skip_summand(self, error.message)
+
+    def membership(self, element: Term) -> Term:
+        """That something is in a set without a formula is an event of its own."""
+        if self.peek() in (*BRACKETS, "Integers", "Reals") and self.peek(1) not in ("^", "_"):
+            return super().membership(element)
+        return Term(
+            ">", (apply(Head("is_in"), element, opaque.skip_summand(self, "a set is not read")), num(0))
+        )
+
+    def _product(self) -> Term:
+        term = calculus.read_slashed(self) if calculus.at_slashed(self) else self.product(self.factors())
         if self.peek() in ("|", r"\rvert") and calculus.at_bounds(self, 1) and not self.bar_ends:
             self.take()
             return calculus.read_bounds(self, term)
@@ -144,15 +203,12 @@ class MemberReader(MemberParser):
             self.expect(r"\evaluated")
             return self.infix(calculus.read_bounds(self, term), self.powers["+"])
         term = super().parse(floor)
+        if term.op == "add" and "opaque" in term.ops:
+            return opaque.with_dots_summed(term)
         return term.args[0] if term.op == "add" and len(term.args) == 1 else term
 
     def product(self, factors: list[Factor]) -> Term:
         """`a/bc` is `a/(bc)`, but `1/2 x` is half of x."""
-        capitals = [
-            f for f in factors if f.term.op == "var" and f.term.data[0].isupper() and f.operator != "/"
-        ]
-        if "matrices" in self.vocabulary.topics and any(not each.operator for each in capitals[1:]):
-            raise InputError(MATRICES)
         merged: list[Factor] = []
         for factor in factors:
             if not factor.operator and len(merged) > 1 and merged[-1].operator == "/":
@@ -189,8 +245,8 @@ class MemberReader(MemberParser):
 
     def starts_factor(self) -> bool:
         token = self.peek()
-        if token == "|":
-            return not self.bar_ends and not calculus.at_bounds(self, 1)
+        if token in ("|", r"\|"):
+            return not self.bar_ends and (token != "|" or not calculus.at_bounds(self, 1))
         if self.in_integrand and calculus.at_differential(self):
             return False
         return token in self.CONSTRUCTS or is_digit(token) or symbols.at_symbol(self) or operators.at(self)
@@ -213,6 +269,7 @@ class MemberReader(MemberParser):
         else:
             raise self.unexpected("a number, a letter or a bracket")
         self._depth -= 1
+        term = term if term.is_formula else arrays.read_postfix(self, term)
         if self.accept("!"):
             term = call("factorial", self.as_expression(term, start))
         if self.at_exponent():
@@ -247,9 +304,6 @@ class MemberReader(MemberParser):
 
     def exponent(self) -> Term:
         script = self.script(self.at + 1)
-        is_power = script == ["T"] and "T" in self.vocabulary.roles.plain
-        if script in TRANSPOSES and not is_power:
-            raise self.error(MATRICES)
         if script[:1] == [r"\bar"] and len(script) < 5 and "n" in script:
             raise self.error("rising factorials are not supported")
         self.expect("^")

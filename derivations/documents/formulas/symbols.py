@@ -16,6 +16,7 @@ from .vocabulary import MARKS, TRANSPOSES, is_list, is_lone
 EULER = exp(ONE)
 _INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", "t", "ell"))
 _USUAL_FUNCTIONS = frozenset(("f", "g", "h", "F", "G", "phi", "psi", "Phi", "Gamma", "ell"))
+PARAMETERS = frozenset(("theta", "phi", "psi", "w"))
 _LABEL_WORDS = {
     "+": "plus",
     "-": "minus",
@@ -50,6 +51,7 @@ class Symbol:
     exponent_label: str = ""  # the superscript, should it turn out to be part of a function's name
     is_bold: bool = False
     has_subscript: bool = False
+    parameter: str = ""  # a Greek subscript, as in p_theta
 
     @property
     def name(self) -> str:
@@ -95,7 +97,7 @@ def _read_letter(reader: MemberParser) -> str:
     if len(word) > 2 and not is_inside and reader.tokens[reader.at - 1] not in ("^", "_"):
         stem = word.removesuffix("e") if reader.peek(len(word)) == "^" else word
         has_vowel = len(stem) > 2 and not set("aeiou").isdisjoint(stem[1:-1] if len(stem) == 3 else stem[1:])
-        is_word = has_vowel or (word.isupper() and reader.vocabulary.matrices.isdisjoint(word))
+        is_word = has_vowel or (word.isupper() and not reader.vocabulary.roles.variables.issuperset(word))
         if (
             is_word
             and not (reader.in_integrand and "d" in word)
@@ -104,10 +106,10 @@ def _read_letter(reader: MemberParser) -> str:
             reader.at += len(word)
             return word
     letter = _letter(reader.peek())
-    if letter is None or letter.lower().startswith("const"):
+    if letter is None:
         raise reader.unexpected("a letter")
     reader.take()
-    return letter
+    return "const" if letter.lower().startswith("const") else letter
 
 
 def read_symbol(reader: MemberParser, *, scripts: bool = True) -> Symbol:
@@ -123,7 +125,7 @@ def read_symbol(reader: MemberParser, *, scripts: bool = True) -> Symbol:
         symbol.letter = _read_letter(reader)
     for _ in range(braces):
         if reader.peek() == "_" and not symbol.has_subscript:
-            _read_subscript(reader, symbol)
+            read_subscript(reader, symbol)
         if not reader.accept("}"):
             raise reader.error("an accent or a font on more than one letter is not supported")
     while scripts and _read_script(reader, symbol):
@@ -135,8 +137,9 @@ def read_symbol(reader: MemberParser, *, scripts: bool = True) -> Symbol:
 
 def _read_script(reader: MemberParser, symbol: Symbol) -> bool:
     if reader.peek() == "_" and not symbol.has_subscript:
-        _read_subscript(reader, symbol)
-    elif reader.accept("'"):
+        read_subscript(reader, symbol)
+    elif reader.peek() == "'" and not _is_transposing_prime(reader, symbol):
+        reader.take()
         symbol.primes += 1
     elif reader.peek() == "^" and symbol.exponent is None and not symbol.superscript:
         return _read_superscript(reader, symbol)
@@ -145,7 +148,14 @@ def _read_script(reader: MemberParser, symbol: Symbol) -> bool:
     return True
 
 
-def _read_subscript(reader: MemberParser, symbol: Symbol) -> None:
+def _is_transposing_prime(reader: MemberParser, symbol: Symbol) -> bool:
+    is_applied = (
+        reader.peek(1) == "(" and not symbol.is_bold and symbol.key in reader.vocabulary.roles.functions
+    )
+    return reader.vocabulary.primes_transpose and not is_applied and reader.peek(1) != "'"
+
+
+def read_subscript(reader: MemberParser, symbol: Symbol) -> None:
     reader.expect("_")
     if reader.peek() in MARKS or reader.peek() in VECTOR_MARKS:
         start = reader.at
@@ -160,7 +170,11 @@ def _read_subscript(reader: MemberParser, symbol: Symbol) -> None:
         is_letter(token) or is_digit(token) or token == "," or token in LETTERS for token in tokens
     )
     is_bound = not letters.isdisjoint(reader.indices) and not (is_plain and len(letters - reader.indices) > 1)
-    is_index = bool(letters) and letters <= _INDEX_LETTERS and "".join(tokens) not in ("min", "lin", "kl")
+    is_index = (
+        bool(letters)
+        and letters <= _INDEX_LETTERS | reader.near.counters
+        and "".join(tokens) not in ("min", "lin", "kl")
+    )
     if tokens and all(map(is_digit, tokens)) and len(tokens) == 1:
         symbol.indices.append(reader.argument(another_follows=True))
     elif (is_bound or is_index) and is_plain:
@@ -173,6 +187,7 @@ def _read_subscript(reader: MemberParser, symbol: Symbol) -> None:
         _read_indices(reader, symbol)
     else:
         symbol.subscript = spelt(tokens)
+        symbol.parameter = symbol.subscript if symbol.subscript in PARAMETERS else ""
     reader.at = end
 
 
@@ -191,7 +206,13 @@ def _read_superscript(reader: MemberParser, symbol: Symbol) -> bool:
     is_word = len(tokens) == 1 and word_of(tokens[0], r"\text") not in (None, "T", "c", "C")
     if tokens in (["+"], ["-"]) and reader.tokens[end] == "}":  # the side of a limit
         return False
-    if is_word or tokens in (["*"], [r"\star"], ["+"], ["-"], ["*", "*"]):
+    is_label = tokens in (["0"], ["1"]) and symbol.letter in reader.vocabulary.labelled
+    letters = [each for each in tokens if each not in "{}-"]
+    if letters in TRANSPOSES and (
+        letters != ["T"] or not reader.vocabulary.counts_to_t or _is_factor(reader, end)
+    ):
+        return False
+    if is_word or is_label or tokens in (["*"], [r"\star"], ["+"], ["-"], ["*", "*"], [r"\dagger"]):
         symbol.superscript, reader.at = spelt(tokens), end
     elif is_enclosed and symbol.name != "e" and _is_upper_index(reader, tokens):
         if (
@@ -206,12 +227,14 @@ def _read_superscript(reader: MemberParser, symbol: Symbol) -> bool:
                 symbol.indices += reader.expressions()
             symbol.suffixes.append("sup")
         reader.at = end
-    elif tokens in TRANSPOSES and symbol.key in reader.vocabulary.roles.transposed:
-        raise reader.error("vectors and matrices are not supported")
     else:
         symbol.exponent_label = "inverse" if tokens == ["-", "1"] else spelt(tokens)
         symbol.exponent = reader.exponent()
     return True
+
+
+def _is_factor(reader: MemberParser, index: int) -> bool:
+    return at_symbol(reader, index - reader.at)
 
 
 def _is_upper_index(reader: MemberParser, tokens: list[str]) -> bool:
@@ -229,14 +252,8 @@ def _atom(reader: MemberParser, symbol: Symbol) -> Term:
     if name in ("e", "pi") and not (is_rebound or symbol.indices or symbol.is_bold):
         return EULER if name == "e" else PI
     term = apply(Head(name, indexed=True), *symbol.indices) if symbol.indices else var(name)
-    is_entry = bool(symbol.indices or "bar" in symbol.suffixes) and symbol.letter.islower()
-    declared = reader.vocabulary.matrices
-    if (
-        symbol.is_bold
-        or (symbol.has_subscript and symbol.key in declared)
-        or (symbol.letter in declared and not is_entry)
-    ):
-        reader.nonscalars.add(term)
+    if symbol.is_bold:
+        reader.vocabulary.bold.add((name, bool(symbol.indices)))
     return term
 
 
@@ -261,6 +278,8 @@ def read_name(reader: MemberParser) -> Term:
         raise reader.error("orders of growth are not checked")
     if _is_applied(reader, symbol, is_word):
         return _application(reader, symbol)
+    if symbol.letter == "I" and not symbol.suffixes and symbol.has_subscript and reader.near.has_arrays:
+        symbol.subscript, symbol.indices = "", []  # the size of an identity matrix
     if first in ("d", r"\Delta", r"\delta") and symbol.name == symbol.letter and symbol.exponent is None:
         return _increment(reader, symbol)
     if first.startswith(r"\text") and is_word and (at_symbol(reader) or _follows_number(reader, first)):
@@ -357,8 +376,12 @@ def _application(reader: MemberParser, symbol: Symbol) -> Term:
             raise reader.error("a prime on a function of several arguments is not supported")
         if all(index.op == "num" for index in symbol.indices):
             symbol.subscript, symbol.indices = symbol.subscript or spelt([*map(repr, symbol.indices)]), []
+        if symbol.parameter:
+            symbol.subscript, symbol.indices = "", [var(symbol.parameter), *symbol.indices]
         orders = (*[0] * len(symbol.indices), symbol.primes) if symbol.primes else ()
-        name = symbol.name + "_sub" * bool(symbol.indices) + suffix
+        name = symbol.name + re.sub(r"\d+", lambda place: str(int(place[0]) + len(symbol.indices)), suffix)
+        if symbol.is_bold:
+            reader.vocabulary.bold.add((name, False))
         term = apply(Head(name, orders), *symbol.indices, *args)
     if (
         power is not None

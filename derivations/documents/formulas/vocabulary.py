@@ -1,4 +1,4 @@
-"""What a document, or one chain, shows about its names: which are functions, variables or matrices."""
+"""What a document, or one chain, shows about its names: which are functions and which are variables."""
 
 from __future__ import annotations
 
@@ -10,19 +10,32 @@ from ...errors import InputError
 from ...kernel import Term
 from ...notation.latex.symbols import ACCENTS, VECTOR_MARKS, base_name, is_digit
 from ...notation.latex.tokens import Tokens, tokenize
+from ..files.sources import spell
+from .chains import Chain, Member
 
 LONGEST_MEMBER = 5_000  # characters
-TRANSPOSES = ([r"\top"], [r"\text{T}"], ["T"], [r"\dagger"])
+TRANSPOSES = ([r"\top"], [r"\text{T}"], ["T"], [r"\mathsf", "T"])
 MARKS = {**ACCENTS, r"\dot": "dot", r"\ddot": "ddot", r"\breve": "breve", r"\mathfrak": "frak"}
+MARKS |= {r"\overrightarrow": "right", r"\overleftarrow": "left", r"\underline": "under"}
 _SEPARATORS = frozenset((",", ";", "|", r"\|", "=", "<", ">", "<=", ">="))
 _OPENERS, _CLOSERS = frozenset(("(", "[", "{", r"\{")), frozenset((")", "]", "}", r"\}"))
 _UNESCAPED = re.compile(r"(?:exp|log|ln|sin|cos|tanh?|max|min|Var|Cov|Pr)(?= *[(\[])")
 _CALCULUS = re.compile(r"\\int|\\partial|\\frac *\{ *d|'")
 _UP_TO_T = re.compile(r"\\(?:sum|prod|int) *_[^^]{1,20}\^ *\{? *T")
+_COUNTER = re.compile(r"\\(?:sum|prod) *_ *\{? *([a-w])(?![a-zA-Z_])")
+_TRANSPOSE = re.compile(r"\^ *\{? *(?:\\top|\\mathrm\{T\}|T\b)")
+_PRIMED_ARRAY = re.compile(
+    r"(?:\\(?:mathbf|boldsymbol|bm|mathbb) *\{[^{}]*\}+|\bX)(?:_\w|_\{\w+\})?' *[\\A-Za-z](?!n |im|id|eq|e )"
+)
+_ARRAYS = re.compile(rf"{_TRANSPOSE.pattern}|\^\{{-1\}}|\\mathbf|\\boldsymbol")
+_LABELLED = re.compile(
+    r" *\\?([A-Za-z]+) *(?:_\w|_\{\w+\})? *\^ *\{?[01]\}? *(?:_\w|_\{\w+\})? *(?:\( *\w+ *\))? *"
+)
+_COMPLEMENT_OF_PI = re.compile(r"1 *- *\\pi *(?:[)}\]]|$)")
+_HEAD = re.compile(r" *\\?([A-Za-z]+) *(\( *\\?\w+ *(?:, *\\?\w+ *)?\))? *")
 _TOPICS = {
     "digamma": "digamma", "beta": r"beta (?:function|distr)", "sigmoid": "sigmoid|logistic function",
     "normal": r"standard normal|standard gaussian", "expectation": "expect",
-    "matrices": r"\bmatri(?:x|ces)\b",
 }  # fmt: skip
 
 
@@ -73,11 +86,11 @@ class Roles:
     functions: set[str] = field(default_factory=set)
     variables: set[str] = field(default_factory=set)
     plain: set[str] = field(default_factory=set)  # variables that are not bold
-    transposed: set[str] = field(default_factory=set)
+    counters: set[str] = field(default_factory=set)  # letters that a sum runs over
     conditioned: set[str] = field(default_factory=set)  # p(x|y) or P(X = 1)
 
     has_calculus: bool = False
-    averages: set[str] = field(default_factory=set)  # the subscripts of E
+    has_arrays: bool = False
 
     def note(self, source: str) -> None:
         try:
@@ -85,12 +98,11 @@ class Roles:
         except InputError:
             return
         self.has_calculus |= bool(_CALCULUS.search(source))
-        self.plain.update(["T"] * bool(_UP_TO_T.search(source)))
+        self.has_arrays |= bool(_ARRAYS.search(source))
+        self.counters.update(_COUNTER.findall(source))
         index, bold = 0, False
         while index < len(layout.texts) - 1:
             token = layout.texts[index]
-            if token in ("E", r"\text{E}", r"\mathbb{E}") and layout.texts[index + 1] == "_":
-                self.averages.add("".join(each for each in _script(layout, index + 2) if each not in "{}"))
             if word := _UNESCAPED.match(source, layout.spans[index][0]):
                 index += len(word[0])
             elif name := base_name(token):
@@ -113,21 +125,25 @@ class Roles:
             script = _script(layout, index + 1)
             if texts[index] == "_":
                 key, resume = f"{name}_", script_end(layout, index + 1)
-            elif script in TRANSPOSES and (
-                script != ["T"] or base_name(texts[script_end(layout, index + 1)])
-            ):
-                self.transposed.update([key] * (not bold))
             powered |= texts[index] == "^" and script not in (["*"], [r"\star"])
             index = script_end(layout, index + 1)
         if texts[index] == "(":
             if is_list(layout, index) or (is_lone(layout, index) and not powered):
                 self.functions.add(key)
-            if is_list(layout, index) and {"|", "="} & {*texts[index : layout.partners.get(index, index)]}:
+            if (
+                is_list(layout, index) or {"and", "or"} & {*texts[index : index + 4]}
+            ) and _shows_a_distribution(name, texts[index + 1 : layout.partners.get(index, index)]):
                 self.conditioned.add(key)
         elif not (name == "d" and base_name(texts[index])) and (start or texts[index]):
             self.variables.add(key)
             self.plain.update([key] * (not bold))
         return resume
+
+
+def _shows_a_distribution(name: str, arguments: list[str]) -> bool:
+    return bool({"|", "=", "and", "or"} & {*arguments}) or (
+        name == "p" and all(each == "," or base_name(each) for each in arguments)
+    )
 
 
 def _script(layout: Tokens, index: int) -> list[str]:
@@ -149,11 +165,36 @@ class Vocabulary:
     roles: Roles = field(default_factory=Roles)
     topics: set[str] = field(default_factory=set)  # keys of _TOPICS that the prose mentions
     rebound: set[str] = field(default_factory=set)  # letters that the document defines itself
-    matrices: set[str] = field(default_factory=set)  # and vectors, other than bold ones
+    labelled: set[str] = field(default_factory=set)  # letters on which a raised 0 or 1 is no power
+    counts_to_t: bool = False  # then a raised T may be a power
+    primes: int = 0  # how many more transposes are written with a prime than with a T
 
+    bold: set[tuple[str, bool]] = field(default_factory=set)  # names, and whether they have an index
     values: dict[str, tuple[Term, ...]] = field(default_factory=dict)  # after y \in \{-1, 1\}
     ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # the latest bounds of each index
     integration_variable: str = "x"
+
+    @property
+    def primes_transpose(self) -> bool:
+        return self.primes > 0
+
+    def note_formula(self, chains: list[Chain], subject: Member) -> None:
+        """Nobody writes a lone x^0 or x^1 for a power, so that is a label."""
+        if match := _LABELLED.fullmatch(spell(subject.tokens[:40])):
+            self.labelled.add(match[1])
+        for chain in chains:
+            sources = [spell(member.tokens) for member in chain.members]
+            for source in sources:
+                self.roles.note(source)
+                self.counts_to_t |= bool(_UP_TO_T.search(source))
+                self.primes += len(_PRIMED_ARRAY.findall(source)) - len(_TRANSPOSE.findall(source))
+                self.rebound.update(["pi"] * bool(_COMPLEMENT_OF_PI.search(source)))
+            head, kind = _HEAD.fullmatch(sources[0]), chain.signs[0].kind
+            if head and head[1] in ("e", "pi"):
+                is_bound = kind in ("=", ":=", "~", "in") and not re.search(r"lim|sum|\d\.\d", sources[1])
+                self.rebound.update([head[1]] * (is_bound and not head[2]))
+            elif head and head[2] and kind in ("=", ":="):
+                self.rebound.update([head[1]] * (head[1] != "B" or "Gamma" not in sources[1]))
 
     def note_prose(self, text: str) -> None:
         self.topics.update(topic for topic, words in _TOPICS.items() if re.search(words, text, re.IGNORECASE))

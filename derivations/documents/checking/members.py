@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from copy import copy
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -13,10 +13,10 @@ from ...errors import InputError
 from ...kernel import Term
 from ..files.sources import spell
 from ..formulas.chains import Member
-from ..formulas.reader import Reading, read_member
+from ..formulas.reader import Reading, read_member, unknown_commands
 from ..formulas.vocabulary import Roles, Vocabulary
 
-_MOST_READINGS = 10
+_MOST_READINGS = 7
 
 
 class Side:
@@ -25,41 +25,51 @@ class Side:
         self.source = spell(member.tokens)
         self.problem = "" if member.tokens else "a side of this relation is missing"
         self._readings: dict[frozenset[str], Reading | None] = {}
+        self.usual: Reading | None = None
         self.usual = self.read(frozenset())
 
     def read(self, taken: frozenset[str]) -> Reading | None:
-        if taken and self.usual and taken.isdisjoint(self.usual.alternatives):
+        if self.usual and taken.isdisjoint(self.usual.alternatives):
             return self.usual
         if taken not in self._readings:
             try:
-                if self.member.has_dots:
-                    raise InputError("an expression with dots is not read")
                 self._readings[taken] = read_member(self.source, self.vocabulary, self.near, taken)
             except InputError as error:
                 self._readings[taken] = None
                 self.problem = self.problem or ("" if taken else error.message)
         return self._readings[taken]
 
+    def reading_as(self, term: Term) -> Side:
+        side = copy(self)
+        side.usual = Reading(term, (), self.usual.decimals if self.usual else {})
+        return side
+
     @property
     def term(self) -> Term:
         assert self.usual
         return self.usual.term
 
-    @cached_property
-    def letters(self) -> frozenset[str]:
-        roles = Roles()
-        roles.note(f"{self.source}+")
-        return frozenset(key.rstrip("_") for key in roles.variables)
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it was not read, or has dots that stand for more than a list."""
+        return not self.usual or (
+            self.member.has_dots and self.term.op in ("add", "opaque") and "opaque" in self.term.ops
+        )
+
+    @property
+    def unknown(self) -> tuple[str, ...]:
+        return () if self.usual else unknown_commands([token.text for token in self.member.tokens])
 
 
 class Link(NamedTuple):
     left: Side
     op: str
     right: Side
+    data: Any = None
 
     @property
     def term(self) -> Term:
-        return Term(self.op, (self.left.term, self.right.term))
+        return Term(self.op, (self.left.term, self.right.term), self.data)
 
     @property
     def decimals(self) -> dict[Term, fmpq]:

@@ -1,0 +1,165 @@
+"""Looks for one small edit with which a failing link holds, and judges whether it speaks of a slip."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple
+
+from ...errors import InputError
+from ...kernel import ZERO, Term, subterms
+from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of, parts
+from .ingredients import functions, is_concrete, symbols, symbols_in
+from .inquiry import Attempt, Inquiry
+from .matrices import Unknown, digest
+from .policy import Role
+from .repairs import Repair, is_telling, repairs
+from .sampling import Meter, Undefined
+from .scopes import Standing
+from .trials import Outcome, try_out
+from .unfolding import State, unfolded
+
+_LARGEST, _EDITS, _EDITS_TO_UNFOLD = 400, 600, 150
+_SHORTEST_COPIED = 12  # an edit that makes shorter sides identical shows nothing
+_SHORTEST_RESTATED = 5
+Filter = Callable[[Term, Term], bool]
+
+
+class Mend(NamedTuple):
+    repair: Repair
+    is_written: bool  # it edits a member as it is written, and not what a name in it stands for
+    is_proved: bool
+
+
+@dataclass
+class EditSearch:
+    """If an edit `is_needed` as evidence, it must be one that a missing premise would not explain."""
+
+    inquiry: Inquiry
+    case: Attempt
+    role: Role
+    meter: Meter
+    is_needed: bool
+
+    def run(self, *, is_left_open: bool) -> Mend | None:
+        link, state = self.inquiry.link.term, self.case.state
+        whole, lone = link.with_args(state.terms[-2:]), _lone_symbols(state)
+        is_far = len(lone) > 1 or state.imbalance > (0 if link.op in ("<", "<=", ">", ">=") else 3)
+        if whole.size > _LARGEST or (self.is_needed and (is_far or not self._may_be_edited())):
+            return None
+
+        def brings_in(old: Term, new: Term) -> bool:
+            return (is_name(old) and not lone.isdisjoint(symbols(new))) or old.op == new.op == "apply"
+
+        is_plain = link.args[0].op not in ("var", "prob")
+        is_doubted = any(each.origin.standing == Standing.UNDECIDED for each in state.equations)
+        sides = (1, 0) if is_left_open and (is_plain or is_doubted) else (1,)
+        found = self._search(whole, sides, brings_in if lone and self.is_needed else None)
+        if whole == link:
+            return found
+        written = self._search(
+            link, (1, 0) if is_left_open and is_plain else (1,), None if found else self._unreached()
+        )
+        is_of_line = found and (
+            whole.args[found.repair.side] == link.args[found.repair.side] or not found.repair.side
+        )
+        return written or (found if is_of_line or not self.is_needed else None)
+
+    def _unreached(self) -> Filter:
+        """An edit of a function's name or argument is not one edit of what it stands for."""
+        link, unfolder = self.inquiry.link.term, self.inquiry.unfolder
+        defined = [each for each in parts(link, "var", "apply") if unfolder.about(each)]
+        inside = {part for each in defined for part in subterms(each)}
+        return lambda old, new: old in inside or (old.op == new.op == "apply" and old.data != new.data)
+
+    def _may_be_edited(self) -> bool:
+        """An inequality is only turned round, and only if it fails wherever it was tried."""
+        case = self.case
+        if self.inquiry.link.op == "!=" or case.state.terms[-1] == ZERO:
+            return False
+        is_claimed = case.trial.outcome == Outcome.FAILS and self.role in (Role.LINK, Role.OPENING)
+        return case.obligation.statement.op == "=" or is_claimed
+
+    def _search(self, link: Term, sides: tuple[int, ...], only: Filter | None) -> Mend | None:
+        inquiry, (state, claim, trial) = self.inquiry, self.case
+        arrays = frozenset(key[0] for key, _ in claim.arrays.shapes) if claim.arrays else frozenset[str]()
+        is_solved = self.role == Role.CONSEQUENCE and inquiry.source and inquiry.source.term.ops & DERIVATIVES
+        is_computed, is_unfolded = not self.is_needed or bool(is_solved), link.args == state.terms[-2:]
+        context = [*state.terms, *_namesakes(link, inquiry)]
+        options = repairs(link, sides, context, arrays, is_computed=is_computed, only=only)
+        for repair in islice(options, _EDITS if is_unfolded else _EDITS_TO_UNFOLD):
+            if self.meter.left < 0:
+                break
+            with suppress(InputError):
+                terms = repair.link.args if is_unfolded else self._unfolded(repair)
+                statement = claim.stated(repair.link.with_args(terms))
+                if not trial.confirms(statement) or not (
+                    is_computed or is_telling(repair, link) or self._is_renaming(repair)
+                ):
+                    continue
+                mended = try_out(changed := replace(claim, statement=statement), self.meter)
+                if mended.outcome == Outcome.HOLDS and not self._is_idle(repair, terms):
+                    inquiry.prover.spent = 0
+                    is_written = link == inquiry.link.term
+                    return Mend(
+                        repair, is_written, is_written and bool(inquiry.prover.prove(changed, mended))
+                    )
+        return None
+
+    def _is_renaming(self, repair: Repair) -> bool:
+        """One function in the place of another, where a definition relates them."""
+        old, new = repair.old, repair.new
+        is_swap = old.op == new.op == "apply" and not is_name(old) and old.args == new.args
+        return is_swap and any(
+            name_of(e.key) == name_of(old) for e in self.case.state.equations if e.parameters
+        )
+
+    def _unfolded(self, repair: Repair) -> tuple[Term, ...]:
+        old, new, unfolder = repair.old, repair.new, self.inquiry.unfolder
+        if old.op == new.op == "apply" and old.data != new.data and not is_name(new) and unfolder.about(new):
+            return unfolder.fully(repair.link.args, functions_only=True).terms
+        return unfolded(repair.link.args, self.case.state.equations)
+
+    def _is_idle(self, repair: Repair, sides: tuple[Term, ...]) -> bool:
+        """Whether the edit only makes the link say nothing, as a variant of a definition does."""
+        state, claim, trial = self.case
+        if self.is_needed and self.inquiry.link.op in ("<", "<=", ">", ">="):
+            return not repair.old.is_formula or bool(state.imbalance) or not is_concrete(claim.statement)
+        with suppress(Undefined, Unknown):
+            values = (digest(trial.sites[0][0].value(side)) for side in sides)
+            if trial.sites and symbols_in(*sides) and not any(abs(each) > 1e-9 for each in values):
+                return True
+        if self.is_needed and not symbols(repair.link.args[repair.side]):
+            return True  # any number is a small edit away from many others
+        is_copy = sides == state.terms[:2] if self.inquiry.source else sides[0] == sides[1]
+        if not (is_copy and self.is_needed):
+            return repair.link.args[0] == repair.link.args[1] and repair.link.size < 2 * _SHORTEST_COPIED
+        size = repair.link.args[1].size
+        is_derived = any(each.origin.standing != Standing.GIVEN for each in state.equations)
+        is_unfolded = bool(state.equations) and self.role not in (Role.RESTATEMENT, Role.REMARK)
+        is_copied = self.role in (Role.LINK, Role.CONSEQUENCE) and size >= _SHORTEST_COPIED
+        return repair.is_in_moment or not (
+            is_copied or is_unfolded or (is_derived and size >= _SHORTEST_RESTATED)
+        )
+
+
+def _lone_symbols(state: State) -> set[str]:
+    """Those that only one side has, and that must show in its value."""
+    counts, (first, second) = symbols_in(*state.terms), state.halves
+    holders = (
+        part for term in state.terms for part in parts(term, "limit", "oo", "prob", *DERIVATIVES, *MOMENTS)
+    )
+    ends = (fold.args[2] for term in state.terms for fold in parts(term, "sum", "product"))
+    return {name for name in first ^ second if counts[name] == 1}.difference(*map(symbols, (*holders, *ends)))
+
+
+def _namesakes(link: Term, inquiry: Inquiry) -> list[Term]:
+    """The defined functions whose names differ from one in the link only in a label."""
+    stems = {name_of(part).partition("_")[0] for part in functions(link) if "_" in name_of(part)}
+    return (
+        [key for key in inquiry.scope.functions() if name_of(key).partition("_")[0] in stems][:6]
+        if stems
+        else []
+    )

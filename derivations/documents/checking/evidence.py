@@ -1,0 +1,283 @@
+"""Gathers what speaks for a slip in a link that was not proved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import product
+
+from flint import fmpq
+
+from ...kernel import CALCULUS_OPS, TRUE, Term, is_infinite
+from ...proving.verdict import Verdict
+from ..formulas.atoms import DERIVATIVES, MOMENTS, name_of, parts
+from .blame import blamed, refuted
+from .edit_search import EditSearch
+from .ingredients import ABSTRACT, functions, is_concrete, is_nameable, names, one_sided, symbols, symbols_in
+from .inquiry import Attempt, Inquiry
+from .matrices import Unknown
+from .obligations import EXPANSION, is_optimum
+from .policy import NO_EVIDENCE, SUFFICIENT, Evidence, Finding, Role
+from .sampling import Meter, Undefined
+from .scopes import Equation, Standing
+from .trials import Outcome, try_out
+from .unstated import explanation
+
+_CASES, _SAMPLING, _MOST_LONE = 2, 30_000, 3
+_FRESH = 12  # sentences, after which a letter may have been given another meaning in words
+_LARGE = 1e7
+_CONSTANTS = frozenset(("C", "c", "K"))
+_FAILING = (Outcome.FAILS, Outcome.MIXED, Outcome.UNDEFINED)
+
+
+@dataclass
+class Prosecution:
+    """`is_left_open`: nothing vouches for the left member, so the slip may be there."""
+
+    inquiry: Inquiry
+    role: Role
+    decimals: Mapping[Term, fmpq]
+    is_left_open: bool = True
+    is_tied: bool = False  # another relation in these symbols is in force, and was not seen to fail
+    premise: str = ""  # an unstated one with which it holds
+    meter: Meter = field(default_factory=lambda: Meter(_SAMPLING))
+
+    @property
+    def is_likely(self) -> bool:
+        return self.inquiry.seems_true
+
+    def verdict(self, known: Evidence = NO_EVIDENCE) -> Finding | None:
+        sufficient, failure = SUFFICIENT[self.role], self.inquiry.prover.failure
+        if not sufficient:
+            return None
+        if failure is not None and (finding := self._of_kernel(failure)):
+            return finding
+        cases = self._cases()
+        for case in cases:
+            self.premise = self.premise or explanation(case.obligation, case.trial, self.decimals, self.meter)
+        for case in () if self.premise else cases:
+            if found := (known | self._against(case)) & sufficient:
+                # The search for a proof stopped at the first point at which the claim failed.
+                case = case._replace(trial=try_out(case.obligation, self.meter))
+                found = (known | self._against(case)) & sufficient
+            search = EditSearch(self.inquiry, case, self.role, self.meter, is_needed=not found)
+            mend = search.run(is_left_open=self.is_left_open) if found or self._may_be_mended(case) else None
+            if (found or mend) and (finding := blamed(self.inquiry, case, mend, self.decimals)):
+                return finding
+        return None
+
+    def _cases(self) -> list[Attempt]:
+        """The failures with the fewest symbols on one side only."""
+
+        def rank(attempt: Attempt) -> tuple[int, ...]:
+            equations, unknown = attempt.state.equations, functions(attempt.obligation.statement)
+            return (
+                attempt.state.imbalance,
+                sum(bool(e.assumes) for e in equations),
+                len(unknown),
+                len(equations),
+            )
+
+        attempts = () if self.is_likely else self.inquiry.attempts
+        failing = sorted(
+            (each for each in attempts if each.trial.outcome in _FAILING and _is_fair(each)), key=rank
+        )
+        least = min(failing[0].state.imbalance, _MOST_LONE) if failing else 0
+        return [each for each in failing[:_CASES] if each.state.imbalance == least]
+
+    def _may_be_mended(self, case: Attempt) -> bool:
+        """Two quantities that are said to be equal are a fact about the subject, however alike they look."""
+        is_bare = all(map(is_nameable, case.state.terms)) and "apply" not in case.obligation.statement.ops
+        return case.trial.outcome != Outcome.UNDEFINED and not is_bare
+
+    def _of_kernel(self, verdict: Verdict) -> Finding | None:
+        """What the points of a trial cannot show: a jump, a better optimum, or what a directive allows."""
+        inquiry = self.inquiry
+        if not inquiry.attempts or inquiry.source or verdict.counterexample is None:
+            return None
+        case = inquiry.attempts[-1]
+        statement = case.obligation.statement
+        if "antiderivative" in statement.ops and not verdict.values and "no point" not in verdict.reason:
+            return refuted(inquiry, case, verdict, verdict.reason.partition(" at ")[0])
+        evidence = self._against(case) & SUFFICIENT[self.role]
+        is_blind = case.trial.outcome == Outcome.UNKNOWN and Evidence.COMPUTATION in evidence
+        is_ordinary = not symbols(statement) or any(">" in each for each in verdict.assumptions)
+        is_computed = (is_blind or any(map(is_optimum, case.state.terms))) and verdict.values and is_ordinary
+        return refuted(inquiry, case, verdict) if is_computed or self._is_directed(statement) else None
+
+    def _is_directed(self, statement: Term) -> bool:
+        described = frozenset().union(*(names(each.term) for each in self.inquiry.scope.directed.premises))
+        return bool(described) and is_concrete(statement) and symbols(statement).keys() <= described
+
+    def _is_fresh(self, equation: Equation) -> bool:
+        origin, scope = equation.origin, self.inquiry.scope
+        is_near = origin.section == scope.section and scope.sentence - origin.sentence <= _FRESH
+        return origin.is_directive or (is_near and not equation.assumes)
+
+    def _against(self, case: Attempt) -> Evidence:
+        """The evidence that needs no search."""
+        if not _fails(case) or self.is_tied or not all(map(self._is_fresh, case.state.equations)):
+            return NO_EVIDENCE
+        inquiry, statement = self.inquiry, case.obligation.statement
+        if inquiry.source:
+            first, second = case.state.halves
+            is_plain = all(term.ops.isdisjoint(ABSTRACT - {"prob"}) for term in case.state.terms)
+            is_balanced = (
+                first == second and is_plain and statement.op == "=" and not case.obligation.dependence
+            )
+            return Evidence.BALANCE if is_balanced else NO_EVIDENCE
+        if inquiry.link.op == EXPANSION:
+            return Evidence.LOWER_ORDERS if self._agrees_below(case) else NO_EVIDENCE
+        found = Evidence.RATIO if _is_ratio_law(*case.state.terms) else NO_EVIDENCE
+        if self._has_unused_definitions(case):
+            return found
+        is_closed = not symbols_in(*case.state.terms) and statement.ops.isdisjoint(("oo", "cases"))
+        tests: dict[Evidence, Callable[[], bool]] = {
+            Evidence.HELD: lambda: bool(case.state.equations) and self._holds_if_held(),
+            Evidence.ARITHMETIC: lambda: is_closed and is_concrete(statement),
+            Evidence.COMPUTATION: lambda: self._is_computed(case),
+            Evidence.BALANCE: lambda: self._is_balanced(case),
+        }
+        for evidence, test in tests.items():
+            found |= evidence if evidence in SUFFICIENT[self.role] and test() else NO_EVIDENCE
+        return found
+
+    def _has_unused_definitions(self, case: Attempt) -> bool:
+        scope, used = self.inquiry.scope, case.state.equations
+        known = (
+            (part, e)
+            for part in parts(case.obligation.statement, "apply")
+            for e in scope.equations(name_of(part))
+        )
+        return any(not each.assumes and (each not in used or each.key != part) for part, each in known)
+
+    def _is_balanced(self, case: Attempt) -> bool:
+        """Whether it looks like an identity: the same letters on both sides, and nothing abstract."""
+        (left, right), link = case.state.terms, self.inquiry.link.term
+        lone, counts = one_sided(left, right), symbols_in(left, right)
+        if not (
+            link.op == "=" and symbols(left) and symbols(right) and is_concrete(case.obligation.statement)
+        ):
+            return False
+        written = one_sided(*link.args)
+        if written - lone and all(written.isdisjoint(symbols(each.key)) for each in case.state.equations):
+            return False  # only a factor that both sides have brought in what one side lacks
+        if self.role == Role.LINK:
+            return len(lone) < 2 and all(counts[name] > 1 for name in lone)
+        is_worked = bool(left.ops & CALCULUS_OPS) and not left.ops & right.ops & DERIVATIVES
+        return not lone and (is_worked or _agrees_at_an_edge(case))
+
+    def _is_computed(self, case: Attempt) -> bool:
+        """Whether one side is calculus, or a defined function at a point, and the other is its answer."""
+        link, terms = self.inquiry.link.term, case.state.terms
+        if (
+            link.op != "="
+            or case.obligation.dependence
+            or not all(e.is_general for e in case.state.equations)
+        ):
+            return False
+        for side, task, answer in ((link.args[0], *terms), (link.args[1], *terms[::-1])):
+            is_bare = (
+                side.op == "apply" and not side.data.orders and all(arg.op == "var" for arg in side.args)
+            )
+            is_applied = bool(functions(side)) and not is_bare and not all(map(functions, link.args))
+            is_calculus = bool(side.ops & (CALCULUS_OPS | DERIVATIVES))
+            is_task = is_optimum(task) or ((is_applied or is_calculus) and is_concrete(task))
+            new = (
+                symbols(answer).keys()
+                - symbols(task).keys()
+                - (_CONSTANTS if "antiderivative" in task.ops else set())
+            )
+            is_equation = bool(symbols(task)) and not (
+                symbols(answer) or is_optimum(task) or is_infinite(answer)
+            )
+            if (
+                is_task
+                and is_concrete(answer)
+                and not (new or is_equation or task.ops & answer.ops & DERIVATIVES)
+            ):
+                return True
+        return False
+
+    def _agrees_below(self, case: Attempt) -> bool:
+        link = self.inquiry.link
+        expansion = link.data._replace(order=link.data.order - 1)
+        lower = case.obligation.claiming(Term(EXPANSION, case.state.terms, expansion))
+        return expansion.order > 0 and try_out(lower, self.meter).outcome == Outcome.HOLDS
+
+    def _holds_if_held(self) -> bool:
+        first, unfolder = self.inquiry.attempts[0], self.inquiry.unfolder
+        left, dependence = first.state.terms[0], first.obligation.dependence
+        if first.state.equations or not dependence or not left.ops & DERIVATIVES:
+            return False
+        defined = {name_of(part) for part in parts(left, "var") if unfolder.about(part)}
+        held = replace(first.obligation, dependence={}).claiming(
+            Term(self.inquiry.link.op, first.state.terms)
+        )
+        return dependence.keys() <= defined and try_out(held, self.meter).outcome == Outcome.HOLDS
+
+
+def _fails(case: Attempt) -> bool:
+    outcome, statement = case.trial.outcome, case.obligation.statement
+    if outcome == Outcome.MIXED:
+        return bool(case.obligation.listed) or any(map(is_optimum, case.state.terms))
+    return outcome in (Outcome.FAILS, Outcome.UNKNOWN) or (
+        outcome == Outcome.UNDEFINED and not _may_be_complex(statement)
+    )
+
+
+def _is_fair(case: Attempt) -> bool:
+    """Whether a failure in the made-up world of a trial says anything about the author's."""
+    state = case.state
+    if any(each.origin.standing == Standing.BLAMED for each in state.equations):
+        return False
+    first, second = (
+        ([*state.terms[:-1]], state.terms[-1:])
+        if len(state.terms) == 2
+        else (state.terms[:2], state.terms[2:])
+    )
+    pieces = [{part for term in half for part in parts(term, "opaque")} for half in (first, second)]
+    if pieces[0] != pieces[1] or any(each.data.is_vague for each in pieces[0]):
+        return False
+    chances = [part for term in state.terms for part in parts(term, "prob")]
+    events = {event for each in chances for event in parts(each, "<", "<=", ">", ">=")}
+    folds = (fold for term in state.terms for fold in parts(term, "sum", "product", "integral"))
+    is_counted = any(
+        fold.args[1].op == "end" and symbols(fold.args[0]).keys() <= {fold.data} for fold in folds
+    )
+    return len(events) < 2 and not is_counted
+
+
+def _agrees_at_an_edge(case: Attempt) -> bool:
+    """A botched identity mostly still holds where a letter is 0, 1 or large. An equation does not."""
+    statement = case.obligation.statement
+    edges = (_LARGE, 0.0, 1.0)[: 1 + len(statement.free)] * (
+        bool(case.trial.sites) and not case.obligation.arrays
+    )
+    for name, edge in product(sorted(statement.free), edges):
+        with suppress(Undefined, Unknown):
+            left, right = map(case.trial.sites[0][0].binding(name, edge).value, statement.args)
+            if abs(left - right) < abs(left) * (1e-4 if edge == _LARGE else 1e-9):
+                return True
+    return False
+
+
+def _may_be_complex(statement: Term) -> bool:
+    roots = (part for part in parts(statement, "call") if part.data in ("sqrt", "root"))
+    powers = (part for part in parts(statement, "pow") if part.args[1].op != "num")
+    return (
+        any(map(bool, (*roots, *powers)))
+        or bool(statement.ops & {"oo", "limit", "cases"})
+        or not symbols(statement)
+    )
+
+
+def _is_ratio_law(left: Term, right: Term) -> bool:
+    """Bayes' rule and its kin: a conditional probability as a ratio of others of the same variables."""
+    if left.op != "prob" or left.args[1] == TRUE or right.op != "div":
+        return False
+    inside = {name.removesuffix("_prime") for each in parts(right, "prob") for name in each.free}
+    outside = right.free.difference(*(each.free for each in parts(right, "prob")))
+    is_plain = right.ops.isdisjoint(MOMENTS | {"apply", "law", "opaque"})
+    return is_plain and inside == left.free and not outside and all("prob" in side.ops for side in right.args)

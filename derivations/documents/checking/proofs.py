@@ -1,0 +1,305 @@
+"""Puts an obligation to the kernel, through the same elaboration as `prove`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ...errors import InputError
+from ...kernel import Status, Term, has_arrays, literal, num, relation, var
+from ...notation import build
+from ...proving.claims import Claim, Judgement, judge
+from ...proving.verdict import Verdict
+from ...search.decision import new_session
+from ..formulas.atoms import MOMENTS, is_name, label, name_of, parts, plain, plain_text, with_bound
+from .array_goals import marked
+from .arrays import MATRIX
+from .ingredients import calculated, names, numeric_names, symbols, symbols_in
+from .obligations import Obligation
+from .sampling import Meter, Twist
+from .stand_ins import Detail, Goal, cores, generalized
+from .trials import Outcome, Trial, try_out
+
+_BUDGET, _BUDGET_OF_A_STEP, _SECONDS, _STEPS_PER_SESSION = 10_000, 18_000, 20.0, 100
+_SAMPLING_OF_A_STEP = 80_000
+_SMOOTH = frozenset(("exp", "log", "sin", "cos", "tan", "tanh", "sigmoid", "gamma", "digamma", "factorial"))
+_WITH_EDGES = frozenset(("sqrt", "root", "cbrt", "log", "gamma", "beta", "digamma", "factorial", "binomial"))
+_LIMITS = frozenset(("integral", "limit", "oo")) | MOMENTS
+
+
+class Proof(NamedTuple):
+    assumed: tuple[str, ...]
+    provided: tuple[str, ...]
+
+
+class Prover:
+    """The kernel calls of one step share a limit on their work, and so do its trials."""
+
+    def __init__(self) -> None:
+        self.session, self.steps = new_session(_BUDGET, _SECONDS), 0
+        self.next_step()
+
+    def next_step(self) -> None:
+        self.steps += 1
+        self.spent, self.meter = 0, Meter(_SAMPLING_OF_A_STEP)
+        self.failure: Verdict | None = None  # the latest refutation of what seemed to hold
+        if self.steps % _STEPS_PER_SESSION == 0:  # its caches would grow without end
+            self.session.release()
+
+    def ask(self, goal: Obligation, extra: Sequence[Term] = (), budget: int = _BUDGET) -> Verdict:
+        assumptions = [*goal.premises, *goal.terms[1:], *extra]
+        if any(term.ops & MOMENTS for term in (goal.statement, *assumptions)):
+            bound = {name for term in goal.terms for _, inner in with_bound(term) for name in inner}
+            present = frozenset().union(*map(names, (goal.statement, *assumptions))) - (
+                bound - goal.statement.free
+            )
+            for word, chosen in (("random", present & goal.random), ("constant", present - goal.random)):
+                assumptions += [build.declaration(word, list(map(var, sorted(chosen))))] * bool(chosen)
+        claim = Claim(goal.statement, tuple(assumptions))
+        if self.spent > _BUDGET_OF_A_STEP:
+            return Verdict(Judgement(claim, reason="the work budget of this step ran out"))
+        self.session.spent, self.session.budget = 0, budget * (1 if claim.statement.free else 10)
+        try:
+            return Verdict(judge(self.session, claim, quick=True))
+        except InputError as error:
+            return Verdict(Judgement(claim, reason=error.message))
+        finally:
+            self.spent += self.session.spent + 500
+
+    def _goals(self, obligation: Obligation, trial: Trial) -> Iterator[tuple[Goal, Trial]]:
+        """Sums and integrals are only taken apart where they were seen to have a value."""
+        seen = set()
+        for goal in self._generalizations(obligation, trial):
+            claim = goal.obligation
+            if claim not in seen and self.spent <= _BUDGET_OF_A_STEP:
+                seen.add(claim)
+                is_same = claim.terms == obligation.terms or has_arrays(*claim.terms)
+                own = trial if is_same else try_out(claim, self.meter, stops_early=True)
+                if own.holds_at_first or (own.outcome == Outcome.UNKNOWN and goal.is_exact):
+                    yield goal, own
+
+    def _generalizations(self, obligation: Obligation, trial: Trial) -> Iterator[Goal]:
+        yield generalized(obligation, Detail.ATOMS)
+        details = [Detail.WEIGHTS, Detail.MARGINALS] * bool(trial.sites) + [Detail.ALL]
+        details += [Detail.ARRAYS] * bool(obligation.arrays)
+        is_plain = obligation.statement.ops.isdisjoint(
+            ("sum", "product", "extremum", "apply", "call", *_LIMITS)
+        )
+        for core in () if is_plain else reversed(list(cores(obligation))):
+            if try_out(core, self.meter, points=1).holds_at_first:
+                yield from (generalized(core, detail) for detail in (Detail.ATOMS, *details))
+                break
+        yield from (generalized(obligation, detail) for detail in details)
+
+    def prove(self, obligation: Obligation, trial: Trial) -> Proof | None:
+        """A proof that takes nothing for granted is looked for first."""
+        postponed: list[tuple[Goal, tuple[Term, ...]]] = []
+        for goal, own in self._goals(obligation, trial):
+            options = self._options(goal, own, obligation)
+            is_bare = bool(options) and not options[0]
+            postponed += ((goal, extra) for extra in options[is_bare:])
+            budget = _BUDGET // 4 if len(options) > 1 else _BUDGET  # edge cases can use up any budget
+            if is_bare and (proof := self._proof(goal, (), obligation, trial, budget)):
+                return proof
+            if (
+                options
+                and options[0]
+                and (proof := self._proof(*postponed.pop(-len(options)), obligation, trial, budget))
+            ):
+                return proof
+        return next(
+            filter(None, (self._proof(*each, obligation, trial, _BUDGET) for each in postponed)), None
+        )
+
+    def _options(self, goal: Goal, trial: Trial, step: Obligation) -> list[tuple[Term, ...]]:
+        """What may be added: that names are positive, or below 1. That may not be what makes it true."""
+        claim = goal.obligation
+        if has_arrays(*claim.terms):
+            return [(), *[_symmetries(step)] * bool(_symmetries(step))][self._needs_symmetry(step) :]
+        if "prob" in claim.statement.ops and step.earlier:
+            return [(), step.earlier]
+        free = _unbounded(claim)
+        needed = [
+            relation(each, ">", 0) for each in free if self._needs(claim, Twist(negative=name_of(each)))
+        ]
+        if trial.outcome == Outcome.MIXED:
+            large = [each for each in free if self._needs(claim, Twist(large=name_of(each)), always=True)]
+            if not large or claim.statement.op != "=":
+                return []
+            needed += (bound for each in large for bound in (relation(each, ">", 0), relation(each, "<", 1)))
+        if not all(_may_be_bounded(name, claim) for each in needed for name in symbols(each)):
+            return []
+        return list(
+            dict.fromkeys((*dict.fromkeys(each),) for each in (needed, (*needed, *_interior(claim, free))))
+        )
+
+    def _needs_symmetry(self, step: Obligation) -> bool:
+        return bool(_symmetries(step)) and self._needs(step, Twist(symmetric=False), always=True)
+
+    def _proof(
+        self, goal: Goal, extra: Sequence[Term], step: Obligation, trial: Trial, budget: int
+    ) -> Proof | None:
+        claim = goal.obligation
+        verdict = self.ask(
+            claim, (*extra, *_symmetries(step, is_stated=True) * has_arrays(*claim.terms)), budget
+        )
+        if verdict.status == Status.REFUTED and goal.is_exact and claim.statement.free == step.statement.free:
+            self.failure = verdict
+        if verdict.status != Status.PROVED:
+            return None
+        assumed = [_in_words(each, goal) for each in extra]
+        provided = [
+            plain(each)
+            for each in verdict.provided
+            if " on " not in each and " of " not in each and "p[" not in each
+        ]
+        if not goal.is_exact and claim.statement != step.statement and step.statement.ops & _LIMITS:
+            is_finite = step.statement.ops.isdisjoint(("integral", "limit", "oo"))
+            (provided if trial.sites or is_finite else assumed).append(
+                "its integrals, limits, series and moments exist"
+            )
+        return Proof(tuple(dict.fromkeys(assumed)), tuple(provided))
+
+    def _needs(self, claim: Obligation, twist: Twist, *, always: bool = False) -> bool:
+        if not (always or _may_turn_on_signs(claim)):
+            return False
+        return try_out(claim, self.meter, twist, points=3 if claim.statement.op != "=" else 1).outcome in (
+            Outcome.FAILS,
+            Outcome.MIXED,
+        )
+
+    def refute(self, obligation: Obligation, trial: Trial) -> Verdict | None:
+        """At an ordinary point. If the kernel proves the claim after all, that verdict comes back."""
+        goal, self.spent = generalized(obligation, Detail.ARRAYS if obligation.arrays else Detail.ALL), 0
+        if not goal.is_exact:
+            return None
+        claim = goal.obligation
+        if obligation.arrays:
+            verdict = self.ask(claim, (*_symmetries(obligation), *_symmetries(obligation, is_stated=True)))
+            return verdict if verdict.status != Status.UNDECIDED else None
+        positive = [
+            relation(each, ">", 0)
+            for each in _unbounded(claim)
+            if is_name(each) and not each.free - claim.statement.free
+        ]
+        options = [
+            [*each, *obligation.earlier]
+            for each in ([[]] if claim.statement.ops & MOMENTS else [positive, []])
+        ]
+        if trial.sites and not claim.source:
+            place = trial.sites[0][0]
+            point = {
+                name: place.value(var(name))
+                for name in sorted(claim.statement.free & obligation.statement.free - claim.random)
+            }
+            options.append(
+                [
+                    relation(var(n), "=", num(round(v * 100), 100))
+                    for n, v in point.items()
+                    if isinstance(v, float)
+                ]
+            )
+        elif claim.source:  # at 0, exponentials drop out of the equation
+            unknowns = sorted(claim.statement.args[0].free & numeric_names(claim.statement))
+            options += ([relation(var(name), "=", 0), *obligation.earlier] for name in unknowns[:1])
+        for extra in options:
+            verdict = self.ask(claim, extra, _BUDGET * (10 if claim.statement.ops & MOMENTS else 1))
+            if verdict.status == Status.REFUTED or (verdict.status == Status.PROVED and extra in options[:2]):
+                return verdict
+        return None
+
+
+def _symmetries(step: Obligation, *, is_stated: bool = False) -> tuple[Term, ...]:
+    if not step.arrays:
+        return ()
+    chosen = step.arrays.symmetric if is_stated else step.arrays.maybe_symmetric
+    found = (part for term in step.terms for part in parts(term, "var", "apply") if is_name(part))
+    square = [each for each in found if name_of(each) in chosen and step.arrays.shape_of(each) == MATRIX]
+    whole = (
+        var(label(each)) for each in square if each.free <= frozenset().union(*(t.free for t in step.terms))
+    )
+    arrays = (marked(each, {(each.data, 0): MATRIX}) for each in dict.fromkeys(whole))
+    return tuple(relation(each, "=", Term("transpose", (each,))) for each in arrays)
+
+
+def _in_words(premise: Term, goal: Goal) -> str:
+    if has_arrays(premise):
+        return f"{plain_text(premise.args[0].args[0])} is symmetric"
+    return plain_text(premise) if goal.chances.isdisjoint(names(premise)) else "no probability is 0 or 1"
+
+
+def _unbounded(claim: Obligation) -> list[Term]:
+    """The variables, entries and values of functions on whose signs no premise bears."""
+    stated = {
+        name
+        for each in claim.premises
+        if each.op != "integer" and len(symbols(each)) == 1 and not _is_weak(each)
+        for name in symbols(each)
+    }
+    found: dict[str, Term] = {}
+    for node, bound in (pair for term in claim.terms for pair in with_bound(term)):
+        if node.op == "apply" or (node.op == "var" and node.data not in bound):
+            found.setdefault(name_of(node), node)
+    present = symbols_in(*claim.terms).keys() - stated - claim.random
+    has_events = any("prob" in term.ops for term in claim.terms)
+    used = {name for term in claim.terms for name in calculated(term)}
+    return (
+        []
+        if has_events
+        else [node for name, node in found.items() if name in present & used and " o" not in name]
+    )
+
+
+def _is_weak(premise: Term) -> bool:
+    return premise.op == "!=" or (premise.op == ">=" and premise.args[1] == num(0))
+
+
+def _may_turn_on_signs(claim: Obligation) -> bool:
+    statement = claim.statement
+    if "integral" in statement.ops:
+        return False
+    has_roots = any(each.args[1].op != "num" for each in parts(statement, "pow"))
+    has_kinks = "cases" in statement.ops or any(each.data not in _SMOOTH for each in parts(statement, "call"))
+    return bool(claim.source) or statement.op != "=" or has_roots or has_kinks
+
+
+def _interior(claim: Obligation, free: list[Term]) -> Iterator[Term]:
+    """Away from 0 and the negative numbers, where a power or an integral would need proofs of their own."""
+    if claim.statement.op != "=" and not claim.source:
+        return
+    hard: set[str] = set()
+    for node, bound in (pair for term in claim.terms for pair in with_bound(term)):
+        if node.op == "pow" and node.args[1].op != "num" and literal(node.args[1]) is None:
+            base = node.args[0]
+            hard |= names(base) if base.op != "add" else set()
+            yield from [relation(base, ">", 0)] * (
+                base.op == "add" and base.free.isdisjoint(bound) and bool(names(base))
+            )
+            yield from [relation(base, ">", 0)] * (
+                base.op == "add"
+                and bool(base.free)
+                and base.free <= claim.statement.free
+                and not base.free.isdisjoint(bound)
+            )
+        elif (
+            node.op in ("integral", "limit", "product")
+            or (node.op == "call" and node.data in _WITH_EDGES)
+            or (node.op == "pow" and (literal(node.args[1]) or fmpq(0)).q > 1)
+        ):
+            hard |= names(node)
+    chosen = (
+        each
+        for each in free
+        if name_of(each) in hard or (claim.source and _may_be_bounded(name_of(each), claim))
+    )
+    yield from (relation(each, ">", 0) for each in chosen)
+
+
+def _may_be_bounded(name: str, claim: Obligation) -> bool:
+    """A sign that is assumed of what only one side has may well be the claim itself."""
+    if claim.source:
+        return name in symbols(claim.source) and name in symbols(claim.statement)
+    counts = [symbols(side)[name] for side in claim.statement.args]
+    return all(counts) or (claim.statement.op == "=" and sum(counts) > 1)
