@@ -3,7 +3,7 @@
 This package is part of the trusted base.
 """
 
-from .arrays import shapes_of
+from .arrays import shape_declarations, shapes_of
 from .claims import Claim, Closed, Elaboration, Rival, check_names, check_sense, elaborate, model_of
 from .definitions import Definitions
 from .frames import Frame
@@ -29,6 +29,7 @@ __all__ = [
     "model_of",
     "parameter_guesses",
     "read_conditions",
+    "shape_declarations",
     "shapes_of",
     "with_hints",
 ]

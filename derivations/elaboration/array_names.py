@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
+from itertools import pairwise
 
-from ..kernel import ONE, SCOPES, Dimensions, Term, literal, subterms
+from ..kernel import ONE, SCOPES, Dimensions, Term, literal, matrices, subterms
 
 _IDENTITY = re.compile(r"I(?:_(\w+))?")
 _TAKE_ARRAYS = ("array", "transpose", "norm", "inner", "diag", "matmul", "entry")
@@ -47,13 +48,11 @@ def is_whole_power(term: Term) -> bool:
 
 
 def _name(term: Term) -> str | None:
-    return (
-        term.data
-        if term.op == "var"
-        else term.data.name
-        if term.op == "apply" and term.data.indexed
-        else None
-    )
+    return matrices.name_of(term) if term.op in ("var", "apply") else None
+
+
+def _may_be_matrix_power(term: Term) -> bool:
+    return is_whole_power(term) or (term.op == "pow" and (_name(term.args[0]) or "")[:1].isupper())
 
 
 class _Survey:
@@ -66,6 +65,9 @@ class _Survey:
             families
         )
         self.numbers = {size for shape in stated.values() for each in shape for size in each.free}
+        self.functions = {
+            part.data.name for part, _ in self.parts if part.op == "apply" and not part.data.indexed
+        }
         for part, _ in self.parts:
             self._note_numbers(part)
         for name in self.whole - self.numbers - self.forms.keys():
@@ -80,10 +82,12 @@ class _Survey:
         ):
             places = part.args
         elif part.op in ("div", "pow", "entry", "sum", "product"):
-            places = part.args if part.op == "pow" and not is_whole_power(part) else part.args[1:]
+            places = part.args if part.op == "pow" and not _may_be_matrix_power(part) else part.args[1:]
         elif part.op == "call" and part.data != "abs":
             places = part.args
-        self.numbers.update(name for each in places if each.op == "var" and (name := each.data))
+        elif part.op in ("gradient", "hessian"):
+            places = part.args[:1]
+        self.numbers.update(filter(None, map(_name, places)))
         if part.op in SCOPES and part.op not in ("gradient", "hessian", "diff"):
             self.numbers.add(part.data)
 
@@ -123,10 +127,13 @@ class _Survey:
         if term.op == "add":
             return [name for arg in term.args for name in self._free_names(arg)]
         if term.op == "mul" and all(self.form(arg) is Form.NUMBER for arg in term.args):
-            options = [found for arg in term.args if (found := self._likely_names(arg))]
-            plain = [found for arg in term.args if arg.op != "pow" and (found := self._likely_names(arg))]
-            return (plain or options or [[]])[-1]
-        return self._free_names(term.args[0]) if term.op in _PASS_ON or is_whole_power(term) else []
+            options = (
+                ((arg.op != "pow", self.functions.isdisjoint(found), place), found)
+                for place, arg in enumerate(term.args)
+                if (found := self._likely_names(arg))
+            )
+            return max(options, default=((), []))[1]
+        return self._free_names(term.args[0]) if term.op in _PASS_ON or _may_be_matrix_power(term) else []
 
     def _likely_names(self, term: Term) -> list[str]:
         return [name for name in self._free_names(term) if name not in self.numbers]
@@ -136,20 +143,24 @@ class _Survey:
         self.forms |= new
         return bool(new)
 
-    def _demanded(self, part: Term) -> Sequence[Term]:
-        """The arguments that must be arrays."""
+    def _demanded(self, part: Term, in_sums: bool) -> Sequence[Term]:
+        """The arguments that must be arrays. A sum shows that only once its products are known."""
         if part.op in (*_TAKE_ARRAYS, *_TAKE_MATRICES):
             return part.args[:1] if part.op == "entry" else part.args
         if part.op in ("gradient", "hessian"):
             return part.args[1:]
-        if part.op in ("add", "=", "!=") and any(self.form(arg) is not Form.NUMBER for arg in part.args):
+        if (
+            in_sums
+            and part.op in ("add", "=", "!=")
+            and any(self.form(arg) is not Form.NUMBER for arg in part.args)
+        ):
             return part.args
         return ()
 
-    def mark_operands(self, *, in_products: bool) -> bool:
+    def mark_operands(self, *, in_sums: bool, in_products: bool) -> bool:
         """Marks the first names that must be arrays; within a product there is a choice."""
         for part, _ in self.parts:
-            for arg in self._demanded(part):
+            for arg in self._demanded(part, in_sums):
                 for each in arg.args if arg.op == "add" else (arg,):
                     if (in_products or "mul" not in each.ops) and (names := self._free_names(each)):
                         is_alone = _name(each) is not None
@@ -169,6 +180,7 @@ class _Survey:
                     )
                 else:
                     fits = not capitals and before.value[1] and not after.value[0] and arg.op != "pow"
+                    fits = fits and (before is Form.ROW or self.functions.isdisjoint(names))
                 if fits and self._mark(names):
                     return True
                 before = before.times(forms[place])
@@ -181,9 +193,22 @@ def guessed_forms(
     """The names that are arrays, but not declared so. Unless `eagerly`, what can be a number is one."""
     survey = _Survey(terms, stated, families)
     while (
-        survey.mark_operands(in_products=False)
+        survey.mark_operands(in_sums=False, in_products=False)
         or (eagerly and (survey.mark_neighbors(capitals=True) or survey.mark_neighbors(capitals=False)))
-        or survey.mark_operands(in_products=True)
+        or survey.mark_operands(in_sums=True, in_products=False)
+        or survey.mark_operands(in_sums=True, in_products=True)
     ):
         pass
     return {name: form for name, form in survey.forms.items() if name not in stated}
+
+
+def capitals_after(arrays: Iterable[str], terms: Sequence[Term]) -> set[str]:
+    """The capitals that stand to the right of an array, side by side. A number would be written first."""
+    products = (
+        part for term in terms if "matmul" not in term.ops for part in subterms(term) if part.op == "mul"
+    )
+    pairs = (pair for part in products for pair in pairwise(part.args))
+    known = set(arrays)
+    return {
+        b.data for a, b in pairs if b.op == "var" and b.data[0].isupper() and not known.isdisjoint(a.free)
+    }

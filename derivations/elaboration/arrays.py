@@ -3,30 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from ..kernel import (
     ONE,
     PROBABILITY_OPS,
     Dimensions,
-    Head,
     Term,
     all_of,
-    apply,
     has_arrays,
     is_integer,
     matrices,
     moment_parts,
     relation,
+    rewrite,
     subterms,
     var,
 )
 from ..notation import to_text
-from ..probability import Unsupported, symbols_of
+from ..probability import Unsupported, outside_names, symbols_of
 from .declarations import Declarations
 from .entries import applications, with_partials_spelled_out
 from .quantifiers import Strengthening
 from .randomness import Randomness, is_data, randomness
-from .shapes import Shapes, sized
+from .shapes import ShapeError, Shapes, declarations_of, sized
 
 _LETTERS_OF_SIZES = "nmdkpqrNMDKT"
 
@@ -70,6 +70,7 @@ class ArrayReading:
         for name, (rows, columns) in found.shapes.whole.items():
             stated.shapes.setdefault(name, (rows,) if columns == ONE else (rows, columns))
         self._counts = list(self._find_counts())
+        self.size_names = all_of(*self._sizes, *self._counts).free
         self.guesses += (f"{count.data} is a whole number from 1 on" for count in self._counts)
 
     def meaning(self, term: Term) -> Term:
@@ -80,20 +81,23 @@ class ArrayReading:
         """Declarations that make arrays of names that were taken for numbers, and the advice on them."""
         if self._rival is None:
             return None
-        whole, members = self._rival
-        heads = {name: var(name) for name in whole} | {
-            name: apply(Head(name, indexed=True), var("i")) for name in members
-        }
-        shapes, known = {**whole, **members}, {*self.shapes.whole, *self.shapes.members}
-        declarations = {
-            name: Term("declare", (head, *shapes[name][: 1 + (shapes[name].columns != ONE)]), "array")
-            for name, head in heads.items()
-        }
-        name = min(heads.keys() - known)
+        declarations = declarations_of(self._rival, self._terms)
+        name = min(declarations.keys() - self.shapes.whole.keys() - self.shapes.members.keys())
         advice = (
             f"{name} may be a number or an array; if it is an array, assume {to_text(declarations[name])}"
         )
         return [each for name, each in declarations.items() if name not in self._declared], advice
+
+    def in_other_layout(self, statement: Term) -> Term | None:
+        """With each derivative by an array transposed, as some authors mean it, if the shapes allow."""
+
+        def turned(node: Term) -> Term:
+            return matrices.transpose(node) if node.op == "diff" and node.data in self.shapes.whole else node
+
+        other = rewrite(statement, turned)
+        with suppress(ShapeError):
+            return self.meaning(other) if other != statement else None
+        return None
 
     def _find_counts(self) -> Iterator[Term]:
         """The n of a sum from 1 to n is a size like the others, unless something is assumed about it."""
@@ -132,12 +136,13 @@ class ArrayReading:
     def randomness(self) -> Randomness:
         """A capital here is a matrix, and need not be random. An array is random if it is declared so, has a
         moment to itself, or is given by what is random. Where nothing else is, a name of data is too.
+        Otherwise such a name is in doubt, unless it stands outside the moments too.
         """
         typed, stated = list(self._typed.values()), self._stated
         nodes = [part for term in self._terms for part in subterms(term) if part.op in PROBABILITY_OPS]
         if not nodes:
             return randomness(typed[0], typed[1:], stated)
-        sizes = all_of(*self._sizes, *self._counts).free
+        sizes = self.size_names
         bound = {part.data for term in self._terms for part in subterms(term) if part.op in ("sum", "forall")}
         operands = [symbols_of(each) - sizes - bound for node in nodes for each in moment_parts(node)[0]]
         inside, named = set().union(*operands) - stated.constant, {*self.shapes.whole, *self.shapes.members}
@@ -148,13 +153,20 @@ class ArrayReading:
                 f"cannot tell what is random; declare it, as in random({min(inside, default='x')})"
             )
         used = set().union(*map(symbols_of, self._terms)) - bound
-        constant = {name for name in used - random if name in named or not name[0].isupper()} | sizes
+        outside = outside_names(self._terms[0]).union(
+            name for term in self._terms[1:] for name in outside_names(term) if name[0].isupper()
+        )
+        doubtful = {name for name in inside - random - outside if is_data(name.lower())}
+        constant = {
+            name for name in used - random - doubtful if name in named or not name[0].isupper()
+        } | sizes
         guesses = [f"{name} is random" for name in sorted(random - stated.random)]
         guesses += (f"{name} is constant" for name in sorted(constant & inside))
-        stated.random.update(random)
+        guesses += (f"{name} is random or constant" for name in sorted(doubtful))
+        stated.random.update(random | doubtful)
         stated.constant.update(constant)
         roles, more = randomness(typed[0], typed[1:], stated)
-        return Randomness(roles, [*guesses, *more])
+        return Randomness(roles._replace(doubtful=roles.doubtful | doubtful), [*guesses, *more])
 
     def _through_equations(self, random: set[str], fixed: frozenset[str]) -> set[str]:
         """In y = X @ b + eps, a random eps makes y random. One random name cannot stand alone there."""
@@ -178,6 +190,16 @@ def _sizes(term: Term) -> Iterator[Term]:
     for part in subterms(term):
         if part.op in ("array", "identity", "ones", "basis"):
             yield from (size for size in part.args[part.op in ("array", "basis") :] if size != ONE)
+
+
+def shape_declarations(terms: Sequence[Term]) -> list[Term]:
+    """Assumptions that fix the shapes which were guessed, so that an edited claim is read alike."""
+    stated, others = Declarations.among(terms)
+    if not uses_arrays(others, stated):
+        return []
+    known = {*stated.shapes, *stated.members}
+    found = declarations_of(ArrayReading(others, stated).shapes, others)
+    return [each for name, each in found.items() if name not in known]
 
 
 def shapes_of(terms: Sequence[Term]) -> dict[str, Dimensions]:

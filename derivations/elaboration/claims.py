@@ -19,11 +19,13 @@ from ..kernel import (
     conjuncts,
     has_arrays,
     is_infinite,
+    substitute,
     subterms,
 )
 from ..notation import to_text
 from ..probability import Model, Roles, Unsupported, translate
 from .antiderivatives import continuous_sides, on_an_interval, up_to_a_constant
+from .array_entries import for_each_entry, subscripted_entries
 from .arrays import ArrayReading, uses_arrays
 from .declarations import Declarations, refuse_declarations
 from .dependence import as_definitions
@@ -66,7 +68,7 @@ class Closed:
 
 
 class Rival(NamedTuple):
-    """Another plausible reading. One that only assumes more cannot undo a proof.
+    """Another plausible reading. One that only assumes more, or is less usual, cannot undo a proof.
 
     `closed` is None where it cannot be put to the kernel.
     """
@@ -74,6 +76,7 @@ class Rival(NamedTuple):
     closed: Closed | None
     advice: str
     only_assumes_more: bool = False
+    is_less_usual: bool = False
 
 
 class Elaboration(NamedTuple):
@@ -125,7 +128,8 @@ def elaborate(claim: Claim) -> Elaboration:
     written = (claim.statement, *claim.assumptions)
     for term in written:
         check_sense(term)
-    if all(term.ops.isdisjoint(_NEEDS_A_READING) for term in written):
+    is_about_arrays = claim.frame and has_arrays(claim.frame.whole)
+    if not is_about_arrays and all(term.ops.isdisjoint(_NEEDS_A_READING) for term in written):
         parts = tuple(part for each in claim.assumptions for part in conjuncts(each))
         return Elaboration(Closed(claim.statement, parts, total=claim.total))
     if any("antiderivative" in assumption.ops for assumption in claim.assumptions):
@@ -137,10 +141,12 @@ def elaborate(claim: Claim) -> Elaboration:
     assumed += ranges
 
     frame, arrays = claim.frame, None
-    if uses_arrays((statement, *assumed), stated):
-        beside = [frame.whole] if frame and has_arrays(frame.whole) else []
+    beside = [frame.whole] if frame and has_arrays(frame.whole) else []
+    if uses_arrays((statement, *assumed, *beside), stated):
         arrays = ArrayReading((statement, *assumed), stated, beside)
-        roles, guesses = arrays.randomness()
+        if not frame and (entries := subscripted_entries((statement, *assumed), arrays.shapes)):
+            return _with_entries(claim, entries)
+        roles, guesses = (frame.roles, list(frame.guesses)) if frame else arrays.randomness()
         guesses = [*arrays.guesses, *guesses]
     else:
         check_entries((statement, *assumed), stated.shapes)
@@ -160,8 +166,12 @@ def elaborate(claim: Claim) -> Elaboration:
     used = {each.data.name: each for each in applications(statement, *assumed)}
     premises += stated.facts(used)
     if arrays:
-        premises = list(dict.fromkeys((*premises, *arrays.facts())))
-        stronger += arrays.named_sizes()
+        entrywise = for_each_entry(
+            statement, premises, fixed | stated.constant | arrays.size_names, arrays.meaning
+        )
+        premises = list(dict.fromkeys((*entrywise.assumptions, *arrays.facts())))
+        more += entrywise.guesses
+        stronger += (*entrywise.stronger, *arrays.named_sizes())
 
     def meaning(term: Term) -> Term:
         if arrays:
@@ -191,6 +201,11 @@ def elaborate(claim: Claim) -> Elaboration:
         rivals.append(
             Rival(elaborate(claim._replace(assumptions=(*claim.assumptions, *shaped[0]))).main, shaped[1])
         )
+    if arrays and (turned := arrays.in_other_layout(statement)):
+        advice = (
+            "a derivative by an array may have its shape or that of its transpose; grad(f, X) has that of X"
+        )
+        rivals.append(Rival(replace(main, statement=turned), advice, is_less_usual=True))
     if dependent := as_definitions(statement, assumed, stated):
         other, equations = dependent
         more += (f"{each} holds at one point, and is no definition" for each in equations)
@@ -201,6 +216,14 @@ def elaborate(claim: Claim) -> Elaboration:
         rivals.append(Rival(replace(main, statement=meaning(other)), advice))
     found = Elaboration(main, (*guesses, *more), (), tuple(rivals))
     return _with_antiderivatives(found) if "antiderivative" in statement.ops else found
+
+
+def _with_entries(claim: Claim, entries: dict[str, Term]) -> Elaboration:
+    statement, *assumptions = (substitute(each, entries) for each in (claim.statement, *claim.assumptions))
+    found = elaborate(claim._replace(statement=statement, assumptions=tuple(assumptions)))
+    return found._replace(
+        guesses=(*found.guesses, *(f"{name} is {to_text(e)}" for name, e in entries.items()))
+    )
 
 
 def model_of(statement: Term, assumptions: Sequence[Term]) -> Model:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..kernel import PROBABILITY_OPS, TRUE, Term, conjuncts, moment_parts, rewrite, subterms, var
 from ..probability import Roles, bare_names, outside_names
+from .arrays import ArrayReading, uses_arrays
 from .declarations import Declarations
 from .randomness import randomness
 
@@ -25,7 +26,10 @@ class Frame(NamedTuple):
         stated, assumed = Declarations.among(assumptions)
         stated.constant.update(constants)
         stated.random.update(set(random) - stated.constant)
-        roles, guesses = randomness(whole, assumed, stated)
+        if uses_arrays((whole, *assumed), stated):
+            roles, guesses = ArrayReading((whole, *assumed), stated).randomness()
+        else:
+            roles, guesses = randomness(whole, assumed, stated)
         return Frame(whole, roles, tuple(guesses))
 
     def sources(self, term: Term) -> frozenset[str]:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..kernel import (
+    DERIVATIVE_OPS,
     ONE,
     SCALAR,
     SCOPES,
     TRUE,
     ZERO,
     Dimensions,
+    Head,
     Term,
     absolute,
     all_of,
@@ -32,7 +33,8 @@ from ..kernel import (
 from ..kernel import matrices as build
 from ..notation import to_text
 from ..probability import Unsupported, bare_names
-from .array_names import Form, guessed_forms, identity_size, is_whole_power
+from .array_names import Form, capitals_after, guessed_forms, identity_size, is_whole_power
+from .entries import applications
 
 _HIGHEST_POWER = 32
 _SIZE_NAMES = "nmdkpqr"
@@ -172,8 +174,9 @@ class _Inference:
 
     def _read_apply(self, term: Term) -> tuple[Term, Dimensions]:
         name = term.data.name
-        if not term.data.indexed and name not in self.whole and name not in self.members:
-            return term.with_args([self.of(arg).term for arg in term.args]), SCALAR
+        if not term.data.indexed and name not in self.whole:
+            value = term.with_args([self.of(arg).term for arg in term.args])
+            return self._leaf(value, self.members.get(name, SCALAR))
         if not term.data.indexed:
             raise InputError(f"{name} is an array, and no function; write {name}[i] or {name} @ x")
         if name in self.guessed and identity_size(name) and len(term.args) == 1:
@@ -231,6 +234,8 @@ class _Inference:
             if not all(map(self._unify, first.shape, other.shape)):
                 has_number = SCALAR in (first.shape, other.shape) and term.op == "add"
                 advice = "a number is not broadcast, so write it times eye(n) or ones(n)" * has_number
+                if term.ops & DERIVATIVE_OPS and not advice:
+                    advice = "a gradient has the shape of its variable, and is not transposed"
                 raise self.misfit(term, first, other, advice=advice)
         zero = build.zeros(first.shape)
         return [parts[place].term if place in parts else zero for place in range(len(args))], first.shape
@@ -300,6 +305,8 @@ class _Inference:
     def _read_pow(self, term: Term) -> tuple[Term, Dimensions]:
         base, power = self.of(term.args[0]), literal(term.args[1])
         if base.shape == SCALAR:
+            if power == -1:
+                self._refuse_on_an_entry(term, "inv(A)[i, j] or 1/A[i, j]")
             if self._averaged and base.term.op == "norm" and power == 2:  # to show that it is a polynomial
                 return build.trace(
                     build.matmul(build.transpose(base.term.args[0]), base.term.args[0])
@@ -313,6 +320,18 @@ class _Inference:
         if factor is None:  # defined where the matrix is
             return build.identity(base.shape.rows) + ZERO * base.term, base.shape
         return build.matmul(*[factor] * abs(int(power.p))), base.shape
+
+    def _refuse_on_an_entry(self, term: Term, advice: str) -> None:
+        entry = term.args[0]
+        if (
+            entry.op == "apply"
+            and len(entry.args) == 2
+            and entry.data.name in self.whole
+            and "every" not in entry.ops
+        ):
+            raise InputError(
+                f"{to_text(term)[:60]} may be meant of the matrix or of its entry; write {advice}"
+            )
 
     def _entrywise(self, term: Term, vector: Typed) -> Term:
         index, size = var(f"k#{term.depth}"), vector.shape.rows
@@ -353,6 +372,7 @@ class _Inference:
 
     def _read_transpose(self, term: Term) -> tuple[Term, Dimensions]:
         new, (rows, columns), _ = self._whole_array(term, term.args[0])
+        self._refuse_on_an_entry(term, "A.T[i, j] or A[i, j]")
         return new if rows == columns == ONE else build.transpose(new), Dimensions(columns, rows)
 
     def _read_inverse(self, term: Term) -> tuple[Term, Dimensions]:
@@ -412,6 +432,8 @@ class _Inference:
             raise self.misfit(term, variable, point)
         if term.op == "diff" and variable.shape == SCALAR:
             return term.with_args((body.term, point.term)), body.shape
+        if body.shape != SCALAR and term.op == "diff":
+            raise Unsupported(f"the derivative of an array by the array {term.data} has no agreed layout")
         if body.shape != SCALAR:
             raise self.misfit(term, body, variable, advice="only a number, of shape (1, 1), has a gradient")
         rows, columns = variable.shape
@@ -489,8 +511,8 @@ def _sized(terms: Sequence[Term], stated: Shapes, forms: dict[str, Form], equal:
         try:
             typed = list(map(inference.formula, terms))
             break
-        except _IsOne as found:
-            name, axis = found.args[0]
+        except _IsOne as narrow:
+            name, axis = narrow.args[0]
             forms = forms | {name: Form.COLUMN if axis else Form.ROW}
     shapes = (*stated.whole.values(), *stated.members.values())
     parts = [
@@ -504,7 +526,8 @@ def _sized(terms: Sequence[Term], stated: Shapes, forms: dict[str, Form], equal:
         {name: Dimensions(*map(inference.size, shape)) for name, shape in each.items()}
         for each in (inference.whole, inference.members)
     )
-    guesses = [_in_words(name, whole, members) for name in sorted(forms) if not identity_size(name)]
+    found = declarations_of(Shapes(whole, members), terms)
+    guesses = [to_text(found[name]) for name in sorted(forms) if not identity_size(name)]
     counts = {name for each in typed for part in subterms(each) for name in _counts(part)}
     numbers = all_of(*terms).free - forms.keys() - whole.keys() - counts
     guesses += (f"{name} is a number" for name in sorted(numbers) if name[0].isupper())
@@ -520,29 +543,44 @@ def _counts(part: Term) -> frozenset[str]:
     return all_of(*part.args[1:]).free if part.op in ("array", "sum", "product") else frozenset()
 
 
-def _in_words(name: str, whole: Mapping[str, Dimensions], members: Mapping[str, Dimensions]) -> str:
-    rows, columns = whole.get(name) or members[name]
-    space = (
-        f"Vectors({to_text(rows)})" if columns == ONE else f"Matrices({to_text(rows)}, {to_text(columns)})"
-    )
-    return f"{name} in {space}" if name in whole else f"{name}[i] in {space}"
+def declarations_of(shapes: Shapes, terms: Sequence[Term]) -> dict[str, Term]:
+    """The assumption that would state each shape."""
+    uses = {each.data.name: each for each in applications(*terms)}
+
+    def element(name: str) -> Term:
+        if name in shapes.whole:
+            return var(name)
+        use = uses.get(name, Term("apply", (ONE,), Head(name, indexed=True)))
+        letters = "ijkl" if use.data.indexed else "tuvw"
+        return Term(
+            "apply",
+            tuple(var(letters[place % 4]) for place in range(len(use.args))),
+            use.data._replace(orders=()),
+        )
+
+    return {
+        name: Term("declare", (element(name), *shape[: 1 + (shape.columns != ONE)]), "array")
+        for name, shape in {**shapes.whole, **shapes.members}.items()
+    }
 
 
 def sized(terms: Sequence[Term], stated: Shapes, equal: Mapping[str, Term]) -> Sized:
     """`equal` has other names for some sizes. Beside a declaration, a name is a number if it can be."""
-    declared, is_eager = {**stated.whole, **stated.members}, not (stated.whole or stated.members)
-    first, second = (
-        guessed_forms(terms, declared, stated.members, eagerly=each) for each in (is_eager, not is_eager)
-    )
-    try:
-        found = _sized(terms, stated, first, equal)
-    except ShapeError as error:
-        identities = {name: form for name, form in first.items() if identity_size(name)}
-        for forms in (second, identities) if declared else (second,):
-            with suppress(ShapeError):
-                return _sized(terms, stated, forms, equal)
-        raise error from None
-    if second.keys() > first.keys():
-        with suppress(InputError, Unsupported):
-            return found._replace(rival=_sized(terms, stated, second, equal).shapes)
-    return found
+    declared = {**stated.whole, **stated.members}
+    lazy, eager = (guessed_forms(terms, declared, stated.members, eagerly=each) for each in (False, True))
+    identities = {name: form for name, form in lazy.items() if identity_size(name)}
+    likely = capitals_after((*declared, *eager), terms) & eager.keys()
+    fitting: list[Sized] = []
+    errors: list[Exception] = []
+    for forms in (lazy, eager, identities) if declared else (eager, lazy):
+        if fitting and not (forms is eager and eager.keys() > lazy.keys()):
+            break
+        try:
+            fitting.append(_sized(terms, stated, forms, equal))
+        except (ShapeError, Unsupported) as error:
+            errors.append(error)
+            if forms is eager and (isinstance(error, Unsupported) or likely):
+                raise errors[0] from None
+    if not fitting:
+        raise errors[0]
+    return fitting[0]._replace(rival=fitting[1].shapes) if len(fitting) > 1 else fitting[0]

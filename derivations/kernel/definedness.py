@@ -27,6 +27,7 @@ from .terms import (
     Term,
     all_of,
     any_of,
+    at_its_point,
     bind,
     branches,
     conjuncts,
@@ -35,7 +36,6 @@ from .terms import (
     negate,
     relation,
     rename_bound,
-    substitute,
     subterms,
     var,
 )
@@ -199,7 +199,7 @@ def _calculus_conditions(term: Term) -> Iterator[Term]:
         yield from for_each_index(term, conditions)
         return
     if term.op in DERIVATIVE_OPS:
-        yield from conditions(substitute(body, {term.data: outside[0]}))
+        yield from conditions(at_its_point(body, term))
     yield Term("exists", (term,))
 
 

@@ -29,6 +29,7 @@ Tactic = Callable[[Context, Term], Fact | None]
 RULES: dict[str, Callable[..., Conclusion]] = {}
 # Any other rule may take it for granted that terms are numbers, which commute.
 _FOR_ARRAYS = (
+    "abstraction.",
     "array_rules.",
     "rulings.",
     "logic_rules.by_logic",

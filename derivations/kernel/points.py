@@ -17,7 +17,19 @@ from .evaluation import PRECISIONS, Evaluator, Undefined, Unknown, Value, precis
 from .facts import holds
 from .quadrature import IntegratingEvaluator
 from .session import NotShown, Session
-from .terms import CALCULUS_OPS, ONE, RELATIONS, Term, add, all_of, cases, relation, rewrite, substitute
+from .terms import (
+    CALCULUS_OPS,
+    ONE,
+    RELATIONS,
+    Term,
+    add,
+    all_of,
+    cases,
+    map_args,
+    relation,
+    rewrite,
+    substitute,
+)
 
 Result = TypeVar("Result")
 
@@ -76,6 +88,14 @@ class Point:
 _UNKNOWN = ("apply", "differentiable")
 
 
+def _with_shapes(term: Term) -> Term:
+    """The value of a function is a number, unless it is marked as an array."""
+    if term.op == "array" and term.args[0].op == "apply":
+        return term.with_args((map_args(term.args[0], _with_shapes), *term.args[1:]))
+    new = map_args(term, _with_shapes) if "apply" in term.ops else term
+    return array(new, ONE) if term.op == "apply" and not term.data.indexed else new
+
+
 class Inspector:
     """Answers about one point. A careful one also resolves calculus there, and settles ties by proof."""
 
@@ -89,10 +109,8 @@ class Inspector:
         if not has_arrays(term):
             return term
         self._writer = self._writer or writer_at(self.session, self.point.values)
-        if "apply" in term.ops:  # whatever its instance does with an array, it must give a number
-            term = rewrite(
-                term, lambda node: array(node, ONE) if node.op == "apply" and not node.data.indexed else node
-            )
+        if "apply" in term.ops:  # whatever its instance does with an array, it must give the right shape
+            term = _with_shapes(term)
         return self._writer.term(self.point.with_functions(term))
 
     def _evaluator(self, bits: int) -> Evaluator:

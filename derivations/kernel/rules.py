@@ -3,6 +3,7 @@
 Whatever a caller passes to a rule is a proposal, which the rule checks.
 """
 
+from .arrays.abstraction import by_abstraction, paired
 from .arrays.array_rules import (
     Bound,
     Inequality,
@@ -13,6 +14,7 @@ from .arrays.array_rules import (
     by_premise,
     by_quadratic_form,
 )
+from .arrays.gradients import differentiated
 from .arrays.premises import Theory
 from .arrays.words import Kind, Words
 from .arrays.writing_out import Grid, Writer, as_term, entries_of, matrix_of
@@ -150,6 +152,7 @@ __all__ = [
     "at_equal_levels",
     "at_some_level",
     "bounded_below",
+    "by_abstraction",
     "by_additivity",
     "by_cases",
     "by_cauchy_schwarz",
@@ -189,6 +192,7 @@ __all__ = [
     "context_of",
     "convex",
     "convex_by_infimum",
+    "differentiated",
     "directly",
     "elicited",
     "end_value",
@@ -212,6 +216,7 @@ __all__ = [
     "need",
     "other_signs_do_worse",
     "own_conditions",
+    "paired",
     "precision",
     "rearranged",
     "reduced",

@@ -253,6 +253,12 @@ def range_of(formula: Term) -> tuple[Term, Term] | None:
     return (lower, upper) if is_fixed and formula == for_all(formula.data, lower, upper, conclusion) else None
 
 
+def at_its_point(term: Term, derivative: Term) -> Term:
+    """With the point of a derivative in the place of its variable."""
+    name, point = derivative.data, derivative.args[1]
+    return term if point.op == "array" and point.args[0] == var(name) else substitute(term, {name: point})
+
+
 def moment_parts(node: Term) -> tuple[tuple[Term, ...], Term]:
     """The operands of a probability or a moment, and what it is given: TRUE if nothing."""
     count = 2 if node.op == "covariance" else 1

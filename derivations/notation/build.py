@@ -120,10 +120,12 @@ def declaration(word: str, names: Sequence[Term]) -> Term:
 
 def array(element: Term, sizes: Sequence[Term]) -> Term:
     element = element.args[0] if element.op == "array" else element
-    if element.op != "var" and not (is_entry(element) and all(index.op == "var" for index in element.args)):
+    if element.op != "var" and not (
+        element.op == "apply" and all(index.op == "var" for index in element.args)
+    ):
         raise InputError(
-            "only a bare name or a family can be declared a vector or a matrix, as in x in Vectors(n) or "
-            "x[i] in Vectors(n)"
+            "only a bare name, a family or a function can be declared a vector or a matrix, "
+            "as in x in Vectors(n) or x[i] in Vectors(n)"
         )
     if names := element.free & all_of(*sizes).free:
         raise InputError(f"{min(names)} stands in its own size; rename one of the two")

@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ..kernel import RELATIONS, Term
-from .shapes import variable_names
+from .shapes import as_entrywise, variable_names
 
 
 class Level(IntEnum):
@@ -46,6 +46,7 @@ class Printer(ABC):
     def show(self, term: Term) -> Printed:
         if term.op in RELATIONS:
             return self.print_chain((term,))
+        term = (term.op == "sum" and as_entrywise(term)) or term
         printed: Printed = getattr(self, f"print_{term.op}", self._print_other)(term)
         return printed
 

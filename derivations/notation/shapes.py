@@ -58,6 +58,17 @@ def as_entry(term: Term) -> Term | None:
     return Term("entry", (matrix, row, column))
 
 
+def as_entrywise(term: Term) -> Term | None:
+    """A sum of f(v[k]) times the k-th unit vector, as f(v)."""
+    body, unit = term.args[0], Term("basis", (var(term.data), term.args[2]))
+    if body.op != "mul" or body.args[1:] != (unit,) or body.args[0].op != "call" or term.args[1] != ONE:
+        return None
+    entry, *others = body.args[0].args
+    if others or entry.op != "matmul" or entry.args[:-1] != (Term("transpose", (unit,)),):
+        return None
+    return None if term.data in entry.args[-1].free else body.args[0].with_args(entry.args[-1:])
+
+
 def rows_of(matrix: Term) -> list[tuple[Term, ...]]:
     return [matrix.args[start : start + matrix.data] for start in range(0, len(matrix.args), matrix.data)]
 

@@ -77,7 +77,12 @@ class _TextPrinter(Printer):
 
     def print_mul(self, term: Term) -> Printed:
         first = self.text(term.args[0], Level.SIGNED)
-        return product(f"{first}*{self.joined('*', term.args[1:], Level.PRODUCT)}")
+        is_number = term.args[0].op == "num" and len(term.args) == 2
+        others = (
+            self.text(arg, Level.POWER if "matmul" in arg.ops and not is_number else Level.PRODUCT)
+            for arg in term.args[1:]
+        )
+        return product("*".join((first, *others)))
 
     def print_div(self, term: Term) -> Printed:
         return product(f"{self.text(term.args[0], Level.SIGNED)}/{self.text(term.args[1], Level.POWER)}")

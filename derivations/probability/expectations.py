@@ -34,6 +34,7 @@ from ..kernel import (
     indicator,
     is_integer,
     map_args,
+    matrices,
     moment_parts,
     mul,
     num,
@@ -132,6 +133,7 @@ def _conditioned_on(node: Term, roles: Roles) -> frozenset[str]:
 class _Translation:
     def __init__(self, roles: Roles, nodes: Sequence[Term], stated: Sequence[Term]) -> None:
         self.roles, self.values = roles, dict[Term, Term]()
+        self.sizes: dict[str, tuple[Term, ...]] = {}  # of the arrays that have been met
         conditions = [_conditioned_on(node, roles) for node in nodes]
         self.formulas = self._formulas(stated, frozenset().union(*conditions, *roles.independent))
         drawn = roles.random - self.formulas.keys()
@@ -185,6 +187,8 @@ class _Translation:
             return self._drawn(term, term.data, ())
         if term.op in PROBABILITY_OPS:
             return Term("named", (self._moment(term, bound),), term)
+        if term.op == "array":
+            self.sizes[matrices.name_of(term.args[0])] = term.args[1:]
         scope = SCOPES.get(term.op, 0)
         args = [
             self(arg, bound | {term.data} if place < scope else bound) for place, arg in enumerate(term.args)
@@ -238,6 +242,7 @@ class _Translation:
             if symbols_of(symbol) == {name} or (symbol.op == "apply" and symbol.data.name == name):
                 indices = [var(f"index#{place}") for place in range(len(symbol.args))]
                 general = value.with_args((*indices, *value.args[len(indices) :])) if indices else value
+                general = matrices.array(general, *self.sizes[name]) if name in self.sizes else general
                 first = substitute(general, {stage.outcome.data: ONE for stage in self.space.stages})
                 formula = self.space.everywhere(relation(general, "=", first))
                 for index in indices:
@@ -297,6 +302,7 @@ def mix(claim: Term, stated: Sequence[Term], nodes: Sequence[Term], roles: Roles
     # Of independence that the stages do not express, a proof has only this.
     for group in unexpressed:
         names = [var(name) for name in group if var(name) in translate.values and name not in roles.events]
+        names = [name for name in names if name.data not in translate.sizes]
         premises += (relation(translate(Term("covariance", pair)), "=", 0) for pair in combinations(names, 2))
         existing += (Term("expect", (name,)) for name in names)
     concrete = [formula for name in sorted(roles.doubtful) for formula in translate.constant(name)]

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..elaboration import Claim, Closed, Elaboration, check_names, check_sense, elaborate
 from ..errors import InputError
-from ..kernel import Exhausted, NotShown, Problem, Ruling, Session, Status, Term
+from ..kernel import Exhausted, NotShown, Problem, Ruling, Session, Status, Term, has_arrays, var
 from ..kernel.rules import Tactic
 from ..notation import Reader, hints, to_text
-from ..notation.latex import looks_like_latex
+from ..notation.latex import check_transposes, looks_like_latex
 from ..probability import Model, Unsupported
 from ..search.decision import Contradiction, decide, prover_of
 
@@ -58,17 +59,26 @@ def read_assumptions(assume: object, *beside: Term, reader: Reader | None = None
 def read_claim(statement: object, assume: object) -> Claim:
     sources = as_list(assume, "assume")
     reader = Reader(statement, sources)
-    declared = (
-        [each for each in read_assumptions(sources, reader=reader) if each.op == "declare"]
-        if _is_latex(statement)
-        else []
-    )
+    declared = list(_roles_in(sources, reader)) if any(map(_is_latex, (statement, *sources))) else []
     reading = reader.formula(statement, declared)
     assumptions = tuple(
-        dict.fromkeys((*read_assumptions(sources, reading.term, reader=reader), *reading.premises))
+        dict.fromkeys((*read_assumptions(sources, reading.term, *declared, reader=reader), *reading.premises))
     )
+    if _is_latex(statement):
+        check_transposes(str(statement), (reading.term, *assumptions))
     check_names(reading.term, assumptions)
     return Claim(reading.term, assumptions)
+
+
+def _roles_in(sources: list[object], reader: Reader) -> Iterator[Term]:
+    """LaTeX is read by the declarations, the matrices and a variable T. Errors show in a later reading."""
+    for source in sources:
+        with suppress(InputError):
+            for each in read_assumptions([source], reader=reader):
+                names = (
+                    name for name in each.free if name == "T" or (name[0].isupper() and has_arrays(each))
+                )
+                yield from [each] if each.op == "declare" else map(var, names)
 
 
 def _is_latex(source: object) -> bool:
@@ -116,7 +126,8 @@ class _Trial:
             if other and not other.ruling:
                 judgement = Judgement(self.claim, reason=f"it was not settled whether {failure}")
         for rival in elaboration.rivals:
-            if judgement.ruling and not (rival.only_assumes_more and judgement.status == Status.PROVED):
+            spares_a_proof = rival.only_assumes_more or rival.is_less_usual
+            if judgement.ruling and not (spares_a_proof and judgement.status == Status.PROVED):
                 other = self.if_possible(rival.closed) if rival.closed else Judgement(self.claim)
                 if other and other.status != judgement.status:
                     return Judgement(self.claim, reason=f"it can be read in two ways: {rival.advice}")

@@ -15,6 +15,7 @@ from ..kernel import (
     add,
     all_of,
     conjuncts,
+    has_arrays,
     map_args,
     rewrite,
     substitute,
@@ -26,6 +27,8 @@ from .claims import Judgement
 def fails_there(session: Session, statement: Term, refuted: Judgement) -> bool:
     """Whether the statement was seen to be false, or undefined, at the point that refuted the other."""
     if refuted.ruling is None or refuted.ruling.failed is None:
+        return False
+    if refuted.model and has_arrays(refuted.model.claim):  # its sizes are not yet written in
         return False
     point, other = refuted.ruling.point, refuted.claim.statement
     if statement.op == other.op == "implies" and statement.args[0] == other.args[0]:

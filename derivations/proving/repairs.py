@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from ..elaboration import shape_declarations, shapes_of
 from ..errors import InputError
-from ..kernel import Exhausted, NotShown, Session, Status, Term, all_of, relation, var
+from ..kernel import Exhausted, NotShown, Session, Status, Term, all_of, matrices, relation, var
 from ..report.page import Prose
 from ..search.decision import new_session
 from ..search.edits import RELATION, Edit
@@ -59,6 +60,12 @@ def _proved_among(
         session.release()
 
 
+def _read_alike(refuted: Judgement, claims: Iterable[Claim]) -> Iterator[Claim]:
+    """With the shapes that were guessed, or else an edit might turn the arrays into numbers."""
+    shapes = shape_declarations((refuted.claim.statement, *refuted.claim.assumptions))
+    return (claim._replace(assumptions=(*claim.assumptions, *shapes)) for claim in claims)
+
+
 def find_repair(
     refuted: Judgement, candidates: list[Edit], rebuild: Callable[[Term], Claim]
 ) -> Repair | None:
@@ -78,7 +85,9 @@ def find_repair(
         [edit for edit in candidates if not edit.changes_the_subject][:_MOST_EDITS],
         key=lambda edit: (not names <= edit.result.free, is_bound and edit.rank != RELATION),
     )
-    for place, judgement in _proved_among((rebuild(edit.result) for edit in ordered), refuted):
+    for place, judgement in _proved_among(
+        _read_alike(refuted, (rebuild(e.result) for e in ordered)), refuted
+    ):
         keeps_domain = judgement.ruling is not None and len(judgement.ruling.provided) <= before
         may_be_slack = is_bound and ordered[place].rank != RELATION
         if keeps_domain and not _compares_equals(judgement) and (not may_be_slack or _is_sharp(judgement)):
@@ -125,7 +134,8 @@ def find_assumption(refuted: Judgement) -> Term | None:
     """A further assumption under which the claim is proved, on a set with more than isolated points."""
     claim = refuted.claim
     names = sorted(claim.statement.free - (refuted.model.random if refuted.model else frozenset()))
-    options = list(_extra_assumptions(names[:6]))
+    shapes = shapes_of((claim.statement, *claim.assumptions))
+    options = list(_extra_assumptions([name for name in names if name not in shapes][:6]))
 
     def leaves_room(judgement: Judgement) -> bool:
         with suppress(Exhausted, NotShown):
@@ -137,3 +147,14 @@ def find_assumption(refuted: Judgement) -> Term | None:
 
     claims = (claim._replace(assumptions=(*claim.assumptions, extra)) for extra in options)
     return next((options[place] for place, found in _proved_among(claims) if leaves_room(found)), None)
+
+
+def find_symmetry(refuted: Judgement) -> Term | None:
+    """That one matrix, or each, is symmetric, if the claim is then proved."""
+    claim = refuted.claim
+    shapes = shapes_of((claim.statement, *claim.assumptions))
+    square = [name for name in sorted(claim.statement.free & shapes.keys()) if len({*shapes[name]}) == 1]
+    options = [relation(var(name), "=", matrices.transpose(var(name))) for name in square[:6]]
+    options += [all_of(*options)] * (len(options) > 1)
+    claims = (claim._replace(assumptions=(*claim.assumptions, extra)) for extra in options)
+    return next((options[place] for place, _ in _proved_among(_read_alike(refuted, claims))), None)

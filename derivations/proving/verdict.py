@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -18,8 +19,10 @@ from ..search.edits import edits
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from . import evidence
 from .claims import Claim, Judgement, judge, read_claim
-from .repairs import find_assumption, find_repair
+from .repairs import find_assumption, find_repair, find_symmetry
 from .true_values import TrueValue, true_values
+
+_BETWEEN_VALUES = re.compile(r", (?![^(]*\))")  # and not between the entries of a matrix
 
 
 class Verdict(Displayable):
@@ -164,7 +167,10 @@ class Verdict(Displayable):
         repair = find_repair(
             self._judgement, edits(claim.statement), lambda new: claim._replace(statement=new)
         )
-        return repair and Prose(repair.description, "; then it is proved: ", repair.edit.result)
+        if repair:
+            return Prose(repair.description, "; then it is proved: ", repair.edit.result)
+        extra = find_symmetry(self._judgement)
+        return Prose("it is proved if you also assume ", extra) if extra else None
 
     def explain(self) -> str:
         """How the proof went: one line for each use of a kernel rule, with its certificate."""
@@ -248,7 +254,7 @@ def findings(verdict: Verdict) -> list[Row]:
 def _table(distribution: dict[str, str]) -> Prose:
     """A random variable has a list of values, one for each outcome."""
     entries = (
-        Prose(sentence(name), " = (", *listed(list(map(formula, value[1:-1].split(", ")))), ")")
+        Prose(sentence(name), " = (", *listed(list(map(formula, _BETWEEN_VALUES.split(value[1:-1])))), ")")
         if value.startswith("[")
         else listed_values({name: value})
         for name, value in distribution.items()

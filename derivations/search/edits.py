@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..kernel import (
+    ARRAY_OPS,
     CALCULUS_OPS,
+    DERIVATIVE_OPS,
     ONE,
     PROBABILITY_OPS,
     RELATIONS,
@@ -16,6 +18,7 @@ from ..kernel import (
     add,
     all_of,
     conjuncts,
+    has_arrays,
     is_infinite,
     literal,
     mul,
@@ -24,6 +27,7 @@ from ..kernel import (
     replace,
     subterms,
 )
+from .arrays.slips import mended_forms
 
 _NEAR_RELATIONS = {
     "<": ("<=", ">"),
@@ -35,7 +39,7 @@ _NEAR_RELATIONS = {
 }
 _NEAR_FUNCTIONS = {"sin": "cos", "cos": "sin", "sinh": "cosh", "cosh": "sinh", "max": "min", "min": "max"}
 _PLACES = {("div", 0): "the numerator", ("div", 1): "the denominator", ("pow", 1): "the exponent"}
-EVENT, SYMBOL, SIGN, NUMBER, RELATION, FACTOR = range(6)
+EVENT, LAYOUT, SYMBOL, SIGN, NUMBER, RELATION, FACTOR = range(7)
 _OPERATORS = CALCULUS_OPS | PROBABILITY_OPS - {"prob"} | {"partial"}
 _LARGEST_QUOTED = 7
 
@@ -106,7 +110,7 @@ def _subject(members: list[Term], *, is_equation: bool) -> Term:
 def _symbols(term: Term) -> list[Term]:
     if term.op in PROBABILITY_OPS or term.op == "var":
         return [term]
-    own = [term] if term.op == "apply" else []
+    own = [term] if term.op == "apply" or term.op in ARRAY_OPS else []
     return own + [symbol for arg in term.args for symbol in _symbols(arg)]
 
 
@@ -114,7 +118,9 @@ def _edits_within(term: Term, symbols: list[Term], place: str, parent: str = "")
     for rank, new in variants(term, symbols, parent):
         yield Edit(rank, term, new, place, new)
     for position, arg in enumerate(() if term.op == "prob" else term.args):
-        if (position and term.op in ("diff", "antiderivative")) or (term.op == "limit" and position == 2):
+        if (position and term.op in (*DERIVATIVE_OPS, "antiderivative")) or (
+            term.op == "limit" and position == 2
+        ):
             continue
         inner = _edits_within(arg, symbols, _PLACES.get((term.op, position), place), term.op)
         for edit in _bound_edits(arg, symbols) if position and term.op in ("sum", "product") else inner:
@@ -196,8 +202,10 @@ def variants(term: Term, symbols: list[Term], parent: str) -> Iterator[tuple[int
         yield from ((RELATION, Term(near, args)) for near in _NEAR_RELATIONS[op])
     if op == "call" and term.data in _NEAR_FUNCTIONS:
         yield SYMBOL, Term(op, args, _NEAR_FUNCTIONS[term.data])
-    if term.is_formula or op == "oo":
+    if term.is_formula or op in ("oo", "every"):
         return
+    if any(map(has_arrays, symbols)):
+        yield from ((LAYOUT, new) for new in mended_forms(term, parent))
     if op == "neg":
         yield SIGN, args[0]
     elif parent not in ("neg", "mul", "div") and term != num(0):

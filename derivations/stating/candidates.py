@@ -6,9 +6,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from ..kernel import RELATIONS, SYNTAX_OPS, ZERO, Exhausted, NotShown, Term, derivative, substitute, subterms
+from ..elaboration import model_of
+from ..kernel import (
+    RELATIONS,
+    SYNTAX_OPS,
+    ZERO,
+    Exhausted,
+    NotShown,
+    Term,
+    derivative,
+    has_arrays,
+    relation,
+    substitute,
+    subterms,
+)
 from ..kernel.rules import Context, context_of
 from ..probability import Unsupported
+from ..search.arrays.stationary import stationary_array
 from ..search.roots import roots
 from ..search.tidy import tidy
 from .inquiry import Inquiry
@@ -22,6 +36,11 @@ def stationary_points(inquiry: Inquiry) -> list[Point]:
     """Where the risk is flat, among the points that meet the constraints which are equations."""
     unknowns = inquiry.statement.unknowns
     with suppress(NotShown, Exhausted, Unsupported):
+        if unknowns.are_plain and has_arrays(inquiry.statement.objective):
+            model = model_of(relation(inquiry.statement.objective, ">=", 0), inquiry.given)
+            inquiry.session.renew()
+            context = context_of(inquiry.session, model.assumptions)
+            return [tuple(stationary_array(context, model.claim, name) for name in unknowns.names)]
         if unknowns.are_plain:
             lettering = Lettering(inquiry, inquiry.statement.objective)
             inquiry.session.renew()

@@ -11,6 +11,7 @@ from ..elaboration import Definitions
 from ..elaboration.entries import applications, each_application
 from ..kernel import (
     SCOPES,
+    ZERO,
     Head,
     Term,
     all_of,
@@ -18,6 +19,7 @@ from ..kernel import (
     conjuncts,
     for_all,
     fresh_name,
+    has_arrays,
     is_finite_fold,
     range_of,
     relation,
@@ -69,7 +71,8 @@ class Unknowns:
         """With the values in the unknowns' places. The value of F[i] is a formula in i."""
         for head, value in zip(self.heads, values, strict=True):
             if head.op == "var":
-                term = substitute(term, {head.data: value})
+                keeps_shape = value == ZERO and has_arrays(term)
+                term = substitute(term, {head.data: ZERO * head if keeps_shape else value})
             else:
                 term = each_application(term, value.free - head.free, partial(_entry, head, value))
         return term

@@ -41,6 +41,9 @@ NAMES = (
     "discriminator",
     "mean",
     "bias-variance",
+    "least-squares",
+    "ridge",
+    "weighted-least-squares",
 )
 
 

@@ -242,6 +242,8 @@ class _Evaluation(ast.NodeVisitor):
         return array[index]
 
     def visit_Call(self, node):
+        if not isinstance(node.func, ast.Name):
+            raise Unsure
         if node.func.id in _CALLS:
             return _CALLS[node.func.id](*map(self.visit, node.args))
         return getattr(self, f"call_{node.func.id}", lambda *_: self.generic_visit(node))(*node.args)

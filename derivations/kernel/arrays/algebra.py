@@ -260,6 +260,15 @@ class Algebra(Inverses):
             return self.summed(self.words(found[0]), found[1])
         return {} if count is not None and self.numbers.has_sign(-count, ">=") else self._opaque(term)
 
+    def _of_product_term(self, term: Term) -> Words:
+        """It is the determinant of a diagonal matrix."""
+        if not (found := self.summand(term)):
+            return self._opaque(term)
+        body, index = found
+        return self._of_number(
+            self.det_of(self.reduced(self.diagonal(self.number(body), index).items()), index.size)
+        )
+
     def _count(self, fold: Term) -> Coefficient | None:
         _, lower, upper = fold.args
         if not (is_finite_fold(fold) and is_plain(lower) and is_plain(upper)):

@@ -11,7 +11,7 @@ from ..context import Context, context_of
 from ..definedness import literal
 from ..facts import Shown, Tactic, need, need_true, rule
 from ..session import NotShown, Session, TooLarge
-from ..terms import DERIVATIVE_OPS, TRUE, Term, implies, relation, var
+from ..terms import DERIVATIVE_OPS, FALSE, TRUE, Term, add, implies, relation, var
 from .gradients import differentiated
 from .positivity import Level
 from .premises import Theory
@@ -38,6 +38,7 @@ class Bound(StrEnum):
     SIGN = "sign"  # a number, or a matrix, is semidefinite or definite by the way in which it is built
     SQUARE = "square"  # <u, u> >= 0; for a definite S, it is 0 only if u is
     CAUCHY_SCHWARZ = "Cauchy-Schwarz"  # <u, v>**2 <= <u, u>*<v, v>
+    TRIANGLE = "triangle"  # norm(u + v + ...) <= norm(u) + norm(v) + ..., also for the terms of one sum
     PRODUCT = "norm of a product"  # norm(u @ v) <= norm(u)*norm(v)
 
 
@@ -59,6 +60,10 @@ def within_a_leaf(session: Session) -> Iterator[None]:
         session.frame = frame
 
 
+def _norm(term: Term) -> Term:
+    return Term("norm", (term,))
+
+
 def _use(theory: Theory, lemma: Inequality) -> None:
     bound, terms, weight = lemma
     for term in (*terms, *([weight] if weight else [])):
@@ -67,6 +72,11 @@ def _use(theory: Theory, lemma: Inequality) -> None:
         (term,) = terms
         if level := theory.level(term):
             theory.assume_definite(term, level)
+        return
+    if bound is Bound.TRIANGLE:
+        whole, parts = add(*terms), add(*map(_norm, terms))
+        parts = whole.with_args((_norm(whole.args[0]), *whole.args[1:])) if whole.op == "sum" else parts
+        theory.numbers.learn(theory.scalar(relation(_norm(whole), "<=", parts)))
         return
     level = theory.level(weight) if weight else Level.DEFINITE
     if not level or (weight and bound is Bound.PRODUCT):
@@ -115,6 +125,8 @@ def _reduced(theory: Theory, goal: Term, lemmas: Sequence[Inequality], effort: i
     for lemma in lemmas:
         with suppress(NotShown):
             _use(theory, lemma)
+    if theory.numbers.entails(FALSE, 0):
+        return TRUE
     if goal.op == "definite":
         if not _is_definite(theory, goal):
             raise NotShown

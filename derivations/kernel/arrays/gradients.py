@@ -21,6 +21,7 @@ from ..terms import (
     TRUE,
     Term,
     add,
+    at_its_point,
     bind,
     fresh_name,
     map_args,
@@ -178,8 +179,8 @@ def _formula(session: Session, node: Term, inner_needs: list[Term]) -> tuple[Ter
             chain.needs = [need for need in chain.needs if index.data not in need.free]  # only its range
     if FALSE in chain.needs or any(name in size.free for size in (rows, columns, *chain.shape)):
         raise NotShown
-    needs = (substitute(need, {name: point}) for need in chain.needs)
-    return substitute(value, {name: point}), [*conditions(point), *needs]
+    needs = (at_its_point(need, node) for need in chain.needs)
+    return at_its_point(value, node), [*conditions(point), *needs]
 
 
 def differentiated(session: Session, term: Term) -> tuple[Term, list[Term]]:

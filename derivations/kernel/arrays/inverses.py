@@ -189,11 +189,13 @@ class Inverses(Traces):
 
     def _other_forms(self, words: Words, size: Term) -> Iterator[Coefficient]:
         """Values of a determinant, by det(M + N) = det(M)*det(I + inv(M) @ N) and det(I + U @ V) =
-        det(I + V @ U), or as the product of a positive diagonal.
+        det(I + V @ U), as the product of a positive diagonal, or as that of a similar matrix.
         """
         if (found := self._diagonal_entry(words, size)) and self.numbers.has_sign(found[0], ">"):
             logs = self.summed({"": self.numbers.tidy(call("log", as_term(found[0])))}, found[1])
             yield call("exp", as_term(logs.get("", fmpq(0))))
+        if similar := self._similar(words, size):
+            yield self.det_of(similar, size)
         if parts := self._updated(words):
             corner = self.product(parts[2], self.product(self.inverse_of(parts[0], size), parts[1]))
             yield times(self.det_of(parts[0], size), self.numbers.total([UNIT, *corner.values()]))
@@ -202,6 +204,18 @@ class Inverses(Traces):
                 if self.is_invertible(part := {word: words[word]}):
                     rest = self.product(self.inverse_of(part, size), self.difference(words, part))
                     yield times(self.det_of(part, size), self._shifted(rest, size))
+
+    def _similar(self, words: Words, size: Term) -> Words | None:
+        """inv(P) @ M @ P, for the first letter P of M, if that is shorter."""
+        first = max(words, key=order)[:1]
+        if len(words) < 2 or self.letters[first].columns != size:
+            return None
+        letter = {first: UNIT}
+        undoing = self.inverse_of(letter, size) if self.is_invertible(letter) else self.transposed(letter)
+        if self.product(undoing, letter) != {"": UNIT}:
+            return None
+        found = self.product(self.product(undoing, words), letter)
+        return found if sum(map(len, found)) < sum(map(len, words)) else None
 
     def _shifted(self, words: Words, size: Term) -> Coefficient:
         """det(I + words), with the words rotated to their least form."""

@@ -139,7 +139,7 @@ class Positivity(Algebra):
 
     def _by_words(self, words: Words) -> Level:
         """A multiple of one that is known, and words that are each semidefinite."""
-        found = self._each_word(words)
+        found = self._each_word(words) or self._around_a_diagonal(words)
         for known, level in self.known if found is not Level.DEFINITE else ():
             known = self.reduced(known.items())
             lead = max(known, key=order, default="")
@@ -148,6 +148,21 @@ class Positivity(Algebra):
                 rest = self.difference(words, self.scaled(known, factor))
                 found = max(found, _of_sum((min(level, self._sign(factor)), self._each_word(rest))))
         return found
+
+    def _around_a_diagonal(self, words: Words) -> Level:
+        """B.T @ D @ B is semidefinite if the entries of the diagonal matrix D are >= 0."""
+        outer = min(words, key=len)[: min(map(len, words)) // 2]
+        middles = {word[len(outer) : len(word) - len(outer)]: each for word, each in words.items()}
+        if any(
+            word != outer + middle + self.mirrored(outer)
+            for word, middle in zip(words, middles, strict=False)
+        ):
+            return Level.UNKNOWN
+        if len(middles) < len(words) or not any(middles):
+            return Level.UNKNOWN
+        found = self._diagonal_entry(middles, self.letters[max(middles, key=len)[0]].rows)
+        level = self._sign(found[0]) if found else Level.UNKNOWN
+        return min(level, Level.SEMIDEFINITE) if outer else level
 
     def _each_word(self, words: Words) -> Level:
         return _of_sum(self._of_word(word, each) for word, each in words.items())

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import permutations
 
 from ..context import Context, context_of
 from ..definedness import conditions, index_range, is_finite_fold
@@ -33,6 +34,7 @@ from .sorts import (
     dimensions,
     entry,
     has_arrays,
+    matmul,
     name_of,
     sizes_in,
     sorts_of,
@@ -73,13 +75,11 @@ class Theory(Positivity):
         stated = [premise for premise in context.premises if not is_plain(premise) and premise.op != "forall"]
         instances = list(self._instances(terms))
         self._true.update(each for each, _ in instances)
-        pending = [
-            pair for pair in (*((each, None) for each in stated), *instances) if not self._define(*pair)
-        ]
+        pending = [pair for pair in (*((each, ()) for each in stated), *instances) if not self._define(*pair)]
         self._wants_dets = any("det" in term.ops for term in terms)
-        for premise, index in sorted(pending, key=lambda pair: _precedence(pair[0])):
+        for premise, indices in sorted(pending, key=lambda pair: _precedence(pair[0])):
             with suppress(NotShown):
-                self._assume(premise, index)
+                self._assume(premise, indices[0] if len(indices) == 1 else None)
 
     def _find_ranges(self, terms: Sequence[Term]) -> None:
         folds = (part for term in terms if "sum" in term.ops for part in subterms(term) if part.op == "sum")
@@ -102,15 +102,18 @@ class Theory(Positivity):
                     if part.op == "apply" and part.args[-1] == var(fold.data):
                         self.ranges.setdefault(name_of(part), size)
 
-    def _instances(self, terms: Sequence[Term]) -> Iterator[tuple[Term, Index | None]]:
-        """Universal premises at the indices in use, each with its index if that is the first of a size."""
-        pending = [(premise, True) for premise in self.context.premises if premise.op == "forall"]
+    def _instances(self, terms: Sequence[Term]) -> Iterator[tuple[Term, tuple[Index, ...]]]:
+        """Universal premises at the indices in use. Those are listed, if nothing is known of any of them."""
+        pending: list[tuple[Term, tuple[Term, ...]]] = [
+            (premise, ()) for premise in self.context.premises if premise.op == "forall"
+        ]
         if not pending:
             return
         firsts = [self.index(size) for size in self._axes]
-        places: dict[Term, Index | None] = {index.variable: index for index in firsts}
+        generic = {index.variable: index for index in firsts}
         if any(_has_nested_indices(term) for term in (*terms, *self.context.premises)):
-            places |= {self.index(index.size, [index.name]).variable: None for index in firsts}
+            generic |= {(other := self.index(each.size, [each.name])).variable: other for each in firsts}
+        places = dict.fromkeys(generic)
         for term in terms:
             used = (
                 p.args[0] if p.op == "basis" else p.args[-1]
@@ -119,9 +122,9 @@ class Theory(Positivity):
             )
             for place in used:
                 if place.free <= term.free and is_plain(place) and not conditions(place):
-                    places.setdefault(place, None)
-        for universal, is_outermost in pending:  # grows by the nested ones
-            for place, index in places.items():
+                    places.setdefault(place)
+        for universal, outer in pending:  # grows by the nested ones
+            for place in places:
                 self.session.spend(1 + universal.size // 4)
                 instance = substitute(universal.args[0], {universal.data: place})
                 while instance.op == "implies" and is_plain(guard := instance.args[0]):
@@ -129,17 +132,20 @@ class Theory(Positivity):
                         break
                     instance = instance.args[1]
                 else:
+                    chosen = (*outer, place)
+                    is_general = len(generic.keys() & chosen) == len(chosen)
                     for part in conjuncts(instance):
                         if part.op == "forall":
-                            pending.append((part, False))
+                            pending.append((part, chosen))
                         else:
-                            yield part, index if is_outermost else None
+                            yield part, tuple(generic[each] for each in chosen if is_general)
 
-    def _define(self, premise: Term, index: Index | None) -> bool:
+    def _define(self, premise: Term, indices: tuple[Index, ...]) -> bool:
         """Take an equation for the value of an array, of each entry, or of each member of a family."""
+        index = indices[0] if len(indices) == 1 else None
         for head, value in (premise.args, premise.args[::-1]) if premise.op == "=" else ():
             carrier = head.args[0] if head.op == "array" else head
-            vector = head.args[1] if head.op == "matmul" and len(head.args) == 2 else head
+            vector = head.args[1] if head.op == "matmul" else head
             is_whole = not any(each.name in premise.free for each in self.indices)
             if is_whole and head.op == "array" and carrier.op == "var" and dimensions(head) != SCALAR:
                 if self._is_new(carrier.data, value):
@@ -153,10 +159,10 @@ class Theory(Positivity):
                 if carrier.data.indexed and not carrier.data.orders and self._is_new(name_of(carrier), value):
                     self.members[name_of(carrier)] = index, value
                     return True
-            elif index and vector.op == "array" and vector.args[0].op == "var":
-                is_entry = dimensions(vector) == (index.size, ONE) and head == entry(vector, index.variable)
-                if is_entry and self._is_new(vector.args[0].data, value):
-                    self.values[vector.args[0].data] = total(index.name, index.size, value * basis(*index))
+            elif vector.op == "array" and vector.args[0].op == "var":
+                whole = _from_entries(vector, head, value, indices)
+                if whole and self._is_new(vector.args[0].data, value):
+                    self.values[vector.args[0].data] = whole
                     return True
         return False
 
@@ -239,6 +245,11 @@ class Theory(Positivity):
     def settle(self, longest: int, most: int) -> None:
         """Complete the rules, and tell the older atoms what the newer rules make of them."""
         self.complete(longest, most)
+        while self.unused:  # its inner product with each of its words is 0
+            zero = self.unused.pop()
+            for word in filter(None, zero):
+                product = self.product({self.mirrored(word): UNIT}, zero)
+                self.equate(self.trace_of(product, self.letters[word[-1]].columns), 0 * UNIT)
         for name, word in list(self.atom_words.items()) if self.rules else ():
             self.equate(var(name), self.closed(word))
 
@@ -277,6 +288,22 @@ class Theory(Positivity):
             before = len(reached)
             reached.update(*(names for names in symbols.values() if not reached.isdisjoint(names)))
         return context_of(self.session, (fact for fact, names in symbols.items() if names <= reached))
+
+
+def _from_entries(matrix: Term, head: Term, value: Term, indices: tuple[Index, ...]) -> Term | None:
+    """The array whose entries are given, if the head is its entry at these indices."""
+    sizes = [size for size in dimensions(matrix) if size != ONE]
+    for ordered in (
+        permutations(indices) if dimensions(matrix).rows != ONE and len(indices) == len(sizes) else ()
+    ):
+        if [each.size for each in ordered] == sizes and head == entry(
+            matrix, *(each.variable for each in ordered)
+        ):
+            whole = value * matmul(basis(*ordered[0]), *(transpose(basis(*each)) for each in ordered[1:]))
+            for index in ordered:
+                whole = total(index.name, index.size, whole)
+            return whole
+    return None
 
 
 def _has_nested_indices(term: Term) -> bool:

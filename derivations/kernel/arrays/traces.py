@@ -160,6 +160,8 @@ class Traces(Rewriter):
             is_rewritten = turn == word and word not in words
             if is_rewritten or all(order(self._from_its_row(each)) < order(word) for each in words):
                 return self.trace_of(words, self.letters[turn[0]].rows)
+            if list(words.values()) == [-UNIT] and next(iter(words)) in self.turns(word):
+                return fmpq(0)  # it is its own negative
         kinds = [self.letters[letter].kind for letter in word]
         size = self.letters[word[0]].columns
         if kinds == [Kind.DIAGONAL]:
@@ -276,6 +278,13 @@ class Traces(Rewriter):
             if (around := self._around(factor, index)) and around[0] and around[2]:
                 rest = self._diagonal(factors[:place] + factors[place + 1 :], index)
                 return self.trace_of(self.product({around[1]: UNIT}, rest), index.size)
+            word = self.atom_words.get(factor.data, "") if factor.op == "var" else ""
+            moving = [self.letters[letter] for letter in word if index.name in self.names(letter)]
+            if moving and all(
+                each.kind is Kind.PLAIN and ONE not in (each.rows, each.columns) for each in moving
+            ):
+                inside = self._summed(word, factors[:place] + factors[place + 1 :], index)
+                return self.trace_of(inside, self.letters[word[0]].rows)
         columns = self._columns(factors, index)
         column, place = columns[-1] if columns else (self.letter(ones(index.size), Kind.ONES), len(factors))
         rest = self._vector(factors[:place] + factors[place + 1 :], index)

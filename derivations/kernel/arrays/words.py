@@ -55,6 +55,7 @@ class Rewriter(ABC):
         self.session, self.numbers = session, Coefficients(session)
         self.letters: dict[str, Letter] = {}
         self.rules: dict[str, Words] = {}
+        self.unused: list[Words] = []  # these are 0, but their first coefficient may be 0 too
         self._normal: dict[str, Words] = {}
         self._overlaps: list[tuple[int, str, str, int]] = []
 
@@ -157,6 +158,7 @@ class Rewriter(ABC):
             self.numbers.learn(relation(as_term(zero[lead]), "=", 0))
             return []
         if not self.numbers.has_sign(zero[lead], "!="):
+            self.unused.append(zero)
             return []
         rest = self.added((word, -over(each, zero[lead])) for word, each in zero.items() if word != lead)
         covered = [{**self.rules.pop(old), old: -UNIT} for old in list(self.rules) if lead in old]

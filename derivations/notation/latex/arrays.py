@@ -157,7 +157,12 @@ def read_postfix(reader: LatexParser, term: Term) -> Term:
         names = build.names_in(term)
         is_array = not names.isdisjoint(reader.known_arrays)
         term = transposed(term, read_transpose(reader, is_array, any(name[0].isupper() for name in names)))
-    if reader.speaks_of_arrays and reader.tokens[reader.at - 1] in (")", "]") and reader.accept("_"):
+    has_capital = any(name[0].isupper() for name in term.free) and len(reader.script(reader.at + 1)) > 1
+    if (
+        (reader.speaks_of_arrays or has_capital)
+        and reader.tokens[reader.at - 1] in (")", "]")
+        and reader.accept("_")
+    ):
         term = Term("entry", (term, *read_indices(reader, reader.script(reader.at))))
     return term
 

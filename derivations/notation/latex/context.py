@@ -33,7 +33,8 @@ class Context:
             declared |= names
             ranks |= dict.fromkeys(names, len(part.args) - 1) if part.data == "array" else {}
             if part.data in (*FUNCTION_DECLARATIONS, "array"):
-                heads |= {Head(name, indexed=part.data == "array") for name in names}
+                known = {head.name for head in heads}
+                heads |= {Head(name, indexed=part.data == "array") for name in names - known}
         functions = frozenset(head.name for head in heads if not head.indexed)
         return cls(
             functions=functions,

@@ -1,6 +1,8 @@
 """What a symbol stands for: a constant, a variable, or a function applied to the bracket after it."""
 
-from ...kernel import ONE, PI, Head, Term, apply, exp, var
+import re
+
+from ...kernel import ONE, PI, Head, Term, all_of, apply, exp, var
 from .. import build
 from ..limits import MAX_NAMES, TOO_MANY_NAMES
 from ..names import KNOWN_FUNCTIONS, LETTER_NAMES
@@ -12,6 +14,7 @@ from .tokens import BRACKETS
 from .transposes import WORDS, transposed
 
 EULER = exp(ONE)
+_TWO_INDICES = re.compile(r"_([i-l])_?([i-l])")
 _CONSTANTS = {"e": EULER, "pi": PI}
 # Before a letter, these usually form one quantity with it.
 INCREMENTS = frozenset(("d", r"\Delta", r"\delta"))
@@ -25,6 +28,8 @@ def read_name(reader: LatexParser) -> Term:
     if functions.starts_letter_function(reader):
         return functions.read_letter_function(reader)
     symbol = read_symbol(reader)
+    if entry := _entry_of_result(reader, symbol):
+        return entry
     if symbol.turn:
         reader.findings.transposed.add(symbol.name)
         _note_variable(reader, symbol)
@@ -47,6 +52,26 @@ def read_name(reader: LatexParser) -> Term:
     if symbol.exponent is None:
         return term
     return exp(symbol.exponent) if term == EULER else term**symbol.exponent
+
+
+def _entry_of_result(reader: LatexParser, symbol: Symbol) -> Term | None:
+    r"""`A^{-1}_{ij}` and `A^\top_{ij}` are entries of the inverse and of the transpose."""
+    letters = _TWO_INDICES.fullmatch(symbol.label)
+    indices = list(map(var, letters.groups())) if letters else symbol.indices
+    is_entry = len(indices) == 2 and symbol.base[0].isupper() and "every" not in all_of(*indices).ops
+    is_of_result = symbol.is_raised_first or (symbol.turn and symbol.stem in reader.context.matrices)
+    if is_entry and symbol.exponent == -ONE and not is_of_result and symbol.stem in reader.context.matrices:
+        raise reader.error(
+            "this may be an entry of the inverse or the inverse of an entry; use brackets", symbol.start
+        )
+    if not (is_entry and is_of_result and reader.speaks_of_arrays):
+        return None
+    if symbol.exponent not in (None, -ONE):
+        raise reader.error(
+            "this may be an entry of a power or a power of an entry; use brackets", symbol.start
+        )
+    matrix = transposed(var(symbol.stem), symbol.turn)
+    return Term("entry", (Term("inverse", (matrix,)) if symbol.exponent else matrix, *indices))
 
 
 def read_variable(reader: LatexParser, *, scripts: bool = True) -> tuple[Term, Symbol]:
@@ -141,9 +166,11 @@ def _register(reader: LatexParser, symbol: Symbol, name: str) -> None:
 
 def _survey_bracket(reader: LatexParser, symbol: Symbol) -> Term:
     """Note whether the bracket shows a function, and return a stand-in with the same variables."""
-    args = reader.bracketed()
+    follows_a_row, args = symbol.start == reader.after_transpose, reader.bracketed()
     if symbol.primes or len(args) > 1 or functions.is_simple(args[0]):
         reader.findings.functions.update(_keys(symbol))
+    elif symbol.name[0].isupper() and follows_a_row:  # as in x^T W (y - z)
+        reader.findings.variables.update(_keys(symbol))
     exponent = [symbol.exponent] if symbol.exponent else []
     return apply(Head(symbol.name), var(symbol.name), *symbol.indices, *exponent, *args)
 

@@ -45,6 +45,7 @@ class LatexParser(Parser):
         self.bar_ends = False  # whether a bar closes something here, and so cannot open an absolute value
         self.in_integrand = False
         self.juxtaposed_at = -1  # the latest factor that had no operator before it
+        self.after_transpose = -1  # the token that follows the latest transpose
         self._depth = 0
 
         self.spellings: dict[object, object] = {}

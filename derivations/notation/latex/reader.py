@@ -21,7 +21,7 @@ from .symbols import is_digit, starts_symbol
 from .tokens import word_of
 from .transposes import shows_arrays
 
-_MARKERS = re.compile(r"[\\$]|[\^_]\{")
+_MARKERS = re.compile(r"[\\$]|[\^_]\{|\^T +(?!(?:and|or|not|in)\b)[A-Za-z]")
 _LINEAR_OPS = frozenset(("add", "neg", "sum"))
 _TAKE_VECTORS = frozenset(("apply", "prob", "=", "!=", "and", "or", "not"))  # the last three as events
 _POWERS = {**POWERS, **dict.fromkeys(arrays.ORDERS, RELATION)}

@@ -35,6 +35,7 @@ def read_symbol(reader: LatexParser, *, scripts: bool = True) -> Symbol:
 def _read_scripts(reader: LatexParser, symbol: Symbol) -> None:
     while True:
         if reader.peek() == "_" and symbol.subscript_at is None:
+            symbol.is_raised_first = bool(symbol.turn or symbol.exponent)
             after = reader.script_end(reader.at + 1)
             star_follows = reader.peek(after - reader.at) == "^" and reader.script(after + 1) in _STARS
             _read_subscript(reader, symbol, symbol.stem + ("_star" if star_follows else ""))

@@ -30,6 +30,7 @@ class Symbol:
     primes: int = 0
     exponent: Term | None = None
     turn: int = 0  # 1 for a transpose, and -1 for its inverse
+    is_raised_first: bool = False  # whether its superscript is written before its subscript
     subscript_at: int | None = None
 
     def _spell(self, label: str) -> str:

@@ -1,10 +1,14 @@
 """What shows that a formula is about arrays, and when a superscript T is a transpose."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
-from ...kernel import Term
+from ...errors import InputError
+from ...kernel import ARRAY_OPS, Term, all_of, subterms
+from ..names import GREEK
 from .parser import LatexParser
 from .symbols import VECTOR_MARKS
+from .tokens import tokenize
 
 NORM_BARS = {r"\|": r"\|", r"\Vert": r"\Vert", r"\lVert": r"\rVert"}
 _OPS = {"tr": "trace", "Tr": "trace", "trace": "trace", "det": "det", "diag": "diag"}
@@ -48,5 +52,19 @@ def read_transpose(reader: LatexParser, is_array: bool, is_capital: bool = False
             return 0
     elif letters not in (["T"], *TRANSPOSES):
         return 0
-    reader.at = reader.script_end(reader.at + 1)
+    reader.at = reader.after_transpose = reader.script_end(reader.at + 1)
     return turn
+
+
+def check_transposes(source: str, terms: Sequence[Term]) -> None:
+    """Refuse a claim whose only sign of arrays is a plain T on small Greek letters, as in a power."""
+    whole = all_of(*terms)
+    if whole.ops & ARRAY_OPS == {"transpose"} and "declare" not in whole.ops:
+        stems = {
+            name.partition("_")[0] for part in subterms(whole) if part.op == "transpose" for name in part.free
+        }
+        is_greek = stems and all(stem in GREEK and stem.islower() for stem in stems)
+        if is_greek and _SIGNS.isdisjoint(tokenize(source).texts):
+            raise InputError(
+                r"^T may be a transpose or a power here; write ^\top, or ^{\mathit{T}} for a power"
+            )

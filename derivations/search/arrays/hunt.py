@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 
 from ...kernel import Inspector, Point, Problem, Ruling, negate
-from .points import Points
+from .points import BALANCED, Points
 from .samples import RICHEST
 
-_CAREFUL_TRIES = 8
+_CAREFUL_TRIES, _BALANCED_TRIES = 8, 16
 Trial = tuple[dict[str, int], int]  # the sizes, and how rich the entries are
 
 
@@ -65,11 +65,18 @@ class ArrayHunt:
             return next(filter(None, (self._try(point) for _, point in self._points(trials))), None)
         return None
 
+    def _balanced(self) -> list[Trial]:
+        """Equations between sums, such as a given covariance, are seldom met by chance."""
+        if not any(each.op == "=" and {"sum", "apply"} <= each.ops for each in self.points.premises):
+            return []
+        fitting = (sizes for sizes in self._sizings if sorted(sizes.values())[-1:] in ([2], [4]))
+        return [(sizes, BALANCED) for sizes in islice(fitting, _BALANCED_TRIES)]
+
     def find_witness(self) -> Ruling | None:
         trials = (
             (sizes, 1 + turn % RICHEST) for turn in range(12) for sizes in self._sizings[: 2 + 3 * turn]
         )
-        for _, point in self._points(() if self.witness else trials):
+        for _, point in self._points(() if self.witness else chain(self._balanced(), trials)):
             if (ruling := self._try(point, refuting=False)) or self.witness:
                 return ruling
         return None
@@ -85,7 +92,7 @@ class ArrayHunt:
 
     def small_sizes(self) -> Ruling | None:
         trials = ((sizes, 1 + turn % 2) for turn in range(6) for sizes in self._sizings[:12])
-        return self._first(islice(trials, 30))
+        return self._first(chain(self._balanced(), islice(trials, 30)))
 
     def all_sizes(self) -> Ruling | None:
         largest = self._sizings[::-1][:3]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from ...kernel import (
@@ -40,9 +40,9 @@ def proposals(context: Context, goal: Term) -> Iterator[list[Inequality]]:
     if goal.op not in RELATIONS and goal.op != "or":
         return
     theory = Theory(inside, [goal], wants_signs=False)
-    finder = _Finder(theory, inside, goal)
+    finder = Finder(theory, inside, goal)
     seen: list[list[Inequality]] = []
-    for find in (finder.around_a_center, finder.termwise, finder.squares, finder.pairs, finder.products):
+    for find in finder.methods():
         with suppress(NotShown):
             for lemmas in find():
                 if lemmas and lemmas not in seen:
@@ -50,9 +50,9 @@ def proposals(context: Context, goal: Term) -> Iterator[list[Inequality]]:
                     yield lemmas
 
 
-class _Finder:
+class Finder:
     def __init__(self, theory: Theory, context: Context, goal: Term) -> None:
-        self.theory, self.goal = theory, goal
+        self.theory, self.goal, self.premises = theory, goal, context.premises
         self.bounds = [each for each in context.premises if each.op in (*_ORDERS, "=") and _has_numbers(each)]
         sides = [part for each in (goal, *self.bounds) for part in subterms(each) if part.op in RELATIONS]
         self.gaps = [
@@ -64,6 +64,74 @@ class _Finder:
         theory.settle(4, 60)
         self.is_array_goal = goal.op in ("=", "!=") and dimensions(goal.args[0]) != SCALAR
         self.parts = [part for each in (goal, *self.bounds) for part in subterms(each, inside_binders=False)]
+        self.closed = [p for each in (goal, *self.bounds) for p in subterms(each) if p.free <= each.free]
+
+    def methods(self) -> list[Callable[[], Iterator[list[Inequality]]]]:
+        return [
+            self.triangles, self.around_a_center, self.known_forms, self.variances, self.termwise,
+            self.squares, self.projections, self.pairs, self.products,
+        ]  # fmt: skip
+
+    def triangles(self) -> Iterator[list[Inequality]]:
+        """A norm that is not squared, of a sum of what stands in others."""
+        squared = {part.args[0] for part in self.parts if part.op == "pow"}
+        inside = list(dict.fromkeys(p.args[0] for p in self.parts if p.op == "norm" and p not in squared))
+        found = [
+            whole.args if whole.op == "add" else (whole,) for whole in inside if whole.op in ("add", "sum")
+        ]
+        for whole in inside[:_MOST_SQUARES]:
+            others = [
+                each
+                for each in inside[:_MOST_SQUARES]
+                if each != whole and dimensions(each) == dimensions(whole)
+            ]
+            groups = (group for count in (2, 3) for group in combinations(others, count))
+            signed = (terms for group in groups for terms in product(*((each, -each) for each in group)))
+            if terms := next((each for each in signed if not self.theory.words(add(*each) - whole)), None):
+                found.append(terms)
+        yield [Inequality(Bound.TRIANGLE, terms) for terms in found]
+
+    def known_forms(self) -> Iterator[list[Inequality]]:
+        """The quadratic form of each matrix that is assumed semidefinite, at each vector in sight."""
+        weights = [each.args[0] for each in self.premises if each.op == "definite"]
+        parts = (
+            part for each in (self.goal, *self.premises) for part in subterms(each, inside_binders=False)
+        )
+        vectors = dict.fromkeys(
+            p for p in parts if p.op in ("array", "basis") and dimensions(p).columns == ONE
+        )
+        forms = (
+            Inequality(Bound.SQUARE, (vector,), weight)
+            for weight, vector in product(weights, vectors)
+            if dimensions(weight).rows == dimensions(vector).rows
+        )
+        yield list(islice(forms, _MOST_PAIRS))
+
+    def variances(self) -> Iterator[list[Inequality]]:
+        """Vectors spread around their weighted mean by an amount that is >= 0."""
+        inside = (
+            part for each in self.parts if each.op == "norm" for part in subterms(each, inside_binders=False)
+        )
+        for fold in dict.fromkeys(part for part in inside if part.op == "sum" and dimensions(part) != SCALAR):
+            body, *ends = fold.args
+            factors = body.args if body.op == "mul" else (body,)
+            weight = mul(*(each for each in factors if dimensions(each) == SCALAR))
+            (vector,) = (each for each in factors if dimensions(each) != SCALAR)
+            gap = vector - fold / fold.with_args((weight, *ends))
+            yield [Inequality(Bound.SIGN, (fold.with_args((weight * matrices.inner(gap, gap), *ends)),))]
+
+    def projections(self) -> Iterator[list[Inequality]]:
+        """A projection makes no vector longer."""
+        theory, found = self.theory, []
+        for word in (word for gap in self.gaps[:1] for word in self._coefficients(gap) if len(word) > 2):
+            middle = theory.normal(word[1:-1])
+            if word[0] == theory.mirrored(word[-1]) and not theory.difference(
+                theory.product(middle, middle), middle
+            ):
+                found.append(
+                    Inequality(Bound.SQUARE, (theory.word_term(word[-1]) - theory.word_term(word[1:]),))
+                )
+        yield found
 
     def _coefficients(self, gap: Term) -> dict[str, Term]:
         """Of each word whose trace is in the gap."""
@@ -130,7 +198,7 @@ class _Finder:
             )
         yield found
 
-    def _quadratic(self, gap: Term, variable: Term) -> tuple[Term, Term] | None:
+    def quadratic(self, gap: Term, variable: Term) -> tuple[Term, Term] | None:
         """H and b such that the gap is w.T @ H @ w + 2*b.T @ w and what is free of w."""
         theory, shape = self.theory, dimensions(variable)
         words = theory.words(variable)
@@ -153,13 +221,13 @@ class _Finder:
 
     def around_a_center(self) -> Iterator[list[Inequality]]:
         """A quadratic in w exceeds its value at its stationary point c by (w - c).T @ H @ (w - c)."""
-        variables = [part for part in self.parts if part.op == "array" and part.args[0].op == "var"]
+        variables = [part for part in self.closed if part.op == "array" and part.args[0].op == "var"]
         gaps = self.gaps[: len(self.gaps) if self.is_array_goal else 1]
         for variable in dict.fromkeys(variables):
             for sign, gap in (
                 (sign, gap) for gap in gaps for sign in ((-1, 1) if self.is_array_goal else (1,))
             ):
-                found = self._quadratic(sign * gap, variable)
+                found = self.quadratic(sign * gap, variable)
                 if found and self.theory.level(found[0]):
                     yield self._centered(variable, *found)
         if self.is_array_goal:
@@ -171,7 +239,7 @@ class _Finder:
         theory, shape = self.theory, dimensions(variable)
         others = [
             part
-            for part in self.parts
+            for part in self.closed
             if part != variable and not part.is_formula and dimensions(part) == shape
         ]
         for center in sorted(dict.fromkeys(others), key=lambda part: -part.size)[: 4 * _MOST_CENTERS]:
@@ -216,22 +284,24 @@ class _Finder:
         """What stands in norms and inner products as written, and in the squares of the normal form."""
         written: list[tuple[Term, Term | None]] = []
         for part in self.parts:
-            product = part.args[0] if part.op == "trace" else part
+            inner = part.args[0] if part.op == "trace" else part
             if part.op == "norm":
                 written.append((part.args[0], None))
-            elif product.op == "matmul" and dimensions(part) == SCALAR and part.op in ("trace", "matmul"):
-                first, *middle, last = product.args
+            elif inner.op == "matmul" and dimensions(part) == SCALAR and part.op in ("trace", "matmul"):
+                first, *middle, last = inner.args
                 weight = matrices.matmul(*middle) if middle else None
                 if weight and not self.theory.level(weight):
                     weight, last = None, matrices.matmul(*middle, last)
                 written += ((matrices.transpose(first), weight), (last, weight))
             elif part.op == "trace":
-                written += ((product, None), (matrices.identity(dimensions(product).rows), None))
+                written += ((inner, None), (matrices.identity(dimensions(inner).rows), None))
         reduced: list[tuple[Term, Term | None]] = []
         for word in dict.fromkeys(word for gap in self.gaps for word in self._coefficients(gap)):
             if square := self._as_square(word):
                 vector, weight = self.theory.word_term(square.half), self._weight(square)
                 reduced.append((vector, weight))
+                if weight and weight.op == "inverse":
+                    reduced.append((matrices.matmul(weight, vector), weight.args[0]))
                 has_ones = any(letter.kind is Kind.ONES for letter in self.theory.letters.values())
                 if dimensions(vector).columns == ONE and (has_ones or square.weight):
                     reduced.append((matrices.ones(dimensions(vector).rows), weight))
@@ -255,10 +325,10 @@ class _Finder:
             ]
 
     def products(self) -> Iterator[list[Inequality]]:
-        def bounds(product: Term) -> Iterator[Inequality]:
-            if product.op == "matmul":
-                rest = matrices.matmul(*product.args[1:])
-                yield Inequality(Bound.PRODUCT, (product.args[0], rest))
+        def bounds(term: Term) -> Iterator[Inequality]:
+            if term.op == "matmul":
+                rest = matrices.matmul(*term.args[1:])
+                yield Inequality(Bound.PRODUCT, (term.args[0], rest))
                 yield from bounds(rest)
 
         written = self._vectors()[0]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import cycle, islice, product
 from typing import NamedTuple
 
 from flint import fmpq
@@ -40,11 +40,14 @@ from ...kernel import (
     subterms,
     var,
 )
-from ...kernel.rules import Grid, Writer, entries_of, matrix_of
+from ...kernel.rules import Grid, Writer, differentiated, entries_of, matrix_of
 from ..sampling import Sampler, truth
 from .samples import MAKERS, NUMBERS, Draws, Maker, solution
 
 LARGEST_SIZE = 4
+BALANCED = -1  # in the place of a richness: families have the mean 0, and are uncorrelated
+_LARGEST_DRAWN = 50_000  # entries
+_SIGNS = ((1, 1, 1), (-1, 1, -1), (1, -1, -1), (-1, -1, 1))  # three columns of Hadamard's matrix
 _MOST_SIZINGS, _LARGEST_SOLVED, _LONGEST_FAMILY = 400, 40, 64
 _TRIES = 2 * len(MAKERS)
 
@@ -98,7 +101,9 @@ class Points:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.session, self.draws = problem, problem.session, Draws()
         self.premises = [
-            part for each in (*problem.assumptions, *problem.concrete) for part in conjuncts(each)
+            differentiated(self.session, part)[0]
+            for each in (*problem.assumptions, *problem.concrete)
+            for part in conjuncts(each)
         ]
         self.terms = [problem.goal, *self.premises]
         self.sizes = _size_names(self.terms)
@@ -148,14 +153,14 @@ class Points:
         return written == TRUE or (written != FALSE and truth(self.session, written, {}) is not False)
 
     def at(self, sizes: dict[str, int], richness: int) -> Point | None:
-        self.draws.richness = richness
+        self.draws.richness = max(richness, 0)
         fixed = dict(sizes)
         for name in self.indices:
             fixed[name] = self.draws.random.randint(
                 1, max(1, self.draws.random.choice([*sizes.values()] or [2]))
             )
         with suppress(NotShown):
-            return _Builder(self, fixed).point()
+            return _Builder(self, fixed, is_balanced=richness == BALANCED).point()
         return None
 
     def suggested(self, name: str) -> Term | None:
@@ -174,7 +179,10 @@ class Points:
 class _Builder:
     """One try at a point with these sizes and indices."""
 
-    def __init__(self, points: Points, fixed: dict[str, int]) -> None:
+    def __init__(self, points: Points, fixed: dict[str, int], *, is_balanced: bool) -> None:
+        self.is_balanced = is_balanced
+        self.first_choices: dict[str, Grid] = {}
+        self.huge: dict[str, Term] = {}
         self.points, self.session, self.draws = points, points.session, points.draws
         self.sorts, self.fixed = points.problem.sorts, {name: num(value) for name, value in fixed.items()}
         self.values: dict[str, Grid] = {name: [[fmpq(value)]] for name, value in fixed.items()}
@@ -194,10 +202,11 @@ class _Builder:
                     else var(name) ** 2
                     for name, arg in zip(names, each.args, strict=True)
                 )
-                found[each.data.name] = Lambda(
-                    tuple(names),
-                    self.draws.random.choice((1, 2, -1)[: 1 + self.draws.richness]) * add(*squares),
-                )
+                body = self.draws.random.choice((1, 2, -1)[: 1 + self.draws.richness]) * add(*squares)
+                if (shape := self.sorts[each.data.name]) != SCALAR:
+                    start, slope = (_value(self.draws.plain(*map(self._whole, shape)).tolist()) for _ in "ab")
+                    body = start + body * slope
+                found[each.data.name] = Lambda(tuple(names), body)
         return found
 
     def _flat(self, term: Term) -> list[Term]:
@@ -255,12 +264,29 @@ class _Builder:
             self._flat(problem.goal)
         shapes = {name: self.sorts[name] for name in sorted(problem.variables - self.values.keys())}
         shapes |= {variable: self.sorts[family] for (family, _), variable in self.members.items()}
+        self.first_choices = self._balanced() if self.is_balanced else {}
         if not self._assign(shapes, premises):
             return None
         tables = {
             each.data.name: self._table(each) for each in problem.unknown_functions if each.data.indexed
         }
-        return Point({name: _value(self.values[name]) for name in problem.variables}, self.functions | tables)
+        values = {name: self.huge.get(name) or _value(self.values[name]) for name in problem.variables}
+        return Point(values, self.functions | tables)
+
+    def _balanced(self) -> dict[str, Grid]:
+        """Each entry of the families of arrays takes one column of signs. Families of numbers are 1."""
+        found, starts, used = {}, dict[str, int](), 0
+        for (family, place), variable in self.members.items():
+            rows, columns = map(self._whole, self.sorts[family])
+            if self.sorts[family] == SCALAR:
+                found[variable] = [[fmpq(1)]]
+                continue
+            if family not in starts:
+                starts[family], used = used, used + rows * columns
+            signs = cycle(_SIGNS[(self._whole(place[-1]) - 1) % len(_SIGNS)])
+            entries = islice(map(fmpq, signs), starts[family], None)
+            found[variable] = [list(islice(entries, columns)) for _ in range(rows)]
+        return found
 
     def _table(self, member: Term) -> Lambda:
         name, arity = member.data.name, len(member.args)
@@ -287,7 +313,8 @@ class _Builder:
                     given[name] = value.free
                     break
         own = {name: sum(each.free - self.values.keys() == {name} for each in premises) for name in names}
-        found = sorted((name for name in names if name not in given), key=lambda name: not own[name])
+        free = (name for name in names if name not in given)
+        found = sorted(free, key=lambda name: (name not in self.first_choices, not own[name]))
         while given:
             ready = [name for name, needs in given.items() if needs.isdisjoint(given)] or [next(iter(given))]
             found += ready
@@ -306,10 +333,22 @@ class _Builder:
             return False
         for position, name in enumerate(order):
             unknown = _Unknown(name, *map(self._whole, shapes[name]))
-            self.session.spend(1 + unknown.rows * unknown.columns // 8)
-            if min(unknown[1:]) < 1 or unknown.rows * unknown.columns > 10**6:
+            own, count = (
+                sorted(duties.get(position, []), key=lambda each: each.size),
+                unknown.rows * unknown.columns,
+            )
+            if (
+                count > _LARGEST_DRAWN
+                and name in self.sorts
+                and not any(name in each.free for each in premises)
+            ):
+                self.huge[name] = substitute(matrices.zeros(shapes[name]), self.fixed)
+                continue
+            if count > _LARGEST_DRAWN:
+                self.session.remark("an array is too large to try with numbers; give its size a name")
+            if min(unknown[1:]) < 1 or count > _LARGEST_DRAWN:
                 raise NotShown
-            own = sorted(duties.get(position, []), key=lambda each: each.size)
+            self.session.spend(1 + count // 8)
             fitting = (each for each in self._options(unknown, own) if self._meets(name, each, own))
             if (value := next(fitting, None)) is None:
                 return False
@@ -328,6 +367,8 @@ class _Builder:
         if (given := self._given(unknown, premises)) is not None:
             yield given
             return
+        if name in self.first_choices:
+            yield self.first_choices[name]
         is_number = self.sorts.get(name) == SCALAR or (
             rows == columns == 1 and self.draws.random.random() < 0.3
         )

@@ -22,6 +22,7 @@ from ...kernel import (
 )
 from ...kernel.rules import Context, Tactic
 from ..searcher import Attempt, Searcher
+from .abstraction import as_numbers, has_shifted_sums
 from .lemmas import proposals
 
 _SHARE_OF_A_LEMMA = 0.04
@@ -78,6 +79,10 @@ def _algebra_attempts(searcher: Searcher, context: Context, goal: Term, depth: i
         yield from (partial(rules.by_logic, context, goal, same, place) for place in range(len(goal.args)))
     elif goal.op in ("!=", ">") and goal.args[0].op == "det":
         yield partial(rules.by_definiteness, context, goal, same)
+    elif goal.op == "=" and goal.args[0].op == "det" and negate(goal) not in context.premises:
+        yield partial(rules.by_cases, context, goal, [goal, negate(goal)], searcher.at(0))
+    if depth > 1 and "sum" in goal.ops and has_shifted_sums(goal):
+        yield partial(as_numbers, context, goal, searcher.at(depth + 1))
     if depth > 1 and goal.op == "=":
         yield partial(algebra, (), 2, numbers)
     with suppress(NotShown, RecursionError):
