@@ -165,6 +165,10 @@ def elaborate(claim: Claim) -> Elaboration:
     )
     used = {each.data.name: each for each in applications(statement, *assumed)}
     premises += stated.facts(used)
+    if any("diff" in each.ops for each in written) or any(
+        each.data.orders for each in applications(*written)
+    ):
+        premises += stated.slope_facts(used)
     if arrays:
         entrywise = for_each_entry(
             statement, premises, fixed | stated.constant | arrays.size_names, arrays.meaning

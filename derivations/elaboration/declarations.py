@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 
 from ..errors import InputError
 from ..kernel import (
+    ZERO,
     Head,
     Term,
+    all_of,
     apply,
     bind,
+    conditions,
     conjuncts,
     implies,
     is_integer,
@@ -91,6 +94,19 @@ class Declarations:
         for head in _heads(self.convex, used):
             line = apply(head, _U) + apply(Head(f"{head.name}#slope"), _U) * (_V - _U)
             yield _for_all_pairs(relation(apply(head, _V), ">=", line))
+
+    def slope_facts(self, used: Mapping[str, Term]) -> Iterator[Term]:
+        """What they say of derivatives, where those exist. A tangent is then the only supporting line."""
+
+        def where_it_exists(head: Head, order: int, op: str, bound: Term) -> Term:
+            slope = apply(head._replace(orders=(order,)), _U)
+            return bind("forall", _U.data, implies(all_of(*conditions(slope)), relation(slope, op, bound)))
+
+        for head in _heads(self.increasing, used):
+            yield where_it_exists(head, 1, ">=", ZERO)
+        for head in _heads(self.convex, used):
+            yield where_it_exists(head, 1, "=", apply(Head(f"{head.name}#slope"), _U))
+            yield where_it_exists(head, 2, ">=", ZERO)
 
     def strict_facts(self, used: Mapping[str, Term]) -> Iterator[Term]:
         """Some authors mean "increasing" strictly, so a counterexample must be so."""

@@ -129,9 +129,9 @@ class _ScalarDecision(_Decision[Hunt]):
             (hunt.simple_points, 0.1),
             (self._nowhere, 0.2),
             (lambda: self._by(prover.at(0)), 0.2),
-            (hunt.boundary_points, 0.1),
-            (lambda: self._by(prover.at(2)), 0.15),
         ]
+        later: list[Stage] = [(hunt.boundary_points, 0.1), (lambda: self._by(prover.at(2)), 0.15)]
+        stages += reversed(later) if self.problem.unknown_functions else later
         if not quick:
             stages += [(hunt.remote_points, 0.15), (hunt.lowest_points, 0.1)]
             stages.append((lambda: self._by(prover.at(DEEPEST)), 1.0))
