@@ -79,8 +79,12 @@ def is_zero(value):
 def with_sympy(claim):
     """Only 0 counts as true, and any other result as false. An exception leaves the claim open."""
     tree, names = parse(claim.statement), names_in(claim.statement).union(*claim.shapes.values())
-    symbols = {name: sympy.Integer(name) if name.isdigit() else sympy.Symbol(name, real=True) for name in names}
-    symbols |= {name: sympy.MatrixSymbol(name, *map(symbols.get, shape)) for name, shape in claim.shapes.items()}
+    symbols = {
+        name: sympy.Integer(name) if name.isdigit() else sympy.Symbol(name, real=True) for name in names
+    }
+    symbols |= {
+        name: sympy.MatrixSymbol(name, *map(symbols.get, shape)) for name, shape in claim.shapes.items()
+    }
     with suppress(Exception):
         left, right = (in_sympy(side, symbols) for side in (tree.left, *tree.comparators))
         gap = (left if right == 0 else left - right).doit().expand()
@@ -107,7 +111,10 @@ def report(name, decide, rows):
         times.append(time.process_time() - start)
         tally["open" if answer is None else "right" if answer == truth else "wrong"] += 1
     counts = "".join(f"{tally[column]:>7}" for column in ("right", "wrong", "open"))
-    print(f"{name:<44}{len(rows):>7}{counts}{statistics.median(times) * 1000:>11.1f}{sum(times):>9.1f}", flush=True)
+    print(
+        f"{name:<44}{len(rows):>7}{counts}{statistics.median(times) * 1000:>11.1f}{sum(times):>9.1f}",
+        flush=True,
+    )
 
 
 def main():
@@ -118,7 +125,11 @@ def main():
     report("derivations, all claims", with_derivations, rows)
     report("derivations, those that sympy can state", with_derivations, shared)
     report("sympy, those that it can state", with_sympy, shared)
-    report("derivations, The Matrix Cookbook", with_derivations, [(claim_of(e), True) for e in lines if e[0] != "#"])
+    report(
+        "derivations, The Matrix Cookbook",
+        with_derivations,
+        [(claim_of(e), True) for e in lines if e[0] != "#"],
+    )
 
 
 if __name__ == "__main__":

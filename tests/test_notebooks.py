@@ -21,8 +21,8 @@ def statuses(notebook):
     return set(re.findall(r"(?m)^\W*(?:Verdict )?(proved|refuted|caught|undecided)\b", "\n".join(shown)))
 
 
-def test_all_five_notebooks_are_found():
-    assert [path.name[0] for path in NOTEBOOKS] == list("12345")
+def test_all_notebooks_are_found():
+    assert [path.name[0] for path in NOTEBOOKS] == list("123456")
 
 
 @each_notebook

@@ -61,6 +61,7 @@ class _Survey:
     ) -> None:
         self.forms = {name: Form.of(shape) for name, shape in stated.items()}
         self.parts = [(part, "matmul" not in term.ops) for term in terms for part in subterms(term)]
+        self.is_code = bool(stated) and any("matmul" in term.ops for term in terms)
         self.whole = {part.data for part, _ in self.parts if part.op == "var"}.union(stated).difference(
             families
         )
@@ -157,14 +158,25 @@ class _Survey:
             return part.args
         return ()
 
+    def _is_broadcast(self, total: Term, within: Term) -> bool:
+        """Whether a small letter in this sum is likelier a number that lacks its eye(n) or ones(n)."""
+        form = self.form(total)
+        return (
+            form is Form.MATRIX or within.op in _TAKE_MATRICES or (self.is_code and form is not Form.NUMBER)
+        )
+
     def mark_operands(self, *, in_sums: bool, in_products: bool) -> bool:
         """Marks the first names that must be arrays; within a product there is a choice."""
         for part, _ in self.parts:
             for arg in self._demanded(part, in_sums):
                 for each in arg.args if arg.op == "add" else (arg,):
-                    if (in_products or "mul" not in each.ops) and (names := self._free_names(each)):
-                        is_alone = _name(each) is not None
-                        return self._mark(names, square=is_alone and part.op in _TAKE_MATRICES)
+                    names = self._free_names(each) if in_products or "mul" not in each.ops else []
+                    if (whole := part if part.op == "add" else arg).op == "add" and self._is_broadcast(
+                        whole, part
+                    ):
+                        names = [name for name in names if name[0].isupper()]
+                    if names:
+                        return self._mark(names, square=_name(arg) is not None and part.op in _TAKE_MATRICES)
         return False
 
     def mark_neighbors(self, *, capitals: bool) -> bool:

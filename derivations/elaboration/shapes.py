@@ -89,7 +89,7 @@ class _Inference:
         self._solved: dict[Term, Term] = {}
         self._likely: list[tuple[Term, Term]] = []
         self._ranges: dict[str, Term] = {}
-        self._strict = self._averaged = False
+        self._strict = self._averaged = self._inverted = False
         alone = {part.data for term in terms for part in subterms(term) if part.op == "var"}
         for name, form in forms.items():
             if not identity_size(name):
@@ -111,7 +111,8 @@ class _Inference:
             return left == right
         if left == ONE:
             owners = [owner for size, owner in self.unknown.items() if self.size(size) == right]
-            if all(owner and self.guessed[owner[0]] is Form.MATRIX for owner in owners):
+            is_guess = all(owner and self.guessed[owner[0]] is Form.MATRIX for owner in owners)
+            if is_guess and not self._inverted:  # inv(X.T @ X + c) lacks an identity, and X is no vector
                 raise _IsOne(owners[-1])
             return False
         self._solved[right] = left
@@ -139,7 +140,9 @@ class _Inference:
 
     def of(self, term: Term) -> Typed:
         read = getattr(self, f"_read_{'add' if term.op in ('=', '!=') else term.op}", self._read_scalars)
-        new, shape = read(term)
+        outer = self._inverted
+        self._inverted |= term.op == "inverse" or (term.op == "pow" and term.args[1] == -ONE)
+        (new, shape), self._inverted = read(term), outer
         return Typed(new, shape, term)
 
     def number(self, term: Term, within: Term, advice: str = "") -> Term:

@@ -40,6 +40,8 @@ def test_a_mismatch_shows_the_subterm_and_both_shapes():
     [
         "A + 1 = 1 + A :: A: n,n",
         "tr(A) = tr(A.T) :: A: m,n",
+        "X @ w + b = b + X @ w :: X: n,d; w: d",
+        r"(X^T X + \lambda)^{-1} = (\lambda + X^T X)^{-1}",
         "x >= 0 :: x: n",
         "x/y = x :: x y: n",
         "A @ x = A*x :: A: n,n; x: n",

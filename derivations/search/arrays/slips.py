@@ -12,9 +12,14 @@ _PRODUCTS = ("mul", "matmul")
 def mended_forms(term: Term, parent: str) -> Iterator[Term]:
     """Shapes are not known here, so some of these are ill-shaped."""
     op, args = term.op, term.args
+    is_multiple = op == "mul" and (parent == "matmul" or args[0].op == "num")
     if op in ("transpose", "inverse") or (op == "pow" and args[1] == -ONE):
         yield args[0]
-    if op in ("var", "apply", "inverse", "add", "pow", *_PRODUCTS) and parent != "transpose":
+    if (
+        op in ("var", "apply", "inverse", "add", "pow", *_PRODUCTS)
+        and parent != "transpose"
+        and not is_multiple
+    ):
         yield matrices.transpose(term)
     if op in _PRODUCTS:
         for first in range(len(args) - 1):
