@@ -3,14 +3,12 @@
 import json
 import os
 import shlex
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import yaml
 
 import derivations as dv
-from derivations.documents import text_report
 
 FALSE, WITH_MACRO = "$$(x+1)^2 = x^2 + 3x + 1$$", r"$$\sq{x+1} = x^2 + 3x + 1$$"
 MACRO = r"\newcommand{\sq}[1]{(#1)^2}"
@@ -84,11 +82,11 @@ def test_the_macros_option_names_a_file(run, write):
     assert (run().exit_code, run("--macros", "macros.sty").exit_code) == (0, 1)
 
 
-def test_the_summary_lists_the_commands_that_left_most_steps_unread():
-    (step,) = dv.check(text=FALSE).steps
-    steps = [replace(step, status="unread", _unknown=names) for names in ((r"\a", r"\b"), (r"\b", r"\b"))]
-    assert r"\b (2), \a (1)" in text_report.advice(steps)[0]
-    assert text_report.advice([step]) == []
+def test_the_summary_lists_the_commands_that_left_most_steps_unread(run, write):
+    write(r"$$\two{x} + 1 = 2 + \two{y}$$ $$\one{x} + \two{x} = 2 x$$")
+    assert r"each left open: \two (2), \one (1)" in run().stdout
+    write(r"\def\one#1{#1} \def\two#1{#1}", "own.sty")
+    assert "unknown commands" not in run("--macros", "own.sty").stdout
 
 
 def test_the_pre_commit_hook_honours_exclude(run, write):
