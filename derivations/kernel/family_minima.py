@@ -29,7 +29,8 @@ class Optimum(Conclusion):
     minimising sequence tend there once reduced, and the minimisers are the reduced families that lie there.
 
     `point` is one of those, and `scores` the allowed family that it stands for. With a `level` instead,
-    there is just one, and it is where the level is the same at every index. `value` is the infimum.
+    there is just one, and it is where the level is the same at every index; if `is_clipped`, an entry whose
+    level would be higher rests at the span's lower end. `value` is the infimum.
     """
 
     premises: tuple[Term, ...]
@@ -40,6 +41,7 @@ class Optimum(Conclusion):
     level: Term | None = None
     scores: Term | None = None
     value: Term | None = None
+    is_clipped: bool = False
 
     @property
     def form(self) -> Separation:
@@ -141,6 +143,25 @@ def at_some_level(context: Context, reduction: Reduction, tactic: Tactic) -> Opt
             valley = Contender(Span(*form.span[:2]), None, level=level)
             return Optimum(context.premises, reduction, (Part((), (valley,)),), (rising,), level=level)
     raise NotShown
+
+
+@recorded
+def at_or_above_a_level(context: Context, reduction: Reduction, tactic: Tactic) -> Optimum:
+    """Entries with a closed lower bound and a fixed sum form a compact set, where a strictly convex sum has
+    one minimiser. The conditions of Karush, Kuhn and Tucker describe it. The sum implies any upper bound.
+    """
+    form, program = reduction.form, reduction.program
+    within = form.generic.within(_knowing(context, reduction, (), (), tactic))
+    lower, upper, has_lower, has_upper = form.span
+    if form.gauge or form.total is None or not has_lower or lower != program.bounds.lower:
+        raise NotShown
+    need_true(context, relation(program.size * lower, "<", form.total), tactic)
+    if not is_infinite(upper):
+        room = form.total - (program.size - 1) * lower
+        need_true(within, relation(room, "<=" if has_upper else "<", upper), tactic)
+    level, _, rising = _rising_level(within, form, tactic)
+    parts = (Part((), (Contender(Span(lower, upper), None, level=level),)),)
+    return Optimum(context.premises, reduction, parts, (rising,), level=level, is_clipped=True)
 
 
 @recorded

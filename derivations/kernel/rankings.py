@@ -88,8 +88,17 @@ def stays_below(optimum: Optimum, first: Term, op: str, second: Term) -> Term:
     """For "<": along each minimising sequence, the first entry ends up below the second.
     For "<=": in each minimiser, it is at most the second.
     """
-    if not is_bounded_below(optimum):
+    if not is_bounded_below(optimum) or (optimum.is_clipped and op == "<"):
         return FALSE
+    return _in_order(optimum, first, op, second)
+
+
+def stays_below_some(optimum: Optimum, first: Term, second: Term) -> Term:
+    """The first entry ends up below the second; or else both rest at the lower bound, below some other."""
+    return _in_order(optimum, first, "<", second) if is_bounded_below(optimum) else FALSE
+
+
+def _in_order(optimum: Optimum, first: Term, op: str, second: Term) -> Term:
     return _each(
         _given(ours, _given(theirs, _precedes(optimum.form.name, low, op, high)))
         for ours, low in _places(optimum, first)

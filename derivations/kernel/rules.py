@@ -44,6 +44,7 @@ from .family_minima import (
     Optimum,
     above_infimum,
     at_equal_levels,
+    at_or_above_a_level,
     at_some_level,
     entry_by_entry,
     least_term,
@@ -75,7 +76,14 @@ from .logic_rules import (
 from .mean_value import by_intervals, by_monotonicity, gap_of
 from .normal_form import Normalizer
 from .propositions import RELATION_OF, Sign
-from .rankings import is_attained, is_bounded_below, may_reach, stays_below, stays_below_mean
+from .rankings import (
+    is_attained,
+    is_bounded_below,
+    may_reach,
+    stays_below,
+    stays_below_mean,
+    stays_below_some,
+)
 from .reductions import Gauge, Lemma, Program, Reduction, Role, Separation, reduced
 from .reflection import half_line, mirrored, reflected
 from .replay import replay
@@ -150,6 +158,7 @@ __all__ = [
     "as_term",
     "assembled",
     "at_equal_levels",
+    "at_or_above_a_level",
     "at_some_level",
     "bounded_below",
     "by_abstraction",
@@ -229,6 +238,7 @@ __all__ = [
     "split",
     "stays_below",
     "stays_below_mean",
+    "stays_below_some",
     "substituted",
     "survey",
     "termwise",

@@ -14,6 +14,7 @@ from ..kernel import (
     branches,
     cases,
     fresh_name,
+    indicator,
     map_args,
     mul,
     relation,
@@ -23,24 +24,25 @@ from ..kernel import (
 )
 from ..kernel.rules import Context, Index, Optimum, least_term
 from .factor_queries import summands_in
-from .families import evaluated, signs_of_sums
+from .families import evaluated, signs_of_sums, sizes_of_sums
 from .family_tactics import family_tactic
 from .tidy import tidy
 
 
+def with_letters(context: Context, term: Term, letters: str = "ilr") -> Term:
+    """The term of each sum is tidied, and its index is the first free one of these letters."""
+    if term.op != "sum":
+        return map_args(term, lambda arg: with_letters(context, arg, letters)) if "sum" in term.ops else term
+    taken = context.free | term.free
+    index = Index(
+        next((each for each in letters if each not in taken), fresh_name("i", taken)), *term.args[1:]
+    )
+    body = readable(index.within(context), index.term_of(term), letters)
+    return -index.total(body.args[0]) if body.op == "neg" else index.total(body)
+
+
 def readable(context: Context, term: Term, letters: str = "ilr") -> Term:
-    """Tidied, and so is the term of each sum in it, whose index gets the first free one of these letters."""
-
-    def with_sums(node: Term) -> Term:
-        if node.op != "sum":
-            return map_args(node, with_sums) if "sum" in node.ops else node
-        taken = context.free | node.free
-        index = Index(
-            next((each for each in letters if each not in taken), fresh_name("i", taken)), *node.args[1:]
-        )
-        body = readable(index.within(context), index.term_of(node), letters)
-        return -index.total(body.args[0]) if body.op == "neg" else index.total(body)
-
+    """Tidied, also within its sums."""
     context = context.assuming(*signs_of_sums(context, term))
     if term.op == "cases":
         pairs = [
@@ -50,7 +52,10 @@ def readable(context: Context, term: Term, letters: str = "ilr") -> Term:
     forms = [tidy(context, term), term]
     with suppress(NotShown):
         forms.insert(1, tidy(context, context.simplify(term)))
-    return min((with_powers(context, with_sums(each)) for each in forms), key=lambda each: each.size)
+    return min(
+        (with_powers(context, with_letters(context, each, letters)) for each in forms),
+        key=lambda each: each.size,
+    )
 
 
 def _with_plain_left(context: Context, condition: Term) -> Term:
@@ -90,7 +95,7 @@ def with_readable_scores(context: Context, optimum: Optimum) -> Optimum:
     form, program, point = optimum.form, optimum.reduction.program, optimum.point
     if point is None:
         return optimum
-    hints = list(signs_of_sums(context, point))
+    hints = [*sizes_of_sums(context, form.term), *signs_of_sums(context, point)]
     within = form.generic.within(context.assuming(*hints))
     scores, parts = point, summands_in(within, evaluated(within, point), form.generic.name)
     if "cases" not in point.ops:
@@ -111,13 +116,23 @@ def with_readable_scores(context: Context, optimum: Optimum) -> Optimum:
     return rules.with_scores(context, optimum, scores, hints, family_tactic)
 
 
+def _at_a_corner(context: Context, optimum: Optimum) -> Term | None:
+    """If one entry differs from all the others, their term plus an indicator, which a sum resolves."""
+    form, point = optimum.form, optimum.point
+    if point is None or point.op != "cases" or len(point.args) != 4 or point.args[1].op != "=":
+        return None
+    own, others = (form.at(form.term, each) for each in point.args[::2])
+    within, is_own = form.generic.within(context), point.args[1]
+    return within.simplify(others) + indicator(is_own) * within.simplify(own - others)
+
+
 def with_readable_value(context: Context, optimum: Optimum) -> Optimum:
     form, least = optimum.form, least_term(optimum)
     if least is None:
         return optimum
-    hints = list(signs_of_sums(context, least))
+    hints = [*sizes_of_sums(context, form.term), *signs_of_sums(context, least)]
     known = context.assuming(*hints)
-    term = readable(form.generic.within(known), least)
+    term = _at_a_corner(known, optimum) or readable(form.generic.within(known), least)
     total = form.generic.total(term)
     whole = readable(known, total if form.constant == ZERO else form.constant + total, "jil")
     for value in sorted((whole, readable(known, evaluated(known, whole), "jil")), key=lambda each: each.size):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import product
 from typing import NamedTuple
 
 from ..kernel import (
@@ -25,7 +26,17 @@ from ..kernel import (
     substitute,
     var,
 )
-from ..kernel.rules import Context, Index, Optimum, Program, Reduction, Separation, Solution, Undetermined
+from ..kernel.rules import (
+    Context,
+    Index,
+    Optimum,
+    Program,
+    Reduction,
+    Separation,
+    Solution,
+    Tactic,
+    Undetermined,
+)
 from .comparisons import DEPTH
 from .decision import prover_of
 from .families import evaluated, inner_sums, signs_of_sums, sizes_of_sums
@@ -53,9 +64,10 @@ class Found(NamedTuple):
 
 
 class Leader(NamedTuple):
-    """An index with the greatest share, and the premises that say so."""
+    """An index at which `key` is greatest, and the premises that say so."""
 
     label: Term
+    key: Term
     premises: tuple[Term, ...]
 
 
@@ -63,11 +75,17 @@ class FamilySearch:
     """`share` is an entry's weight in the objective, as a formula in the index; `pivot` is its main entry."""
 
     def __init__(
-        self, context: Context, program: Program, index: Index, share: Term, pivot: Term, leader: Leader
+        self,
+        context: Context,
+        program: Program,
+        index: Index,
+        share: Term,
+        pivot: Term,
+        leaders: Sequence[Leader],
     ) -> None:
         self.context, self.program, self.index = context, program, index
-        self.share, self.pivot, self.leader = share, pivot, leader
-        self.name = context.fresh("t", program.objective, leader.label)
+        self.share, self.pivot, self.leaders = share, pivot, leaders
+        self.name = context.fresh("t", program.objective, *(each.label for each in leaders))
 
     def run(self) -> Found:
         allowed = self.context.assuming(*self.program.allowed(self.index.name))
@@ -107,9 +125,11 @@ class _Attempts:
         if self.form.total is None:
             yield partial(self._entry_by_entry, self.context, self.form.span, None, ZERO)
         elif rising:
-            yield partial(self._at_some_level, rising[-1])
+            yield partial(self._at_a_level, rules.at_some_level, rising[-1])
+            yield partial(self._at_a_level, rules.at_or_above_a_level, rising[-1])
         elif spans and not self.form.gauge:
-            yield from (partial(self._at_a_corner, spans[-1], low) for low in self._floors(spans[-1]))
+            for leader, low in product(self.search.leaders, self._floors(spans[-1])):
+                yield partial(self._at_a_corner, spans[-1], leader, low)
 
     @cached_property
     def _spans(self) -> list[Span]:
@@ -157,7 +177,7 @@ class _Attempts:
                 if multipliers := multipliers_at(self.context, separated, point):
                     yield point, evaluated(known, -multipliers[0])
         with suppress(NotShown):
-            for point, multipliers in stationary_points(self.context, separated):
+            for point, multipliers in stationary_points(self.context.assuming(*self.hints), separated):
                 yield point, ZERO if not multipliers or multipliers[0] == ZERO else -multipliers[0]
 
     def _reduction(self, span: Span) -> Reduction:
@@ -174,8 +194,8 @@ class _Attempts:
             )
         )
 
-    def _at_some_level(self, span: Span) -> Found:
-        return Found(rules.at_some_level(self.context, self._reduction(span), family_tactic))
+    def _at_a_level(self, rule: Callable[[Context, Reduction, Tactic], Optimum], span: Span) -> Found:
+        return Found(rule(self.context, self._reduction(span), family_tactic))
 
     def _entry_by_entry(self, context: Context, span: Span, point: Term | None, multiplier: Term) -> Found:
         hints = [*self.hints, *signs_of_sums(context, point or ZERO, multiplier)]
@@ -201,9 +221,9 @@ class _Attempts:
             )
         return [each for each in found if self.index.name not in each.free]
 
-    def _at_a_corner(self, span: Span, low: Term) -> Found:
+    def _at_a_corner(self, span: Span, leader: Leader, low: Term) -> Found:
         """The leader takes all that the others leave. The multiplier is the slope of its chord."""
-        form, leader = self.form, self.search.leader
+        form = self.form
         context = self.context.assuming(*leader.premises).instantiated([leader.label])
         high = context.simplify((form.total or ZERO) - (self.program.size - 1) * low)
         term = self.index.at(form.term, leader.label)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -16,11 +16,14 @@ from ..kernel import Term, is_infinite
 from ..notation.sympy_bridge import to_sympy
 from ..proving.steps import is_established
 from ..risk import numeric_minimum
+from ..risk.families import minimize
 from ..risk.measures import Measure, measure
-from ..risk.minimizer import Minimizer, minimize
+from ..risk.minimizer import Minimizer
 from ..risk.setting import ETA, PRIOR
+from .class_laws import check_classes
+from .outcome_laws import check_outcomes
 from .strategies import Distribution
-from .trials import Trial, expect, run_trials, short
+from .trials import Trial, check_examples, expect, run_trials, short
 
 _ROUNDING, _NEARBY, _EXACT = 1e-12, 1e-7, 1e-35
 
@@ -39,15 +42,33 @@ def check_loss(
     assume: object = (),
     *,
     labels: tuple[int, int] = (-1, 1),
+    classes: int | str | None = None,
+    outcome: str | None = None,
     examples: int = 15,
     **parameters: SearchStrategy[Any],
 ) -> None:
-    """Test that a loss is decided, unweighted and balanced, and agrees with Hypothesis instances."""
-    plain, balanced = (minimize(loss, weight, assume, labels=labels) for weight in ("none", "balanced"))
-    for result in (plain, balanced):
-        expect(result.status == "proved", lambda: f"the minimum is undecided: {result.reason}")  # noqa: B023
+    """Test that a loss is decided, and agrees with Hypothesis instances. With labels, also when balanced."""
+    check_examples(examples)
+    family: dict[str, Any] = {"labels": labels, "classes": classes, "outcome": outcome}
+    results: list[Any] = []
+    for weight in ("none",) if outcome else ("none", "balanced"):
+        results.append(result := minimize(loss, weight, assume, **family))
+        expect(result.status == "proved", lambda: f"the minimum is undecided: {result.reason}")
         for step in result.steps:
             expect(is_established(step), lambda: f"a step is not proved:\n{step}")  # noqa: B023
+    if outcome:
+        check_outcomes(results[0], examples, parameters)
+    elif classes is not None:
+        _all_decided(results[1])
+        check_classes(results[0], examples, parameters)
+        check_classes(results[1], examples, parameters)
+    else:
+        _check_binary(results[0], results[1], examples, parameters)
+
+
+def _check_binary(
+    plain: Minimizer, balanced: Minimizer, examples: int, parameters: Mapping[str, SearchStrategy[Any]]
+) -> None:
     _all_decided(balanced)
     setting = balanced._analysis.setting
 

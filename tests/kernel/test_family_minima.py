@@ -2,7 +2,13 @@ import pytest
 from kernel.scene import given, refused, span, term
 
 from derivations.kernel.families import Index
-from derivations.kernel.family_minima import at_equal_levels, at_some_level, with_scores, with_value
+from derivations.kernel.family_minima import (
+    at_equal_levels,
+    at_or_above_a_level,
+    at_some_level,
+    with_scores,
+    with_value,
+)
 from derivations.kernel.reductions import Gauge, Program, Separation, reduced
 from derivations.kernel.replay import replay
 from derivations.kernel.terms import ONE, ZERO, Head
@@ -74,6 +80,11 @@ def test_levels_that_may_not_meet_are_refused():
             on_the_simplex("Sum(F[i]**2 + 9*p[i]*F[i], (i, 1, n))", "t**2 + 9*p[j]*t"),
             family_tactic,
         )
+
+
+def test_an_entry_cannot_rest_at_an_open_bound():
+    with refused():
+        at_or_above_a_level(given(*KNOWN), on_the_simplex(), family_tactic)
 
 
 def test_scores_may_differ_from_the_point_by_the_gauge_alone():

@@ -49,11 +49,26 @@ def test_a_property_may_hold_for_two_classes_only():
 
 
 def test_one_number_of_classes_is_the_fallback_and_proves_nothing_for_all():
-    result = dv.minimize("max(0, 1 - F[y])", assume="Sum(F[j], (j, 1, K)) = 0", classes="K")
+    result = dv.minimize(
+        "Sum((Sum(F[i], (i, 1, j)) - Indicator(y <= j))**2, (j, 1, K))", assume=SIMPLEX, classes="K"
+    )
     assert (result.status, result.proved_for, result.expr) == ("undecided", 3, None)
     assert "proved for K = 3 only" in result.reason
-    assert result.at(eta=ETA) == [1, 1, -2]
+    assert result.at(eta=ETA) == ETA
+    assert result.properties["calibrated"].status == "undecided"
+
+
+def test_the_least_probable_class_may_take_all_the_loss():
+    result = dv.minimize("max(0, 1 - F[y])", assume="Sum(F[j], (j, 1, K)) = 0", classes="K")
+    assert (result.proved_for, result.at(eta=[0.4, 0.1, 0.3, 0.2])) == ("K", [1, -3, 1, 1])
     assert "eta = [" in result.properties["calibrated"].reason
+
+
+def test_a_score_may_rest_at_its_bound():
+    result = dv.minimize("(1 - F[y])**2", assume=SIMPLEX, classes="K")
+    assert result.at(eta=ETA) == [pytest.approx(7 / 9), pytest.approx(2 / 9), 0]
+    assert result.properties["calibrated"].status == "proved"
+    assert result.properties["confirmation_measure"].status != "proved"
 
 
 def test_scores_that_run_off_have_no_minimiser():

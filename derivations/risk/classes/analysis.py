@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from ...kernel import ONE, Exhausted, NotShown, Session, num, substitute
-from ...search.sampling import truth
+from ...kernel import ONE, Exhausted, NotShown, Session, all_of, num
+from ..evaluation import Numbers
 from ..lifetime import working
 from .answer import Answer
 from .separable import Separable
@@ -54,12 +53,12 @@ class ClassAnalysis:
         """The answer, or else one for the fewest classes beyond two that the assumptions allow."""
         if self.answer or self.setting.size:
             return self.answer
+        sizes = self.allowed_sizes(range(_FALLBACK, 2 * _FALLBACK))
+        return self.for_size(sizes[0]) if sizes else None
+
+    def allowed_sizes(self, sizes: Iterable[int]) -> list[int]:
         limits = [each for each in self.setting.assumptions if each.free == {"K"} and "apply" not in each.ops]
-        for size in range(_FALLBACK, 2 * _FALLBACK):
-            with suppress(Exhausted):
-                if all(truth(self.session, substitute(each, {"K": num(size)}), {}) for each in limits):
-                    return self.for_size(size)
-        return None
+        return [size for size in sizes if Numbers({"K": num(size)}).holds(all_of(*limits))]
 
     def answers(self) -> Iterator[Answer]:
         """The nearest; and where a property holds for the given number of classes alone, one for that."""

@@ -18,24 +18,33 @@ from .setting import SCORES, ClassSetting
 _MOST_CLASSES = 12
 
 
+def entry_name(family: str, label: int) -> str:
+    return f"{family}[{label}]"
+
+
+def in_plain_names(term: Term, size: int) -> Term:
+    """With the sums written out, and a variable for each entry. No case that applies has one out of range."""
+    session = new_session()
+
+    def entry(node: Term) -> Term:
+        if node.op != "apply":
+            return node
+        label = int(str(approximate(session, node.args[0], {})))
+        return var(entry_name(node.data.name, min(max(label, 1), size)))
+
+    return rewrite(written_out(session, substitute(term, {"K": num(size)}), size + 1), entry)
+
+
 class NumericRisk:
     """For one number of classes. It is compiled once, and serves any instance of that size."""
 
     def __init__(self, setting: ClassSetting, size: int) -> None:
         if size > _MOST_CLASSES:
             raise InputError(f"a numeric search takes up to {_MOST_CLASSES} classes, not {size}")
-        self._setting, session = setting, new_session()
-
-        def entry(node: Term) -> Term:
-            if node.op != "apply":
-                return node
-            label = int(str(approximate(session, node.args[0], {})))
-            return var(f"{node.data.name}#{min(max(label, 1), size)}")
-
-        risk = written_out(session, substitute(setting.program.objective, {"K": num(size)}), size + 1)
-        self._parameters, labels = sorted(setting.parameters), range(1, size + 1)
-        entries = (f"{family.name}#{label}" for family in (SCORES, *setting.families) for label in labels)
-        self._function = in_floats(rewrite(risk, entry), [*entries, *self._parameters])
+        self._setting, self._parameters, labels = setting, sorted(setting.parameters), range(1, size + 1)
+        entries = (entry_name(family.name, k) for family in (SCORES, *setting.families) for k in labels)
+        risk = in_plain_names(setting.program.objective, size)
+        self._function = in_floats(risk, [*entries, *self._parameters])
 
     def height(self, instance: Instance) -> Height:
         """The risk as a function of the scores, which is infinite beyond their bounds."""

@@ -24,6 +24,7 @@ from ...kernel import (
     Term,
     all_of,
     any_of,
+    conditions,
     derivative,
     diff,
     is_infinite,
@@ -33,14 +34,16 @@ from ...kernel import (
     substitute,
     var,
 )
-from ...kernel.rules import Contender, Context, Lemma, Role, context_of
+from ...kernel.rules import Contender, Context, Lemma, Role, context_of, need
 from ...proving.claims import Claim, Judgement
 from ...proving.steps import Step, is_established
 from ...report.page import Phrase, Prose, Row, listed
-from ...search.family_forms import readable, with_readable_scores, with_readable_value
+from ...search.families import sizes_of_sums
+from ...search.family_forms import readable, with_letters, with_readable_scores, with_readable_value
 from ...search.family_minimum import FamilySearch, Leader, Scalar
-from ...search.family_tactics import comparing_entries
+from ...search.family_tactics import comparing_entries, family_tactic
 from ...search.separation import normalized
+from ...search.tidy import tidy
 from ..branches import Branch, Kind, branches_of, piecewise
 from ..described import Case, only_if
 from ..evaluation import crossing, halfway
@@ -64,14 +67,19 @@ class Separable(Answer):
         session.renew()
         index = self._index = setting.index
         self._share, top = setting.share(var(index.name)), setting.letter("m")
-        leads = index.every(relation(self._share, "<=", setting.share(top)))
-        self._leader = Leader(top, (*setting.is_a_class(top), leads))
+        leaders = [
+            Leader(
+                top,
+                key,
+                (*setting.is_a_class(top), index.every(relation(self._share, op, setting.share(top)))),
+            )
+            for key, op in ((self._share, "<="), (-self._share, ">="))
+        ]
         context = context_of(session, setting.premises())
-        search = FamilySearch(
-            context, setting.program, index, self._share, index.entry(POSTERIORS), self._leader
-        )
+        search = FamilySearch(context, setting.program, index, self._share, index.entry(POSTERIORS), leaders)
         self._optimum, scalar = search.run()
-        self._form, self._has_leader = self._optimum.form, leads in self._optimum.premises
+        self._form = self._optimum.form
+        self._leader = next((each for each in leaders if each.premises[-1] in self._optimum.premises), None)
         self._is_free = self._form.gauge is not None and setting.total is None
         self._conclusions: list[Step] = []
         session.renew()
@@ -83,7 +91,7 @@ class Separable(Answer):
 
     @property
     def premises(self) -> tuple[Term, ...]:
-        return self._leader.premises if self._has_leader else ()
+        return self._leader.premises if self._leader else ()
 
     @property
     def _context(self) -> Context:
@@ -100,7 +108,8 @@ class Separable(Answer):
 
     def _branches(self, scalar: Scalar) -> list[Branch]:
         """The cases for one entry, which the kernel confirms, with the entries back in place of letters."""
-        solution, values = scalar.solution, scalar.values
+        solution = scalar.solution
+        values = {name: with_letters(self._context, value) for name, value in scalar.values.items()}
         task = Task(solution.objective, solution.name, scalar.domain, solution.premises, scalar.pivot, "g")
         branches = branches_of(task.context(self.session), solution, scalar.pivot)
         steps = minimum_steps(self.session, task, solution, branches)
@@ -132,18 +141,16 @@ class Separable(Answer):
         words: Phrase = [members]
         if gauge and self._is_free:
             words = [members, ", for any ", amount if gauge.is_shift else relation(amount, ">", 0)]
-        if self._has_leader:
-            words = [*words, ", where ", self._share, " is greatest at ", self._is_leader]
+        if self._leader:
+            extreme = "greatest" if self._leader.key == self._share else "least"
+            there = relation(var(self._index.name), "=", self._leader.label)
+            words = [*words, ", where ", self._share, f" is {extreme} at ", there]
         return Case(
             members,
             self.kind,
             [*words, *["; at a tie there may be others"] * self._has_ties],
             is_whole=not self._has_ties,
         )
-
-    @property
-    def _is_leader(self) -> Term:
-        return relation(var(self._index.name), "=", self._leader.label)
 
     def _without_a_point(self, branches: list[Branch]) -> list[Case]:
         form = self._form
@@ -158,14 +165,19 @@ class Separable(Answer):
             words: Phrase = ["the scores at which ", level if form.gauge else form.at(level, entry)]
             words = [*words, " is the same for all ", var(self._index.name)]
             words += [", where ", relation(var(form.name), "=", entry)] if form.gauge else []
-            return [Case(relation(form.at(level, entry), "=", common), self.kind, words)]
+            members = relation(form.at(level, entry), "=", common)
+            if self._optimum.is_clipped:
+                is_free, rests = (relation(entry, op, form.span.lower) for op in ">=")
+                words = [*words, " with ", is_free, ", and no less for the others"]
+                members = any_of(members, all_of(rests, relation(members.args[0], ">=", common)))
+            return [Case(members, self.kind, words)]
         kinds = {each.kind for each in branches if not each.is_thin} or {each.kind for each in branches}
         kinds = {Kind.IMPLICIT} if kinds == {Kind.CLOSED, Kind.IMPLICIT} else kinds
         self.kind = kinds.pop() if len(kinds) == 1 else Kind.MIXED
         if self.kind == Kind.CLOSED and all(each.point for each in branches):
-            self.scores = substitute(
-                piecewise([(b.point or ZERO, b.condition) for b in branches]), self._letters
-            )
+            within = self._index.within(self._context)
+            pairs = [(tidy(within, each.point or ZERO), each.condition) for each in branches]
+            self.scores = substitute(piecewise(pairs), self._letters)
         return list(map(self._case_of, branches))
 
     def _case_of(self, branch: Branch) -> Case:
@@ -184,9 +196,9 @@ class Separable(Answer):
         return self._optimum.value
 
     def completed(self, instance: Instance) -> Instance:
-        if not self._has_leader:
+        if not self._leader:
             return instance
-        top = Evaluation(instance).greatest(self._share, self._index.name, instance.size)
+        top = Evaluation(instance).greatest(self._leader.key, self._index.name, instance.size)
         return instance.having({self._leader.label.data: num(top)})
 
     def _witnesses(self, claim: Claim) -> Iterator[Point]:
@@ -248,7 +260,7 @@ class Separable(Answer):
                 "With ", position, " for ", self._entry, ", the slope of a term", *measured, " rises"
             )
             hence = Row(
-                "hence", ["the least risk is where it is the same for all classes, as it is somewhere"]
+                "hence", ["the least risk is where it is the same for all classes that are free to move"]
             )
             notes = [hence] * (self._optimum.level is not None)
             return self._step(reason, relation(diff(self._level, form.name), ">", 0), fact, *notes)
@@ -331,7 +343,8 @@ class Separable(Answer):
                 low, lows = height, [pair[0] for pair in found]
             else:
                 high, highs = height, [pair[1] for pair in found]
-        return highs
+        floor = evaluation.rounded(form.span.lower) if self._optimum.is_clipped else None
+        return [low if low == floor else high for low, high in zip(lows, highs, strict=True)]
 
     def _allowed(self, evaluation: Evaluation, entries: list[float]) -> list[float]:
         gauge, total = self._form.gauge, self.setting.total
@@ -351,7 +364,15 @@ class Separable(Answer):
         setting, labels = self.setting, [each for each in self.pairs[0] if each.data in statement.free]
         ranges = (each for label in labels for each in setting.is_a_class(label))
         known = setting.premises(*[PRIORS] * rules.uses(statement, PRIORS))
-        claim = Claim(statement, (*known, *self.premises, *ranges))
+        self.session.renew()
+        context = context_of(self.session, (*known, *self.premises, *ranges))
+        # Once shown, the sizes of the sums spare each later goal its conditions of definedness.
+        for lemma in (*conditions(self._index.total(self._share)), *sizes_of_sums(context, statement)):
+            with suppress(NotShown):
+                for goal in (*conditions(lemma), lemma):
+                    need(context, goal, family_tactic)
+                context = context.assuming(lemma)
+        claim = Claim(statement, context.instantiated(labels).premises)
         return proved_by(self.session, claim, comparing_entries, self._witnesses(claim))
 
     def is_attained(self, label: Term) -> Term:
@@ -361,8 +382,9 @@ class Separable(Answer):
         return rules.stays_below(self._optimum, first, op, second)
 
     def cannot_lead(self, label: Term, likelier: Term) -> Term:
-        ways = (self.stays_below(label, "<", likelier), rules.stays_below_mean(self._optimum, label))
-        return any_of(*(each for each in ways[: 1 + self._has_leader] if each != FALSE))
+        ways = [rules.stays_below_some(self._optimum, label, likelier)]
+        ways += [rules.stays_below_mean(self._optimum, label)] if self._leader else []
+        return any_of(*(each for each in ways if each != FALSE))
 
     def may_reach(self, label: Term, rivals: Callable[[Term], Term]) -> Term:
         return rules.may_reach(self._optimum, label, rivals)
