@@ -14,6 +14,7 @@ from ..kernel import FALSE, ONE, RELATIONS, TRUE, ZERO, Term, exp, indicator, mu
 from ..notation.latex.printer import LatexPrinter
 from ..notation.printer import Level, Printed
 from ..notation.shapes import is_chain, repeated_derivative
+from .page import chained
 
 # Widths are in characters. A line of a one-column paper holds about 70.
 LINE, _SHORT_SIDE, _WIDEST_INLINE = 66, 18, 34
@@ -141,7 +142,7 @@ class _PaperPrinter(LatexPrinter):
             return Printed(self.joined(r" \cap ", term.args), Level.AND)
         if self.in_event or is_chain(term):
             return super().print_and(term)
-        return Printed(self.joined(r" \text{ and } ", term.args, Level.AND), Level.AND)
+        return Printed(self.joined(r" \text{ and } ", chained(term.args), Level.AND), Level.AND)
 
     def print_or(self, term: Term) -> Printed:
         printed = super().print_or(term)

@@ -149,7 +149,8 @@ def _rows(rows: Sequence[Row]) -> Iterator[_Draft]:
         if row.label and draft:
             yield _ended(draft)
             draft = []
-        draft += [", ", *_sentence(row)] if draft else _sentence(row)
+        is_open = draft and isinstance(draft[-1], str) and _last_word(draft[-1].rstrip()) in _CONTINUING
+        draft += [" " if is_open else ", ", *_sentence(row)] if draft else _sentence(row)
     if draft:
         yield _ended(draft)
 

@@ -39,6 +39,7 @@ from .branches import Kind, piecewise
 from .explanation import Legend, checked, infimum_step
 from .setting import ETA, PRIOR, F, is_a_probability
 
+_SHORT = 60  # nodes of a formula that fits in a line
 _ENTROPY = -(ETA * log(ETA)) - (1 - ETA) * log(1 - ETA)
 
 
@@ -59,9 +60,10 @@ def bayes_risk(analysis: Analysis) -> Derived | None:
             return None
         session.renew()
         try:
-            if branch.point is not None:
-                value = substitute(task.objective, {"F": branch.point})
-            value = tidy(task.context(session).assuming(branch.condition), value)
+            context = task.context(session).assuming(branch.condition)
+            value = (
+                tidy(context, value) if branch.point is None else _risk_at(context, analysis, branch.point)
+            )
         except Exhausted:
             return None
         if compact := _as_a_multiple(analysis, value):
@@ -71,6 +73,16 @@ def bayes_risk(analysis: Analysis) -> Derived | None:
     if not steps or not all(map(is_established, steps)):
         return None
     return Derived(piecewise(pairs), steps, pairs)
+
+
+def _risk_at(context: Context, analysis: Analysis, point: Term) -> Term:
+    """As one fraction, or class by class if that is much shorter."""
+    whole = tidy(context, substitute(analysis.task.objective, {"F": point}))
+    if whole.size <= _SHORT:
+        return whole
+    losses = [tidy(context, substitute(each, {"F": point})) for each in analysis.setting.losses]
+    by_class = analysis.setting.risk(losses)
+    return by_class if 3 * by_class.size <= 2 * whole.size else whole
 
 
 def _as_a_multiple(analysis: Analysis, expanded: Term) -> Derived | None:

@@ -21,6 +21,7 @@ from ..report.formulas import without_sign
 from ..report.page import Page, under
 from ..search.decision import new_session, prover_of
 from ..search.sampling import approximate, as_rational
+from ..search.tidy import tidy
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
 from .analysis import Analysis
 from .branches import Kind, whole_set
@@ -275,9 +276,13 @@ class Minimizer(Displayable):
     def _risk(self) -> Term:
         """In those losses, with signs and weights cancelled where the kernel finds that to be the same."""
         analysis, losses = self._analysis, [loss for _, loss in self._class_losses]
-        plain, neat = analysis.setting.risk(losses), add(*map(_weighted, analysis.setting.shares, losses))
-        same = relation(neat, "=", plain)
+        plain, shares = analysis.setting.risk(losses), list(analysis.setting.shares)
         with working(analysis.session):
+            with suppress(Exhausted):  # a weight's formula has had a label put for y
+                context = analysis.task.context(analysis.session)
+                shares = [min(each, tidy(context, each), key=lambda term: term.size) for each in shares]
+            neat = add(*map(_weighted, shares, losses))
+            same = relation(neat, "=", plain)
             is_same = neat == plain or is_established(
                 checked(analysis.session, analysis.task, "", same, analysis.task.bounds)
             )

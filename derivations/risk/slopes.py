@@ -11,7 +11,7 @@ from math import prod
 from flint import fmpq
 
 from ..errors import InputError
-from ..kernel import CALCULUS_OPS, ZERO, Term, add, mul, num
+from ..kernel import CALCULUS_OPS, ZERO, Term, add, mul, num, subterms
 from ..kernel.rules import Context
 from ..notation.sympy_bridge import from_sympy, to_sympy
 from ..search.tidy import tidy
@@ -36,7 +36,8 @@ def slope_of(context: Context, risk: Term, name: str, *, has_kinks: bool) -> Ter
         slope = sympy_derivative(tidy(context, varying) if has_kinks else varying, name)
         if slope is None:
             return None
-        if slope.op in ("add", "div", "neg") and (neat := tidy(context, slope)).size <= slope.size + 1:
+        neat = tidy(context, slope) if slope.op in ("add", "div", "neg") else slope
+        if neat.size <= slope.size + 1 and _functions(neat) <= _functions(slope):
             slope = neat
         weight = _product([each for each in factors if name not in each[0].free], name)
         weight = min(weight, tidy(context, weight), key=lambda each: each.size)
@@ -48,6 +49,10 @@ def slope_of(context: Context, risk: Term, name: str, *, has_kinks: bool) -> Ter
         neat = tidy(context, whole)
         return neat if 3 * neat.size <= 2 * whole.size else whole
     return whole
+
+
+def _functions(term: Term) -> set[str]:
+    return {each.data for each in subterms(term) if each.op == "call"}
 
 
 def _summands(term: Term) -> list[list[_Factor]]:
@@ -73,7 +78,11 @@ def _product(factors: list[_Factor], name: str) -> Term:
     numbers = [each for each in factors if each[0].op == "num" and each[0] != ZERO]
     number = prod((each.data**power for each, power in numbers), start=fmpq(1))
     rest = [(num(whole), power) for whole, power in ((abs(number.p), 1), (number.q, -1)) if whole != 1]
-    rest += (each for each in factors if each not in numbers)
+    for factor, power in (each for each in factors if each not in numbers):
+        if (factor, -power) in rest:
+            rest.remove((factor, -power))
+        else:
+            rest.append((factor, power))
     weight, varying = (
         [each for each in rest if (name in each[0].free) == varies] for varies in (False, True)
     )

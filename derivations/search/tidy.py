@@ -1,4 +1,4 @@
-"""Readable forms of terms and conditions. Each is used only after the kernel has shown it to be the same."""
+"""Readable forms of terms and conditions. The kernel checks each change but the dropping of units."""
 
 from __future__ import annotations
 
@@ -25,10 +25,12 @@ from ..kernel import (
     exp,
     iff,
     is_infinite,
+    literal,
     log,
     mul,
     num,
     relation,
+    rewrite,
     sqrt,
     var,
 )
@@ -53,7 +55,24 @@ def tidy(context: Context, term: Term) -> Term:
             context.shows(relation(neat, "=", term)) or inside.shows(relation(neat, "=", term))
         ):
             return neat
-    return term
+    return without_units(term)
+
+
+def without_units(term: Term) -> Term:
+    """Without the factors 1 and -1 and the summands 0 that are left when a label is put for y."""
+    return rewrite(term, _without_unit)
+
+
+def _without_unit(node: Term) -> Term:
+    if node.op == "neg" and node.args[0].op == "neg":
+        return node.args[0].args[0]
+    if node.op == "add" and ZERO in node.args:
+        return add(*(each for each in node.args if each != ZERO))
+    signs = [literal(each) for each in node.args] if node.op == "mul" else []
+    if 1 in signs or -1 in signs:
+        rest = mul(*(each for each, sign in zip(node.args, signs, strict=True) if sign not in (1, -1)))
+        return _without_unit(-rest) if signs.count(-1) % 2 else rest
+    return node
 
 
 def _signed(sign: fmpq | int, term: Term) -> Term:
@@ -131,10 +150,14 @@ class _Writer:
 
     def exponential(self, exponent: Ratio) -> Term:
         written = self.ratio(exponent)
-        top, bottom = written.args if written.op == "div" else (written, ONE)
-        if top.op == "call" and top.data == "log" and bottom != ONE:
-            return top.args[0] ** (1 / bottom)
-        return exp(written)
+        size = written.args[0] if written.op == "neg" else written
+        top, bottom = size.args if size.op == "div" else (size, ONE)
+        factors = top.args if top.op == "mul" else (top,)
+        logs = [each for each in factors if (each.op, each.data) == ("call", "log")]
+        if len(logs) != 1 or size == logs[0]:
+            return exp(written)
+        rest = mul(*(each for each in factors if each not in logs))
+        return logs[0].args[0] ** _signed(-(size != written), rest if bottom == ONE else rest / bottom)
 
     def polynomial(self, polynomial: Polynomial) -> tuple[fmpq, Term]:
         """A constant, and the term that it multiplies."""

@@ -7,9 +7,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 import derivations as dv
-from derivations.notation import read
+from derivations.notation import read, to_text
 from derivations.report.formulas import inline
 from derivations.report.latex import document
+from derivations.search.tidy import without_units
 
 HOSTILE = r"<script>alert(1)</script> $x$ \input{/etc/passwd} 100% a_b & #1 {é} λ ^~"
 
@@ -105,6 +106,7 @@ def test_what_steps_share_is_said_once():
         ("(-a/b)**2 = c", r"\left(-\frac{a}{b}\right)^{2} = c"),
         ("(-a + b)/c = 0", r"\frac{-a + b}{c} = 0"),
         ("diff(x, x) = 1", r"\frac{d x}{dx} = 1"),
+        ("0 < t and t < 1 and u > 0", r"0 < t < 1 \text{ and } u > 0"),
         ("P(y=1 & x) > 0", r"P(y = 1, x) > 0"),
         ("P(H & ~E) > 0", r"P(H \cap \neg E) > 0"),
     ],
@@ -124,6 +126,31 @@ def test_a_minimiser_and_its_link_are_written_as_a_person_would():
     assert found["expr"].startswith("(eta - prior)/")
     link = "prior*(F + 1)/(prior*(F + 1) + (1 - prior)*(1 - F))"
     assert dv.minimize("squared", "balanced").to_dict()["inverse_link"] == link
+
+
+def test_a_risk_has_each_class_weight_worked_out():
+    page = repr(dv.minimize("exponential", "Piecewise((c, y = 1), (1 - c, True))", "0 < c < 1"))
+    assert "R(F) = eta*c*exp(-F) + (1 - eta)*(1 - c)*exp(F)" in page
+
+
+def test_a_power_is_not_written_as_the_exponential_of_a_logarithm():
+    found = dv.minimize("Piecewise((F**(-q), y = 1), (q*F, True))", assume=["q > 0", "F > 0"]).to_dict()
+    assert found["status"] == "proved"
+    assert "exp(" not in found["expr"] + found["steps"][0]["formula"]
+
+
+@pytest.mark.parametrize(
+    ("written", "neat"),
+    [
+        ("exp(-1*F)", "exp(-F)"),
+        ("-(-1)*a*b", "a*b"),
+        ("(0 - F)**2", "(-F)**2"),
+        ("1 - 1*F", "1 - F"),
+        ("0*log(F)",) * 2,
+    ],
+)
+def test_the_units_that_a_label_leaves_are_dropped(written, neat):
+    assert to_text(without_units(read(written).term)) == neat
 
 
 def test_a_property_that_fails_is_denied_in_words():
