@@ -40,7 +40,10 @@ class BoostedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """`options` go to the estimator's own `fit`."""
         _raw_option(self.estimator)
         if not isinstance(self.objective, Objective):
-            raise InputError(f"objective must come from derivations.objective, not be {self.objective!r}")
+            raise InputError(
+                "objective must come from derivations.objective, for two classes and one score; "
+                f"not be {self.objective!r}"
+            )
         settings = self.estimator.get_params()
         for name in ("class_weight", "scale_pos_weight", "is_unbalance"):
             if settings.get(name) not in (None, False) and (name, settings[name]) != ("scale_pos_weight", 1):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -11,13 +12,14 @@ from ..errors import InputError
 from ..kernel import TRUE, Term, conjuncts, num
 from ..notation import read_formula, to_text
 from ..proving.claims import as_list
+from ..risk.families import for_one_score
 from ..risk.minimizer import Minimizer
 from ..risk.setting import Setting, read_setting
 from ..risk.values import exact
 from ..search.decision import new_session
 from ..search.sampling import truth
 
-FORMAT = 1
+FORMAT, FAMILY_FORMAT = 1, 2  # for two classes and one score, and for the other families
 Values = Mapping[str, Fraction]
 
 
@@ -46,28 +48,35 @@ class Description:
     @staticmethod
     def from_dict(stored: Mapping[str, Any]) -> Description:
         found = stored.get("format") if isinstance(stored, Mapping) else None
-        if isinstance(found, int) and found > FORMAT:
+        if isinstance(found, int) and found > FAMILY_FORMAT:
             raise InputError(f"this objective is stored in format {found}; upgrade derivations to open it")
         if found != FORMAT:
             raise InputError("this is not the description of an objective, as Objective.to_dict gives it")
-        try:
+        with damaged():
             return Description(
                 str(stored["loss"]),
                 str(stored["weight"]),
                 tuple(map(int, stored["labels"])),
                 tuple(map(str, stored["assume"])),
-                None if stored["prior"] is None else checked_prior(_fraction(stored["prior"])),
-                tuple(sorted((str(name), _fraction(text)) for name, text in stored["parameters"].items())),
+                None if stored["prior"] is None else checked_prior(fraction(stored["prior"])),
+                tuple(sorted((str(name), fraction(text)) for name, text in stored["parameters"].items())),
             )
-        except (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError) as error:
-            cause = f"it has no {error}" if isinstance(error, KeyError) else error
-            raise InputError(f"the description of this objective is damaged: {cause}") from None
 
     def setting(self) -> Setting:
         return _read(self.loss, self.weight, self.assume, self.labels, dict(self.parameters))
 
 
-def _fraction(text: object) -> Fraction:
+@contextmanager
+def damaged() -> Iterator[None]:
+    """For the reading of a stored description."""
+    try:
+        yield
+    except (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"the description of this objective is damaged: {cause}") from None
+
+
+def fraction(text: object) -> Fraction:
     top, _, bottom = str(text).partition("/")
     return Fraction(int(top), int(bottom or 1))
 
@@ -140,7 +149,8 @@ def describe(
         labels = own.labels[::-1] if labels is None else labels
     values = {name: exact(name, value) for name, value in parameters.items()}
     fixed = None if prior is None else checked_prior(prior)
-    setting = _read(loss, weight, assume, (-1, 1) if labels is None else labels, values)
+    with for_one_score(loss):
+        setting = _read(loss, weight, assume, (-1, 1) if labels is None else labels, values)
     return Description(
         to_text(setting.loss),
         setting.weight_name,

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..kernel import Term, is_infinite
+from ..kernel import Span, Term, is_infinite
 from ..notation import to_text
 from ..risk.setting import Setting
 from ..search.decision import new_session
@@ -16,12 +16,12 @@ from ..search.sampling import approximate
 from .curve import Curve
 from .description import Values, as_terms
 from .pieces import are_mirror_images, slopes_of
-from .samples import Mask, finite_range
+from .samples import Mask, finite_range, weighted
 from .tape import Floats, constant
 
 _BLOCK = 16000  # rows at a time, so that the arrays between operations stay in the processor's cache
-_BESIDE_A_KINK = 2.0**-27  # where a derivative that is infinite at a kink is taken instead
-_LEAST_HESSIAN = np.finfo(float).tiny
+BESIDE_A_KINK = 2.0**-27  # where a derivative that is infinite at a kink is taken instead
+LEAST_HESSIAN = np.finfo(float).tiny
 
 
 def number(term: Term, values: Values) -> float:
@@ -30,17 +30,23 @@ def number(term: Term, values: Values) -> float:
     return float(approximate(new_session(), term, as_terms(values)) or 0)
 
 
-def check_scores(setting: Setting, values: Values, scores: NDArray[Any]) -> None:
-    lowest, highest = finite_range(scores)
-    domain = setting.domain
-    lower, upper = (number(end, values) for end in (domain.lower, domain.upper))
-    too_low = lowest < lower or (lowest == lower and not domain.has_lower)
-    if too_low or highest > upper or (highest == upper and not domain.has_upper):
-        stray = lowest if too_low else highest
-        raise InputError(
-            f"the loss needs {to_text(domain.formula('F'))}, but a score is {stray:g}; "
-            "start the learner inside that range, and keep its steps small"
-        )
+class Bounds:
+    """The range of the scores, in floats."""
+
+    def __init__(self, domain: Span, values: Values) -> None:
+        self._domain, self._ends = domain, [number(end, values) for end in (domain.lower, domain.upper)]
+
+    def check(self, scores: NDArray[Any]) -> None:
+        if self._domain == Span() and np.isfinite(scores).all():
+            return
+        (lowest, highest), (lower, upper), domain = finite_range(scores), self._ends, self._domain
+        too_low = lowest < lower or (lowest == lower and not domain.has_lower)
+        if too_low or highest > upper or (highest == upper and not domain.has_upper):
+            stray = lowest if too_low else highest
+            raise InputError(
+                f"the loss needs {to_text(domain.formula('F'))}, but a score is {stray:g}; "
+                "start the learner inside that range, and keep its steps small"
+            )
 
 
 class Gradients:
@@ -58,7 +64,7 @@ class Gradients:
             )
         self.is_curved = all(each.is_curved for each in slopes)
         self._may_bend_down = any(each.may_bend_down for each in slopes)
-        self._curves = [Curve(each.pieces, _BESIDE_A_KINK) for each in slopes]
+        self._curves = [Curve(each.pieces, BESIDE_A_KINK) for each in slopes]
 
     def __call__(
         self,
@@ -83,14 +89,9 @@ class Gradients:
             with np.errstate(over="ignore", under="ignore"):
                 np.multiply(first, signed if self._by_margin else weights, out=gradient[rows])
                 np.multiply(second, weights, out=hessian[rows])
-            if np.min(second) < _LEAST_HESSIAN:  # the weights are at least 1
-                np.maximum(hessian[rows], _LEAST_HESSIAN, out=hessian[rows])
-        if row_weights is not None:
-            for each in (gradient, hessian):
-                each[row_weights == 0] = 0  # also where the row's own value is infinite
-                with np.errstate(over="ignore", under="ignore"):
-                    each *= row_weights
-        return gradient, hessian
+            if np.min(second) < LEAST_HESSIAN:  # the weights are at least 1
+                np.maximum(hessian[rows], LEAST_HESSIAN, out=hessian[rows])
+        return weighted(gradient, hessian, row_weights)
 
     def _by_class(self, positive: Mask, scores: Floats) -> list[Any]:
         results = [np.empty_like(scores), np.empty_like(scores)]

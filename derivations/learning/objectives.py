@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,8 +14,9 @@ from ..kernel import Term
 from ..risk.analysis import Analysis
 from ..risk.setting import ETA
 from . import samples
+from .base import BaseObjective
 from .description import Description, check_assumptions, checked_prior, names_in
-from .gradients import Gradients, check_scores, number
+from .gradients import Bounds, Gradients, number
 from .readout import LogOdds, Quantity, in_log_odds, in_posterior, linked_analysis
 from .tape import Floats
 
@@ -24,15 +24,16 @@ _ANY_PRIOR = Fraction(1, 2)  # stands in where the result does not depend on the
 _PRIORS_KEPT = 32  # cross-validation brings one for each fold
 
 
-class Objective:
+class Objective(BaseObjective):
     """The gradient and hessian of a weighted loss. Make one with `derivations.objective`; it never changes.
 
     Pass it as `objective=` to the scikit-learn estimators of XGBoost and LightGBM, and pass its method
-    `native` to their `train` functions.
+    `native` to their `train` functions. Labels are 0 and 1, or -1 and 1.
     """
 
     def __init__(self, description: Description) -> None:
         self._description, self._setting = description, description.setting()
+        super().__init__(description, self._setting.warnings)
         self._parameters = dict(description.parameters)
         self._needs_prior = "prior" in names_in(self._setting)
         bounds = self._setting.domain.formula("F")
@@ -46,15 +47,9 @@ class Objective:
         if description.prior:
             check_assumptions(self._setting, self._values(description.prior))
 
-    def __call__(
-        self, y_true: ArrayLike, raw_score: ArrayLike, sample_weight: ArrayLike | None = None
+    def _evaluate(
+        self, y_true: ArrayLike, raw_score: ArrayLike, sample_weight: ArrayLike | None
     ) -> tuple[Floats, Floats]:
-        """The gradient and the hessian for each row. Labels are 0 and 1, or -1 and 1."""
-        # XGBoost looks for the name sample_weight, and LightGBM counts the parameters.
-        if hasattr(raw_score, "get_label"):
-            raise InputError(
-                "xgboost.train and lightgbm.train take objective.native, not the objective itself"
-            )
         positive = samples.positives(y_true)
         scores = samples.column("raw_score", raw_score, positive.size)
         weights = samples.row_weights(sample_weight, positive.size)
@@ -63,20 +58,10 @@ class Objective:
             prior = samples.frequency(positive, weights)
             check_assumptions(self._setting, self._values(prior))
         if scores.size:
-            check_scores(self._setting, self._values(prior), scores)
+            Bounds(self._setting.domain, self._values(prior)).check(scores)
         gradients, class_weights = self._weighted(prior)
         gradient, hessian = gradients(positive, scores, class_weights, weights)
         return gradient.reshape(np.shape(raw_score)), hessian.reshape(np.shape(raw_score))
-
-    def native(self, raw_score: ArrayLike, data: Any) -> tuple[Floats, Floats]:
-        """For `xgboost.train(..., obj=)` and the parameter "objective" of `lightgbm.train`.
-
-        The labels and any sample weights come from the DMatrix or Dataset.
-        """
-        if not hasattr(data, "get_label"):
-            raise InputError("a scikit-learn estimator takes the objective itself, not objective.native")
-        weights = data.get_weight()
-        return self(data.get_label(), raw_score, None if weights is None or not len(weights) else weights)
 
     def posterior(self, raw_score: ArrayLike, *, prior: object = None) -> Floats:
         """P(y=1|x), by the proved inverse link. `prior` is that of training, if the objective has none."""
@@ -87,22 +72,6 @@ class Objective:
         return self._read(
             raw_score, self._formula(measure if isinstance(measure, Hashable) else str(measure)), prior
         )
-
-    def to_dict(self) -> dict[str, Any]:
-        """The versioned description that `derivations.learning.restore` takes. It can be written as JSON."""
-        return self._description.to_dict()
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return restore, (self.to_dict(),)
-
-    def __deepcopy__(self, _memo: object) -> Objective:
-        return self
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Objective) and self._description == other._description
-
-    def __hash__(self) -> int:
-        return hash(self._description)
 
     def __repr__(self) -> str:
         own = self._description
@@ -156,21 +125,6 @@ class Objective:
         if not scores.size:
             return scores
         prior = prior or _ANY_PRIOR
-        check_scores(self._setting, self._values(prior), scores)
+        Bounds(self._setting.domain, self._values(prior)).check(scores)
         log_odds = self._log_odds(prior if self._loss_uses_prior else _ANY_PRIOR)(scores.reshape(-1))
         return self._quantity(formula, prior)(log_odds).reshape(scores.shape)
-
-
-def restore(description: Mapping[str, Any]) -> Objective:
-    """The objective that `Objective.to_dict` described."""
-    return built(Description.from_dict(description))
-
-
-# The names under which they are pickled.
-Objective.__module__ = restore.__module__ = "derivations.learning"
-
-
-@lru_cache(maxsize=64)
-def built(description: Description) -> Objective:
-    """A grid search unpickles the same objective for each fit, and derives it once."""
-    return Objective(description)

@@ -28,6 +28,7 @@ from ..notation import to_text
 from ..search.decision import new_session
 from ..search.minimum_search import Landscape
 from ..search.tidy import tidy
+from .calculus import shows
 from .description import Values, as_terms
 
 Result = TypeVar("Result")
@@ -144,7 +145,7 @@ def slopes_of(loss: Term, domain: Span, values: Values) -> Slopes:
         def both(part: Smooth) -> tuple[Term, Term]:
             first = derivative(part.bodies[0], "F")
             second = part.neat(derivative(first, "F"))
-            curved.append(_shows(part.inside, relation(second, ">", 0)))
+            curved.append(shows(part.inside, relation(second, ">", 0)))
             straight.append(second == ZERO)
             first = part.neat(first)
             return first, absolute(first) if second == ZERO else second
@@ -153,13 +154,6 @@ def slopes_of(loss: Term, domain: Span, values: Values) -> Slopes:
         return Slopes(pieces, all(curved), sum(curved) + sum(straight) < len(pieces))
 
     return on_pieces([loss], domain, values, work)
-
-
-def _shows(context: Context, formula: Term) -> bool:
-    context.session.renew()
-    with suppress(Exhausted):
-        return context.shows(formula)
-    return False
 
 
 def _check_continuous(cut: Cut) -> None:
@@ -183,4 +177,4 @@ def are_mirror_images(losses: Sequence[Term], domain: Span, values: Values) -> b
     pinning = next(pinnings(values))
     positive, negative = map(pinning.term, losses)
     same = relation(positive, "=", substitute(negative, {"F": -var("F")}))
-    return domain == Span() and _shows(context_of(new_session(), pinning.bounds), same)
+    return domain == Span() and shows(context_of(new_session(), pinning.bounds), same)

@@ -45,6 +45,48 @@ def positives(y_true: ArrayLike) -> Mask:
     return positive
 
 
+def table(name: str, given: ArrayLike, length: int, width: int | None) -> NDArray[Any]:
+    array = numbers(name, given)
+    if array.ndim != 2 or array.shape != (length, width or array.shape[1]) or array.shape[1] < 2:
+        raise InputError(
+            f"{name} must have a row for each label and a column for each class, "
+            f"({length}, {width or 'K'}), but its shape is {array.shape}"
+        )
+    return array
+
+
+def class_labels(given: NDArray[Any], size: int) -> NDArray[np.intp]:
+    with np.errstate(invalid="ignore"):
+        labels = given.astype(np.intp, copy=False)
+    if labels.size and (labels.min() < 0 or labels.max() >= size or (labels != given).any()):
+        stray = given[(labels != given) | (labels < 0) | (labels >= size)][0]
+        raise InputError(f"labels must be whole numbers from 0 to {size - 1}, but one is {stray:g}")
+    return labels
+
+
+def frequencies(labels: NDArray[np.intp], weights: NDArray[Any] | None, size: int) -> tuple[Fraction, ...]:
+    masses = list(map(Fraction, np.bincount(labels, weights, size).tolist()))
+    if not all(masses):
+        counted = "no label" if weights is None else "no label that has weight"
+        raise InputError(
+            f"{counted} is {masses.index(Fraction(0))}, so they give no prior; "
+            "supply each class, or give prior="
+        )
+    total = sum(masses)
+    return tuple(each / total for each in masses)
+
+
+def weighted(gradient: Any, hessian: Any, weights: NDArray[Any] | None) -> tuple[Any, Any]:
+    """In place, with one weight for each row."""
+    if weights is None:
+        return gradient, hessian
+    for each in (gradient, hessian):
+        each[weights == 0] = 0  # also where the row's own value is infinite
+        with np.errstate(over="ignore", under="ignore"):
+            np.multiply(each.T, weights, out=each.T)
+    return gradient, hessian
+
+
 def row_weights(sample_weight: ArrayLike | None, length: int) -> NDArray[Any] | None:
     if sample_weight is None:
         return None

@@ -44,7 +44,7 @@ _SHARED: dict[str, Callable[..., Any]] = {
 _IN_NUMPY = {"pow": "power", "atan": "arctan", "asin": "arcsin"}
 
 
-def _on_arrays(name: str) -> Callable[..., Any]:
+def on_arrays(name: str) -> Callable[..., Any]:
     function: Callable[..., Any] | None = _SHARED.get(name) or getattr(np, _IN_NUMPY.get(name, name), None)
     if function is None:
         from scipy import special
@@ -53,7 +53,7 @@ def _on_arrays(name: str) -> Callable[..., Any]:
     return function
 
 
-def _on_balls(name: str) -> Callable[..., Any]:
+def on_balls(name: str) -> Callable[..., Any]:
     if name == "pow":
         return operator.pow
     known = FUNCTIONS[name].ball if name in FUNCTIONS else None
@@ -75,7 +75,7 @@ def _rounded(ball: Any) -> float | None:
     return float(ball.mid()) if ball.rel_accuracy_bits() > 60 else None
 
 
-class Tape:
+class Operations:
     """Slot 0 holds F. What the formulas have in common is worked out once."""
 
     def __init__(self, terms: Sequence[Term]) -> None:
@@ -147,13 +147,17 @@ class Tape:
         first = value - HALF.data if value.q == 2 else value.p // 2
         return self._lower(base ** num(first) * base ** num(value - first))
 
+
+class Tape(Operations):
+    """Formulas in F alone."""
+
     def _balls(self, score: Any) -> list[Any]:
         slots = [score]
         for name, operands in self._steps[1:]:
             if name == "constant":
                 slots.append(arb.pi() if operands[0].op == "pi" else arb(operands[0].data))
             else:
-                slots.append(_on_balls(name)(*(slots[each] for each in operands)))
+                slots.append(on_balls(name)(*(slots[each] for each in operands)))
         return slots
 
     @cached_property
@@ -161,7 +165,7 @@ class Tape:
         with precision(_PRECISIONS[1]):
             start = [np.float64(ball.mid()) for ball in self._balls(arb(1))]
         steps = [(slot, *self._steps[slot]) for slot in sorted(self._varying - {0})]
-        return start, [(slot, _on_arrays(name), operands) for slot, name, operands in steps]
+        return start, [(slot, on_arrays(name), operands) for slot, name, operands in steps]
 
     def _floats(self, scores: Floats) -> list[Any]:
         start, steps = self._program

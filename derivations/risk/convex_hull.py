@@ -47,7 +47,7 @@ from ..search.decision import prover_of
 from ..search.minimum_search import Landscape
 from ..search.roots import roots
 from ..search.sampling import approximate, as_rational
-from ..search.tidy import tidy
+from ..search.tidy import tidy, without_units
 from .branches import piecewise
 from .task import Task
 
@@ -73,7 +73,10 @@ def pieces_of(context: Context, function: Term, name: str) -> list[Piece]:
     found = []
     for ends in pairwise((ZERO, *Landscape(context, function, name, UNIT).kinks(context), ONE)):
         inside = context.assuming(Span(*ends).formula(name))
-        forms = tidy(inside, inside.simplify(function)), rewrite(function, partial(_plainer, inside))
+        forms = (
+            tidy(inside, inside.simplify(function)),
+            without_units(rewrite(function, partial(_plainer, inside))),
+        )
         found.append(Piece(min(forms, key=attrgetter("size")), tidy(context, ends[1])))
     return [list(run)[-1] for _, run in groupby(found, attrgetter("body"))]
 

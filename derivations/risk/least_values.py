@@ -25,7 +25,7 @@ from ..kernel.rules import Context, Solution
 from ..proving.steps import Step, is_established
 from ..report.page import Prose
 from ..search.roots import roots
-from ..search.tidy import tidy
+from ..search.tidy import tidy, without_units
 from .branches import Branch, piecewise
 from .explanation import checked, infimum_step
 from .setting import ETA
@@ -53,7 +53,7 @@ def least_value(
         else:
             point = branch.point
             value = substitute(task.objective, {"F": point}) if point else value
-            value = min(tidy(context, value), value, key=attrgetter("size"))
+            value = min(tidy(context, value), without_units(value), key=attrgetter("size"))
             step = infimum_step(session, task, solution, branch, value)
             step = Step(
                 Prose("For ", *ranges, name, " is this infimum"), step._shown, step.verdict._judgement

@@ -198,7 +198,7 @@ def test_a_pickle_names_one_public_function_and_holds_plain_data():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "format 2; upgrade"),
+        ({"format": 3}, "format 3; upgrade"),
         ({"format": None}, "not the description"),
         ({"prior": "1/0"}, "damaged"),
         ({"parameters": None}, "damaged"),
