@@ -8,6 +8,7 @@ oracle there finds false. sympy is given the equations that it can state, which 
 
 import ast
 import operator
+import signal
 import statistics
 import sys
 import time
@@ -26,6 +27,7 @@ from soundness.matrix_audit import fits, is_false
 from soundness.matrix_claims import LAWS, claim_of, names_in, slipped
 from soundness.matrix_oracle import Misfit, parse
 
+CPU_SECONDS = 2  # for each claim; sympy does not return on some
 SYMPY_NAMES = {
     "inv": sympy.Inverse,
     "tr": sympy.trace,
@@ -100,14 +102,24 @@ def sympy_can_state(claim):
     return is_equation and is_plain and "[" not in claim.statement and calls <= SYMPY_NAMES.keys()
 
 
+class OutOfTime(BaseException):
+    """sympy catches ordinary exceptions."""
+
+
+def out_of_time(*_):
+    raise OutOfTime
+
+
 def report(name, decide, rows):
     tally, times = Counter(), []
     for claim, truth in rows:
         start = time.process_time()
         try:
+            signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS if decide is with_sympy else 0)
             answer = decide(claim)
-        except dv.InputError:
+        except (dv.InputError, OutOfTime):
             answer = None
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         times.append(time.process_time() - start)
         tally["open" if answer is None else "right" if answer == truth else "wrong"] += 1
     counts = "".join(f"{tally[column]:>7}" for column in ("right", "wrong", "open"))
@@ -118,6 +130,7 @@ def report(name, decide, rows):
 
 
 def main():
+    signal.signal(signal.SIGVTALRM, out_of_time)
     rows = [(law, True) for law in LAWS] + [(slip, False) for slip in map(slip_of, LAWS) if slip]
     shared = [row for row in rows if sympy_can_state(row[0])]
     lines = Path(__file__).with_name("matrix_cookbook.txt").read_text().splitlines()

@@ -23,7 +23,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--claims", type=int, default=10_000)
     parser.add_argument("--first", type=int, default=0, help="the number of the first claim")
-    parser.add_argument("--budget", type=int, default=100_000, help="for each claim")
+    parser.add_argument("--budget", type=int, default=60_000, help="for each claim")
     parser.add_argument("--undecided", action="store_true", help="list the undecided claims")
     options, tally = parser.parse_args(), Counter()
     for number in range(options.first, options.first + options.claims):

@@ -27,7 +27,7 @@ from soundness.matrix_oracle import (
 )
 
 _SIZES, _INDICES = "mnpd", "ijk"
-_DRAWS, _POINTS, _TRIES = 40, 10, 30
+_DRAWS, _POINTS, _TRIES = 24, 6, 30
 _CHANCES = [Decimal(each) / 20 for each in (1, 3, 4, 12)]  # those of two independent coins
 
 

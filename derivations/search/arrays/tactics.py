@@ -78,7 +78,13 @@ def _algebra_attempts(searcher: Searcher, context: Context, goal: Term, depth: i
     elif goal.op == "or":
         yield from (partial(rules.by_logic, context, goal, same, place) for place in range(len(goal.args)))
     elif goal.op in ("!=", ">") and goal.args[0].op == "det":
-        yield partial(rules.by_definiteness, context, goal, same)
+        if _may_be_definite(searcher, context, goal.args[0].args[0]):
+            yield partial(rules.by_definiteness, context, goal, same)
+        if goal.op == "!=" and not any(
+            each.op in ("<", "<=") and has_arrays(each) for each in context.premises
+        ):
+            yield from _entry_attempts(context, goal, same)
+            return  # without a bound on some norm, the inequalities below say nothing of a determinant
     elif goal.op == "=" and goal.args[0].op == "det" and negate(goal) not in context.premises:
         yield partial(rules.by_cases, context, goal, [goal, negate(goal)], searcher.at(0))
     if depth > 1 and "sum" in goal.ops and has_shifted_sums(goal):
@@ -88,14 +94,25 @@ def _algebra_attempts(searcher: Searcher, context: Context, goal: Term, depth: i
     with suppress(NotShown, RecursionError):
         for lemmas in proposals(context, goal):
             yield partial(_within_share, context, partial(algebra, lemmas, 1, numbers))
-    if all(literal(size) is not None for size in matrices.sizes_in((goal, *context.premises))):
-        yield partial(rules.by_entries, context, goal, same)
+    yield from _entry_attempts(context, goal, same)
     if depth > 1:
         yield from (
             partial(rules.by_cases, context, goal, each, same) for each in _empty_or_not(context, goal)
         )
     if depth > 2:
         yield partial(algebra, (), 3, same)
+
+
+def _may_be_definite(searcher: Searcher, context: Context, matrix: Term) -> bool:
+    has_a_reason = "add" in matrix.ops or any(each.op in ("definite", "forall") for each in context.premises)
+    return has_a_reason and bool(
+        searcher.search(context, relation(matrix, "=", matrices.transpose(matrix)), 0)
+    )
+
+
+def _entry_attempts(context: Context, goal: Term, tactic: Tactic) -> Iterator[Attempt]:
+    if all(literal(size) is not None for size in matrices.sizes_in((goal, *context.premises))):
+        yield partial(rules.by_entries, context, goal, tactic)
 
 
 def _empty_or_not(context: Context, goal: Term) -> Iterator[list[Term]]:
