@@ -155,7 +155,9 @@ class Definition:
             "No allowed point does better",
             statement.no_better(statement.abbreviation, self.at_best),
             judgement,
-            mend=partial(mended, judgement, point[0], rebuild) if len(point) == 1 else None,
+            mend=partial(mended, judgement, point[0], rebuild, statement.unknowns.heads[0])
+            if len(point) == 1
+            else None,
         )
 
     def _alone(self, point: tuple[Term, ...]) -> Step:

@@ -105,12 +105,21 @@ def _compared(
     claim = rebuild(stated)
     judgement = inquiry.judge(claim)
     shown = shown or claim.statement
-    is_idle = shown.op in ("=", "iff") and _in_order(shown.args[0]) == _in_order(shown.args[1])
-    if is_idle:
-        statement = inquiry.statement
-        subject = statement.unknowns.heads[0] if stated in statement.point else statement.abbreviation
-        shown = stated if stated.is_formula else relation(subject, "=", stated)
-    return Step(reason, shown, judgement, mend=partial(mended, judgement, stated, rebuild), routine=is_idle)
+    statement = inquiry.statement
+    subject = statement.unknowns.heads[0] if stated in statement.point else statement.abbreviation
+    mend = partial(mended, judgement, stated, rebuild, subject)
+    return Step(reason, _telling(shown, subject, stated), judgement, mend=mend, routine=_is_idle(shown))
+
+
+def _is_idle(formula: Term) -> bool:
+    return formula.op in ("=", "iff") and _in_order(formula.args[0]) == _in_order(formula.args[1])
+
+
+def _telling(formula: Term, subject: Term, stated: Term) -> Term:
+    """The result itself, in the place of a comparison of the form X = X."""
+    if not _is_idle(formula):
+        return formula
+    return stated if stated.is_formula else relation(subject, "=", stated)
 
 
 def _in_order(term: Term) -> str:
@@ -122,6 +131,9 @@ def _in_order(term: Term) -> str:
     return to_text(rewrite(term, sort))
 
 
-def mended(refuted: Judgement, stated: Term, rebuild: Rebuild) -> Mend | None:
+def mended(refuted: Judgement, stated: Term, rebuild: Rebuild, subject: Term) -> Mend | None:
     repair = find_repair(refuted, edits(stated), rebuild)
-    return repair and Mend(repair.description, repair.judgement.claim.statement, repair.judgement)
+    if repair is None:
+        return None
+    shown = _telling(repair.judgement.claim.statement, subject, repair.edit.result)
+    return Mend(repair.description, shown, repair.judgement)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..elaboration import Frame
 from ..elaboration.declarations import Declarations
@@ -34,6 +34,7 @@ from ..probability import Unsupported, bare_names, outside_names, over_labels
 from ..proving.claims import Claim, Judgement, judge
 from ..proving.steps import Step, is_established
 from ..proving.verdict import Verdict
+from ..search.tidy import without_units
 from .separation import separated
 from .statement import Statement
 
@@ -154,6 +155,7 @@ def _in_probabilities(inquiry: Inquiry) -> Inquiry:
     other = statement.rewritten(written_out)
     if other.objective == statement.objective or other.objective.ops & PROBABILITY_OPS != {"prob"}:
         return inquiry
+    other = replace(other, objective=without_units(other.objective))
     found = _sorted(inquiry.session, other, list(map(written_out, parts)))
     same = relation(statement.objective, "=", other.objective)
     judgement = found.judge(found.claim(same, *found.constraints), quick=True)

@@ -196,3 +196,8 @@ def test_users_text_stays_text_in_markdown(hostile):
     assert "&lt;script&gt;" in rendered
     assert "<script>" not in rendered
     assert "$x$" not in rendered
+
+
+def test_a_repaired_result_is_stated_and_not_compared_with_itself():
+    wrong = dv.Theorem("T", risk="(2*F - a)**2", minimizer="a").verify()
+    assert wrong.steps[-1].repair.formula == "F = a/2"
