@@ -26,7 +26,8 @@ from .declarations import Declarations
 from .entries import applications, with_partials_spelled_out
 from .quantifiers import Strengthening
 from .randomness import Randomness, is_data, randomness
-from .shapes import ShapeError, Shapes, declarations_of, sized
+from .shapes import ShapeError, Shapes
+from .sizing import declarations_of, sized
 
 _LETTERS_OF_SIZES = "nmdkpqrNMDKT"
 
@@ -156,7 +157,12 @@ class ArrayReading:
         outside = outside_names(self._terms[0]).union(
             name for term in self._terms[1:] for name in outside_names(term) if name[0].isupper()
         )
-        doubtful = {name for name in inside - random - outside if is_data(name.lower())}
+        has_capitals = any(name[0].isupper() for name in random)
+        doubtful = {
+            name
+            for name in inside - random - outside
+            if is_data(name.lower()) or (has_capitals and name[0].isupper())
+        }
         constant = {
             name for name in used - random - doubtful if name in named or not name[0].isupper()
         } | sizes

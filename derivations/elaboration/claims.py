@@ -144,7 +144,9 @@ def elaborate(claim: Claim) -> Elaboration:
     beside = [frame.whole] if frame and has_arrays(frame.whole) else []
     if uses_arrays((statement, *assumed, *beside), stated):
         arrays = ArrayReading((statement, *assumed), stated, beside)
-        if not frame and (entries := subscripted_entries((statement, *assumed), arrays.shapes)):
+        if entries := subscripted_entries((statement, *assumed), arrays.shapes):
+            for name in entries if frame else ():
+                raise InputError(f"{name} would be unrelated to its array; write {to_text(entries[name])}")
             return _with_entries(claim, entries)
         roles, guesses = (frame.roles, list(frame.guesses)) if frame else arrays.randomness()
         guesses = [*arrays.guesses, *guesses]
@@ -210,7 +212,16 @@ def elaborate(claim: Claim) -> Elaboration:
             "a derivative by an array may have its shape or that of its transpose; grad(f, X) has that of X"
         )
         rivals.append(Rival(replace(main, statement=turned), advice, is_less_usual=True))
-    if dependent := as_definitions(statement, assumed, stated):
+    try:
+        dependent = as_definitions(statement, assumed, stated)
+    except InputError:  # an array is given by its entries and used whole, or the other way round
+        if not arrays:
+            raise
+        advice = (
+            "an array that an assumption gives may vary in the derivative; write its formula in its place"
+        )
+        dependent, rivals = None, [*rivals, Rival(None, advice)]
+    if dependent:
         other, equations = dependent
         more += (f"{each} holds at one point, and is no definition" for each in equations)
         advice = (

@@ -3,7 +3,7 @@
 import pytest
 from soundness.matrix_claims import claim_of
 
-from derivations import InputError, prove
+from derivations import InputError, Theorem, prove
 from derivations.elaboration import ShapeError
 
 
@@ -88,6 +88,7 @@ def test_an_operand_of_matrix_notation_is_not_taken_for_a_number(line):
         (r"\frac{\partial Ax}{\partial x} = A :: A: n,n", "no agreed layout"),
         (r"\Sigma^{1/2} x x^T = x x^T \Sigma^{1/2}", "only whole powers"),
         (r"\|A\|^2 = \operatorname{tr}(A^T A)", "Frobenius"),
+        ("grad(r[1], w) = 0 :: X: n,n; r w: n; r = X @ w", "write its formula in its place"),
         ("tr(eye()) = n", "may be meant as the size"),
         ("(A @ x)[j] = (A @ x)[i] :: A: n,n; (A @ x)[i] = 0", "for one i or for all"),
     ],
@@ -101,3 +102,12 @@ def test_two_readings_that_differ_leave_a_claim_undecided(line, cause):
 def test_data_beside_noise_is_not_taken_for_a_constant():
     verdict = prove("E[x.T @ eps] = 0", "E[eps] = 0", budget=60_000)
     assert (verdict.status, verdict.guesses[-1]) == ("undecided", "x is random or constant")
+
+
+def test_a_capital_beside_a_random_capital_is_in_doubt():
+    assert "B is random or constant" in prove("E[A @ B] = 0", "E[A] = 0", budget=1000).guesses
+
+
+def test_a_theorem_takes_no_entry_of_its_variable_for_a_parameter():
+    with pytest.raises(InputError, match=r"write w\[1\]"):
+        Theorem("T", risk="norm(w - a)**2", variable="w", minimizer="a", assume="w_1 = 0").verify()
