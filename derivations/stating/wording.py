@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..kernel import FALSE, TRUE, Term, is_infinite, relation
+from ..kernel import FALSE, TRUE, Term, all_of, conjuncts, is_infinite, relation
 from ..proving.steps import Front
 from ..report.page import Displayed, Phrase, Prose, Row, in_words, listed, sentence
 from .by_solving import Extreme
@@ -60,6 +60,14 @@ class _Words:
             return statement.condition or statement.unknowns.equal_to(statement.point), statement.unique
         return None if statement.value else self.optimum.members, self.optimum.is_whole
 
+    def _cases(self, members: Term) -> list[Displayed]:
+        """What was found, split by the conditions on the parameters."""
+        cases = []
+        for part in members.args if members.op == "or" and not self.statement.stated else ():
+            own = list(filter(self.statement.unknowns.occur_in, conjuncts(part)))
+            cases.append(Displayed(all_of(*own), all_of(*(e for e in conjuncts(part) if e not in own))))
+        return cases if cases and not any(TRUE in each for each in cases) else [Displayed(members)]
+
     def _values(self) -> list[Extreme]:
         value = self.statement.value
         extremes = [Extreme(TRUE, value, True)] if value else self.optimum.extremes
@@ -72,7 +80,9 @@ class _Words:
             yield Row(word("iser"), ["none"])
         elif members:
             label = word("iser") if self.statement.unknowns.values_in(members) else word("isers")
-            yield Row(label if is_whole else f"among the {word('isers')}", [members])
+            label = label if is_whole else f"among the {word('isers')}"
+            for place, case in enumerate(self._cases(members)):
+                yield Row("" if place else label, [_case(*case)])
         for place, (condition, value, _) in enumerate(self._values()):
             yield Row("" if place else word("um"), [_case(value, condition)])
         if self.optimum.guesses:
@@ -92,7 +102,7 @@ class _Words:
                 opening = f"It has exactly one {word('iser')}, " if is_whole else f"A {word('iser')} is "
             else:
                 opening = f"Its {word('isers')} {'are' if is_whole else 'include'} the points with "
-            found.append(Prose(opening, Displayed(members), ". "))
+            found.append(Prose(opening, *self._cases(members), ". "))
         if values := self._values():
             cases = [_case(value, condition) for condition, value, _ in values]
             found.append(Prose(f"Its {word('um')} is ", *in_words(cases), ". "))

@@ -232,6 +232,12 @@ def test_a_name_that_only_the_result_has_is_pointed_out():
     assert "b stands only in the stated result" in str(derivation)
 
 
+def test_a_result_that_depends_on_a_parameter_is_shown_case_by_case():
+    text = str(Theorem("t", risk="(F - a)**2", assume="F >= 0").verify())
+    assert "F = a if a > 0" in text
+    assert "F = 0 if a <= 0" in text
+
+
 def test_what_is_taken_for_granted_is_listed():
     derivation = Theorem("t", risk="Sum((v[i] - F/a)**2, (i, 1, n))").verify()
     assert set(derivation.to_dict()["assumptions"]) == {"n >= 1", "n in Integers", "a != 0"}
