@@ -41,6 +41,7 @@ from .slope_tactics import interval_attempts, slope_attempts
 from .sum_tactics import fold_attempts, range_splits
 from .summed_premises import summed_attempts, tower_attempts, vanishing_attempts
 from .tail_bounds import tail_attempts
+from .tangents import tangent_attempts
 
 
 class Prover(Searcher):
@@ -89,6 +90,7 @@ class Prover(Searcher):
         if depth and goal.op in RELATIONS:
             yield from tail_attempts(self, context, goal)
             yield from tower_attempts(self, context, goal, depth)
+            yield from tangent_attempts(self, context, goal, depth)
             yield from multiplier_attempts(self, context, goal, depth)
             yield from vanishing_attempts(self, context, goal)
             yield from range_splits(self, context, goal)

@@ -13,6 +13,7 @@ from ..proving.claims import Claim, Judgement
 from ..proving.steps import Step, is_established, overall
 from ..risk.task import cause_of
 from .by_definition import Definition
+from .by_eliciting import elicitation
 from .by_solving import Extreme, Solved
 from .candidates import points_meeting, stationary_points
 from .comparison import with_extremes, with_members, with_value_at
@@ -84,6 +85,9 @@ def _settled(inquiry: Inquiry) -> Optimum:
             return _by_solving(inquiry)
         except (NotShown, Exhausted, Unsupported) as failure:
             reason = str(failure) or cause_of(inquiry.session, failure)
+        with suppress(NotShown, Exhausted, Unsupported):
+            if not statement.value:
+                return _by_eliciting(inquiry)
     try:
         found = _by_definition(inquiry)
     except Unsupported as cause:
@@ -106,6 +110,12 @@ def _by_solving(inquiry: Inquiry) -> Optimum:
         with suppress(NotShown, Exhausted):
             _add_extremes(found, solved)
     return found
+
+
+def _by_eliciting(inquiry: Inquiry) -> Optimum:
+    steps, members, bounds = elicitation(inquiry)
+    compared = [with_members(inquiry, members, bounds)] if inquiry.statement.stated else []
+    return Optimum([*steps, *compared], members)
 
 
 def _add_extremes(found: Optimum, solved: Solved) -> None:

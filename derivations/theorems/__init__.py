@@ -40,10 +40,13 @@ NAMES = (
     "gaussian-error",
     "discriminator",
     "mean",
+    "median",
     "bias-variance",
     "least-squares",
     "ridge",
     "weighted-least-squares",
+    "softmax",
+    "logit-adjustment",
 )
 
 

@@ -16,6 +16,7 @@ from derivations.theorems import NAMES, load, theorem_1, theorem_2, theorem_3, t
 WITH_A_RISK = [
     *("zero-one", "exponential", "binomial", "squared", "margin-form"),
     *("theorem-1", "theorem-2", "theorem-3", "theorem-4", "discriminator", "mean"),
+    *("median", "softmax"),
 ]
 PRINTED = "log(P(y=1|x)*P(y=-1)/(P(y=1|x)*P(y=1)))/2"
 REPAIRED = "log(P(y=1|x)*P(y=-1)/(P(y=-1|x)*P(y=1)))/2"

@@ -106,6 +106,8 @@ def _elicited(session: Session, setting: OutcomeSetting) -> Elicited:
 class BySlopes(Answer):
     """Raises NotShown or Exhausted if the minimum is not found."""
 
+    expression: Term
+
     def __init__(self, session: Session, setting: OutcomeSetting) -> None:
         self.session, self.setting = session, setting
         session.renew()
