@@ -28,7 +28,7 @@ CACHED = (
     definedness.continuity,
     definedness.smoothness,
     numerals.decimal,
-    derivative.derivative,
+    derivative,
     functions.unfold,
     roots.boundaries,
 )

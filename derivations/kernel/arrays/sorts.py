@@ -36,7 +36,9 @@ SCALAR = Dimensions(ONE, ONE)
 
 
 def has_arrays(*terms: Term) -> bool:
-    return any(not term.ops.isdisjoint(ARRAY_OPS) for term in terms)
+    if len(terms) == 1:  # every scalar claim asks this many times
+        return not terms[0].ops.isdisjoint(ARRAY_OPS)
+    return any(map(has_arrays, terms))
 
 
 def array(carrier: Term, rows: Term, columns: Term = ONE) -> Term:
