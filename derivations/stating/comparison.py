@@ -104,6 +104,9 @@ def _compared(
 ) -> Step:
     claim = rebuild(stated)
     judgement = inquiry.judge(claim)
+    # As a premise, "F = Y" would say that Y is constant.
+    if judgement.status == Status.PROVED and (random := inquiry.frame.sources(stated)):
+        judgement = Judgement(claim, reason=f"the stated result depends on the random {min(random)}")
     shown = shown or claim.statement
     statement = inquiry.statement
     subject = statement.unknowns.heads[0] if stated in statement.point else statement.abbreviation
@@ -132,7 +135,9 @@ def _in_order(term: Term) -> str:
 
 
 def mended(refuted: Judgement, stated: Term, rebuild: Rebuild, subject: Term) -> Mend | None:
-    repair = find_repair(refuted, edits(stated), rebuild)
+    frame = refuted.claim.frame
+    candidates = [each for each in edits(stated) if not frame or frame.sources(each.result) <= subject.free]
+    repair = find_repair(refuted, candidates, rebuild)
     if repair is None:
         return None
     shown = _telling(repair.judgement.claim.statement, subject, repair.edit.result)

@@ -193,6 +193,8 @@ def test_a_result_that_is_not_stated_is_found_and_shown(arguments, result):
         ({"loss": "poisson", "outcome": "real", "minimizer": "log(E[y])"}, "proved"),
         ({"objective": "-F**2", "maximizer": 0, "steps": "R(F) <= 0"}, "undecided"),
         ({"loss": "(y - F)**2", "outcome": "real", "steps": "R(y) = 0"}, "undecided"),
+        ({"risk": "E[(Y - F)**2]", "minimizers": "Y <= F <= Y", "unique": False}, "undecided"),
+        ({"risk": "E[abs(Y - F)]", "minimizer": "Y", "unique": False}, "undecided"),
         ({"risk": "P(y != F)", "minimizer": "y", "unique": False}, "undecided"),
         ({"risk": "F**2", "minimizers": "F**2 = -1", "unique": False}, "undecided"),
         ({"risk": "(u - 1)**2 + (F - 2)**2", "assume": "u = F - 1", "minimizer": 2}, "undecided"),

@@ -18,6 +18,7 @@ WITH_A_RISK = [
     *("theorem-1", "theorem-2", "theorem-3", "theorem-4", "discriminator", "mean"),
     *("median", "softmax"),
 ]
+OVER_A_VECTOR = ["least-squares", "ridge", "weighted-least-squares"]  # check_instances draws no arrays
 PRINTED = "log(P(y=1|x)*P(y=-1)/(P(y=1|x)*P(y=1)))/2"
 REPAIRED = "log(P(y=1|x)*P(y=-1)/(P(y=-1|x)*P(y=1)))/2"
 HALF_L = "log(P(x|y=1)/P(x|y=-1))/2"
@@ -160,7 +161,7 @@ def test_a_changed_line_of_the_slides_is_refuted(name, old, new):
 
 
 def test_the_list_of_theorems_with_a_risk_is_complete():
-    assert {name for name in NAMES if load(name)._text.statement} == set(WITH_A_RISK)
+    assert {name for name in NAMES if load(name)._text.statement} == {*WITH_A_RISK, *OVER_A_VECTOR}
 
 
 @pytest.mark.parametrize("name", WITH_A_RISK)
