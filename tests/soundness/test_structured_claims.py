@@ -1,5 +1,6 @@
 """The quick, seeded run over random names, families, antiderivatives and definitions."""
 
+from itertools import product
 from random import Random
 from types import SimpleNamespace
 
@@ -11,21 +12,25 @@ from soundness.generation import Claim
 from soundness.trees import parse
 from soundness.wordings import Wording, folded, renamed, reordered
 
-BUDGET = 5000
+BUDGET, SECONDS = 8000, 600  # so that the budget ends each claim, and never the clock
 
 
 @pytest.mark.parametrize("family", families.STRUCTURED)
 def test_no_verdict_contradicts_the_oracle(family):
-    makers = (structured.true_claim, structured.any_claim)
-    cases = [families.worded(Random(seed), family, make) for seed in range(4) for make in makers]
-    findings = {repr(case): families.examined(case, BUDGET) for case in cases}
-    assert {case: finding.fault for case, finding in findings.items() if finding.fault} == {}
-    assert any(finding.checked for finding in findings.values())
+    """The budget leaves many undecided, so claims are drawn until the oracle has checked enough verdicts."""
+    checked = 0
+    for seed, make in product(range(50), (structured.true_claim, structured.any_claim)):
+        case = families.worded(Random(seed), family, make)
+        finding = families.examined(case, BUDGET, SECONDS)
+        assert not finding.fault, case
+        if (checked := checked + finding.checked) == 4:
+            break
+    assert checked == 4
 
 
 def test_no_verdict_on_a_theorem_contradicts_the_oracle():
     cases = [theorems.any_theorem(Random(seed)) for seed in range(20)]
-    findings = [families.examined(case) for case in cases]
+    findings = [families.examined(case, BUDGET, SECONDS) for case in cases]
     assert [(case, each.fault) for case, each in zip(cases, findings, strict=True) if each.fault] == []
     assert {each.status for each in findings if each.checked} == {"proved", "refuted"}
 
@@ -52,7 +57,7 @@ def test_another_wording_never_turns_proved_into_refuted_or_back(reword):
         case, random = families.numbered(number), Random(number)
         plain = Wording(*(case.claim if isinstance(case, families.Worded) else case)[1:3])
         if agreed < 15 and "known" not in repr(tuple(plain)) and (other := reword(random, plain)) != plain:
-            statuses = {families.status_of(each, budget=BUDGET) for each in (plain, other)}
+            statuses = {families.status_of(each, budget=BUDGET, timeout=SECONDS) for each in (plain, other)}
             assert statuses != {"proved", "refuted"}, (plain, other)
             agreed += statuses in ({"proved"}, {"refuted"})
     assert agreed == 15
