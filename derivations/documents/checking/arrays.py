@@ -83,6 +83,8 @@ class _Inference:
                 _ANY if op == "inner" else wanted if op == "add" else None,
             )
             return shape if op == "add" else NUMBER
+        if op == "entrywise":
+            return self._alike(args, wanted or _ANY)
         if op == "mul":
             return self._product(args, wanted)
         if op == "transpose":
@@ -179,7 +181,9 @@ class _Inference:
         return waiting[-1] if waiting else NUMBER
 
 
-def arrays_of(terms: Sequence[Term], scope: Scope, bold: set[tuple[str, bool]]) -> Arrays | None:
+def arrays_of(
+    terms: Sequence[Term], scope: Scope, bold: set[tuple[str, bool]], *, by_capitals: bool = False
+) -> Arrays | None:
     """None if the step is about numbers alone."""
     nodes = {key_of(node): node for term in terms for node in parts(term, "var", "apply")}
     declared = {key: scope.declaration(key[0], is_indexed(node)) for key, node in nodes.items()}
@@ -189,7 +193,7 @@ def arrays_of(terms: Sequence[Term], scope: Scope, bold: set[tuple[str, bool]]) 
         if Trait.SCALAR not in declared[key].traits
         and ((key[0], is_indexed(node)) in bold or (Trait.ARRAY in declared[key].traits and is_name(node)))
     ]
-    if scope.speaks_of_matrices:
+    if by_capitals or scope.speaks_of_matrices:
         pairs = (pair for term in terms for product in parts(term, "mul") for pair in pairwise(product.args))
         marked += (
             key_of(each)

@@ -19,7 +19,9 @@ from .obligations import EXPANSION, PROPORTIONAL, is_optimum
 from .policy import Finding
 from .sampling import Undefined
 from .trials import Outcome, evaluable
+from .worlds import Meter
 
+_SAMPLING = 20_000
 _FAILURES = {"=": "the two sides are not equal", PROPORTIONAL: "the two sides are not proportional"}
 
 
@@ -27,10 +29,12 @@ def blamed(
     inquiry: Inquiry, case: Attempt, mend: Mend | None, decimals: Mapping[Term, fmpq]
 ) -> Finding | None:
     """Refuted if the kernel certifies a counterexample, and otherwise suspect."""
+    for site in case.trial.sites:
+        site[0].world.meter = Meter(_SAMPLING)
     verdict = inquiry.prover.refute(case.obligation, case.trial)
     if verdict is not None and verdict.status == Status.REFUTED:
         finding = refuted(inquiry, case, verdict)
-    elif verdict is not None or not (case.trial.sites or case.trial.places):
+    elif verdict is not None or case.obligation.is_declared or not (case.trial.sites or case.trial.places):
         return None
     else:
         message = f"{_failure(inquiry, case)} at the points that were tried, but no certificate was found"
@@ -41,7 +45,7 @@ def blamed(
     if mend and mend.is_proved:
         finding.repair = mend.repair.described(decimals)
     elif mend:
-        edit = mend.repair.described(decimals).replace("should be", "is")
+        edit = mend.repair.as_condition(decimals)
         finding.message += f"; {'' if mend.is_written else 'written out, '}it seems to hold if {edit}"
     finding.is_consequence = bool(inquiry.source)
     return finding

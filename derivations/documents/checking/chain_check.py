@@ -13,6 +13,7 @@ from .evidence import Prosecution
 from .ingredients import contains, is_nameable, symbols
 from .inquiry import Inquiry
 from .members import Link
+from .misfits import misfit
 from .obligations import PROPORTIONAL
 from .policy import Evidence, Finding, Given, Role, given
 from .premises import membership
@@ -49,6 +50,8 @@ class ChainCheck:
         left, right = setting.sides[index - 1 : index + 1]
         if op in ("in", "~", "set"):
             return self._membership(index) if op == "in" else given(Given.DESCRIPTION)
+        if op == "=" and (left.is_set or right.is_set):
+            return given(Given.DESCRIPTION)
         if setting.chain.is_list and index == len(setting.chain.signs):
             return given(Given.LIST)
         if op == "=" and setting.equates(index - 1) and left.is_opaque and setting.sides[index - 2].usual:
@@ -66,6 +69,13 @@ class ChainCheck:
         if op in ("=", "approx") and (finding := self._approximation(link, index)):
             return finding
         finding = self._relation(link, index)
+        if (
+            (is_open(finding) or finding.given)
+            and op == "="
+            and not (setting.is_hedged or setting.is_trusted)
+        ):
+            is_reported = index > 1 and self.findings[index - 1].is_alarm
+            finding = (not is_reported and misfit(link.term, self.scope)) or finding
         finding.is_bridged |= left is not setting.sides[index - 1] and finding.status == StepStatus.PROVED
         return finding
 
@@ -145,7 +155,7 @@ class ChainCheck:
         case = Prosecution(inquiry, role, self.desk.decimals | inquiry.link.decimals, not is_vouched, is_tied)
         if not inquiry.source:
             self._cases[index] = case
-        return case.verdict() or shortfall(inquiry, case.premise)
+        return case.verdict() or shortfall(inquiry, case.premise.words if case.premise else "")
 
     def _announced(self) -> list[Relation]:
         """What the text says, or the layout shows, that the chain follows from."""
@@ -184,7 +194,12 @@ class ChainCheck:
                 return finding
         if likely := next((each for each in inquiries if each.seems_true), None):
             return shortfall(likely)
-        roots = [each for each in related if each.origin.standing in (Standing.GIVEN, Standing.UNDECIDED)]
+        others = (
+            each
+            for each in related
+            if each.origin not in self.record.origins or each.origin.standing == Standing.GIVEN
+        )
+        roots = [each for each in others if each.origin.standing in (Standing.GIVEN, Standing.UNDECIDED)]
         failed = [each.source for each in inquiries if _fails_throughout(each)]
         is_tied = len(roots) > 1 or any(each not in failed for each in roots)
         is_tied |= bool(
@@ -200,7 +215,7 @@ class ChainCheck:
             or setting.chain.in_system
         ):
             return finding
-        if any(each.origin.standing == Standing.BLAMED for each in announced):
+        if announced[0].origin.standing == Standing.BLAMED or announced[0].is_ambiguous:
             return finding
         other = self._accuse(inquiries[0], self._role_of_consequence(), index, is_tied=bool(roots))
         other.source = inquiries[0].source

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
+import gc
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,7 +33,6 @@ from .unfolding import parameters_of
 
 _SOURCE_LINES_KEPT = 4
 _TRAITS = {"random": Trait.RANDOM, "independent": Trait.RANDOM, "constant": Trait.CONSTANT}
-_THEN = re.compile(r"\b[Tt]hen\b")
 
 
 class _Entry(NamedTuple):
@@ -42,6 +42,17 @@ class _Entry(NamedTuple):
     chain: Chain
     finding: Finding
     decimals: Mapping[Term, fmpq]
+
+
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """Most terms live for one step. At Python's usual rate, looking for cycles takes a fifth of the time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 class Checker:
@@ -70,6 +81,7 @@ class Checker:
             for each, first, end in zip(starts, [0, *ends], ends, strict=False)
         ]
 
+    @_collecting_rarely()
     def steps(self, on_progress: Callable[[float], None] = lambda _: None) -> tuple[DocumentStep, ...]:
         found: list[_Entry] = []
         for place, item in enumerate(self.items):
@@ -114,6 +126,8 @@ class Checker:
         elif term.op == "declare" and term.data in _TRAITS:
             for name in term.args:
                 scope.declare(name, Declaration(_TRAITS[term.data]), scope.directed)
+        elif term.op == "definite":
+            scope.declare(term.args[0], Declaration(Trait.ARRAY | Trait.SYMMETRIC), scope.directed)
         if term.op == "=" and is_nameable(term.args[0]) and term.args[0] not in subterms(term.args[1]):
             scope.add_equation(
                 Equation(term.args[0], term.args[1], origin, parameters_of(*term.args)), scope.directed
@@ -126,7 +140,6 @@ class Checker:
     def _passage(self, passage: Passage) -> Iterator[_Entry]:
         scope = self.desk.scope
         scope.enter_sentence(passage.sentence)
-        scope.units[-1].concludes |= bool(_THEN.search(passage.lead))
         scope.units[-1].speaks_of_matrices |= passage.follows_matrices
         if self.pending != "ignore":
             self.mentions.note(passage, scope)

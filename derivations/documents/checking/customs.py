@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
-from ...kernel import ONE, PI, Head, Term, absolute, apply, exp, sqrt, var
+from ...kernel import ONE, PI, TRUE, Head, Term, absolute, apply, exp, sqrt, var
 from ...notation import read_formula
-from ..formulas.atoms import is_name, label, name_of, parts
+from ..formulas.atoms import Law, is_name, label, name_of, parts, plain_text
 from .ingredients import contains
-from .scopes import Equation, Scope, Trait
+from .scopes import Equation, Region, Scope, Trait
 from .setting import Setting
 from .unfolding import Unfolder
 
@@ -29,14 +30,13 @@ _PARAMETERS = tuple(map(var, "xab"))
 
 
 def note_customs(setting: Setting, scope: Scope) -> None:
-    terms = [side.term for side in setting.sides if side.usual]
+    terms, scope.customs = [side.term for side in setting.sides if side.usual], Region()
     origin = scope.origin(setting.chain.signs[0].token.line)
-    found = [*_means(terms), *_densities(terms, scope, setting.near.has_arrays)]
+    found = [*_means(terms), *_averages(terms), *_densities(terms, scope, setting.near.has_arrays)]
     for key, value, words in [each for each in found if not Unfolder(scope).about(each[0])]:
-        if key.op != "apply" or name_of(key) != name_of(terms[0]) or (len(terms) > 1 and is_name(key)):
-            parameters = frozenset() if is_name(key) else key.free
-            equation = Equation(key, value, origin, parameters, assumes=words, is_customary=True)
-            scope.add_equation(equation, scope.units[-1] if is_name(key) else scope.sentence_region)
+        is_density = key.op == "apply" and not is_name(key)
+        equation = Equation(key, value, origin, key.free if is_density else frozenset(), assumes=words)
+        scope.add_equation(equation, scope.units[-1] if is_name(key) else scope.customs)
 
 
 def _means(terms: list[Term]) -> Iterator[tuple[Term, Term, str]]:
@@ -49,6 +49,26 @@ def _means(terms: list[Term]) -> Iterator[tuple[Term, Term, str]]:
             if first == ONE and count.op == "var" and contains(body, entry) and mean.args in ((), (count,)):
                 yield mean, fold.with_args((entry, first, count)) / count, f"{label(mean)} is the mean"
                 break
+
+
+def _averages(terms: list[Term]) -> Iterator[tuple[Term, Term, str]]:
+    """Beside a sum or an integral with the density q(x), an expectation under q is one too."""
+    folds = [fold for term in terms for fold in parts(term, "sum", "integral") if fold.args[1].op == "end"]
+    for mean in dict.fromkeys(part for term in terms for part in parts(term, "mean") if part.args[1] == TRUE):
+        for fold in (each for each in folds if each.data in mean.args[0].free):
+            weights = (each for each in parts(fold.args[0], "prob", "apply") if fold.data in each.free)
+            if weight := next((each for each in weights if _is_density_of(mean.data, each, fold.data)), None):
+                yield mean, fold.with_args((weight * mean.args[0], *fold.args[1:])), ""
+                break
+
+
+def _is_density_of(law: Law, weight: Term, name: str) -> bool:
+    """Whether the subscript is q, q(x) or x ~ q(x) for the weight q(x), letter for letter."""
+    written, wanted = (re.findall(r"[a-z]+", text.lower()) for text in (law.text, plain_text(weight)))
+    written = written[1:] if law.text.startswith(f"{name} ~") else written
+    return wanted[0] in written[:1] and (
+        written == wanted or written == [each for each in wanted if each != name]
+    )
 
 
 @cache

@@ -42,7 +42,7 @@ _CUES = {
     Mood.AIMED: (r"(?:show|prove|verify|check) that", "show|prove|claim"),
     Mood.DEFINED: (
         r"let(?! us|'s)|defin(?:e[ds]?|ing)|denot\w+|consider\w*",
-        r"where|with|put|tak(?:e|ing)|choos\w+|write|set",
+        r"where|with|put|tak(?:e|ing)|choos\w+|write|(?:^|we |and |to |now |us )set",
     ),
     Mood.SUPPOSED: (r"suppos\w+|assum(?:e|ing)", r"given|case ?\d*"),
     Mood.CONDITIONAL: (r"if|iff|when(?:ever)?|unless|provided|until", "for|at|on|or"),
@@ -75,7 +75,8 @@ _STATIONARY = re.compile(
     re.IGNORECASE,
 )
 _INEXACT = re.compile(
-    r"\b(?:approximat\w+|roughly|up to|modulo|mod|ignoring|neglecting|dropping|omitting|proportional"
+    r"\b(?:approximat(?:ely|ion|e[ds]|ing)|roughly|up to|modulo|mod"
+    r"|ignoring|neglecting|dropping|omitting|proportional"
     r"|to (?:first|second|leading) order|(?:large|small) enough|sufficiently)\b",
     re.IGNORECASE,
 )
@@ -91,6 +92,8 @@ _UNITS = {
 _UNIT = "|".join(f"(?P<{unit.name}>{words})" for unit, words in _UNITS.items())
 _ENVIRONMENT = re.compile(rf"(?:prf:|[.#])?(?:{_UNIT})(?![a-z])", re.IGNORECASE)
 _RUN_IN_HEADING = re.compile(rf"(?:\A|\n)[\s*_>#]{{0,12}}(?=[A-Z])(?i:{_UNIT})\s*[\d.]*\s*[.:(*]")
+_THEN, _WHERE = re.compile(r"\b[Tt]hen\b"), re.compile(r"\bwhere\b")
+_ENUMERATOR = re.compile(r"\n\n(?:\(?[a-hIVX]{1,3}|\(?\d\d?|\([ivx]{1,4})[.)] ")
 _SPACE = re.compile(r"\s+")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
@@ -109,6 +112,7 @@ class Passage:
     sentence: int  # how many came before
     adjoins: bool = False  # no words part it from the displayed formula before it
     follows_matrices: bool = False  # the prose since the last formula has that word
+    concludes: bool = False  # it is what a theorem claims
     qualifies: bool = False  # it is in the "where ..." after a formula
 
     @property
@@ -133,7 +137,7 @@ class Turn(NamedTuple):
 def mood_of(lead: str, sequel: str, *, displayed: bool) -> Mood:
     if sequel.rstrip().endswith("?"):
         return Mood.DOUBTED
-    clause = _CLAUSE.split(lead)[-1]
+    clause = _CLAUSE.split(lead)[-1].lstrip()
     cues = list(_CUE.finditer(clause))
     moods = [Mood[cue.lastgroup or ""] for cue in cues]
     if not cues or Mood.DOUBTED in moods:
@@ -185,6 +189,7 @@ def _in_reading_order(blocks: list[Block]) -> Iterator[Passage | Turn | Directiv
             text = _SPACE.sub(lambda run: "\n" * min(2, run[0].count("\n")) or " ", block.text)
             for heading in _RUN_IN_HEADING.finditer(text if not lead.strip() else " " + text.lstrip(" ")):
                 yield Turn(Unit[heading.lastgroup or ""], 5)
+            yield from [Turn(Unit.CASE, 5)] * bool(_ENUMERATOR.search(text))
             qualifies |= bool(last and not between.strip() and _QUALIFIER.match(text))
             *earlier, lead = _NEW_SENTENCE.split(lead + text[-2 * _LONGEST_LEAD :])
             number += len(earlier) + bool(
@@ -225,4 +230,21 @@ def passages(blocks: list[Block]) -> list[Passage | Turn | Directive]:
         if isinstance(item, Passage):
             item, host, number = replace(item, qualifies=False), len(found), item.sentence
         found.append(item)
+    for start, turn in enumerate(found):
+        if isinstance(turn, Turn) and turn.unit == Unit.THEOREM and not turn.closes:
+            _mark_conclusions(found, start + 1)
     return found
+
+
+def _mark_conclusions(items: list[Passage | Turn | Directive], start: int) -> None:
+    """What a theorem displays after its "then", or else last."""
+    stated, is_after_then = list[tuple[int, Passage, bool]](), False
+    for place in range(start, len(items)):
+        if isinstance(item := items[place], Turn) and item.unit != Unit.CASE and place > start:
+            break
+        if isinstance(item, Passage):
+            is_after_then |= bool(_THEN.search(item.lead))
+            is_claimed = item.displayed and item.mood == Mood.ASSERTED and not _WHERE.search(item.lead)
+            stated += [(place, item, is_after_then)] * is_claimed
+    for place, passage, _ in [each for each in stated if each[2]] or stated[-1:]:
+        items[place] = replace(passage, concludes=True)

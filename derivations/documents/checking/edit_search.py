@@ -11,19 +11,20 @@ from typing import NamedTuple
 from ...errors import InputError
 from ...kernel import ZERO, Term, subterms
 from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of, parts
-from .ingredients import functions, is_concrete, symbols, symbols_in
+from .ingredients import functions, is_concrete, is_nameable, names, symbols, symbols_in
 from .inquiry import Attempt, Inquiry
 from .matrices import Unknown, digest
 from .policy import Role
 from .repairs import Repair, is_telling, repairs
-from .sampling import Meter, Undefined
+from .sampling import Undefined
 from .scopes import Standing
-from .trials import Outcome, try_out
+from .trials import USUAL, Outcome, Trial, try_out
 from .unfolding import State, unfolded
+from .worlds import Meter, Twist
 
 _LARGEST, _EDITS, _EDITS_TO_UNFOLD = 400, 600, 150
 _SHORTEST_COPIED = 12  # an edit that makes shorter sides identical shows nothing
-_SHORTEST_RESTATED = 5
+_SHORTEST_RESTATED, _TO_NAME_AN_EDIT = 5, 20_000
 Filter = Callable[[Term, Term], bool]
 
 
@@ -42,8 +43,11 @@ class EditSearch:
     role: Role
     meter: Meter
     is_needed: bool
+    twist: Twist = USUAL
+    signs_only: bool = False
 
     def run(self, *, is_left_open: bool) -> Mend | None:
+        """Edits of the link as it is written out are quick to try, so they come first."""
         link, state = self.inquiry.link.term, self.case.state
         whole, lone = link.with_args(state.terms[-2:]), _lone_symbols(state)
         is_far = len(lone) > 1 or state.imbalance > (0 if link.op in ("<", "<=", ">", ">=") else 3)
@@ -53,19 +57,28 @@ class EditSearch:
         def brings_in(old: Term, new: Term) -> bool:
             return (is_name(old) and not lone.isdisjoint(symbols(new))) or old.op == new.op == "apply"
 
-        is_plain = link.args[0].op not in ("var", "prob")
-        is_doubted = any(each.origin.standing == Standing.UNDECIDED for each in state.equations)
-        sides = (1, 0) if is_left_open and (is_plain or is_doubted) else (1,)
-        found = self._search(whole, sides, brings_in if lone and self.is_needed else None)
-        if whole == link:
+        only = brings_in if lone and not self._is_computed() else None
+        sides = (1, 0) if is_left_open and link.args[0].op != "prob" and not is_name(link.args[0]) else (1,)
+        untouched = tuple(side for side in sides if whole.args[side] == link.args[side])
+        if found := self._search(whole, untouched, only):
             return found
-        written = self._search(
-            link, (1, 0) if is_left_open and is_plain else (1,), None if found else self._unreached()
+        others = tuple(side for side in sides if side not in untouched)
+        is_doubted = any(each.origin.standing != Standing.DERIVED for each in state.equations)
+        is_earlier = (
+            is_left_open and is_doubted and is_nameable(link.args[0]) and not self.case.obligation.dependence
         )
-        is_of_line = found and (
-            whole.args[found.repair.side] == link.args[found.repair.side] or not found.repair.side
+        found = self._search(whole, (*dict.fromkeys((*others, *[0] * is_earlier)),), only)
+        self.meter.left = max(self.meter.left, _TO_NAME_AN_EDIT * bool(found))
+        written = self._search(link, others, None if found else self._unreached())
+        return written or (
+            found if found and (not self.is_needed or (is_earlier and not found.repair.side)) else None
         )
-        return written or (found if is_of_line or not self.is_needed else None)
+
+    def _is_computed(self) -> bool:
+        """Then nothing but the computation says which symbols the member must have."""
+        source = self.inquiry.source
+        is_solved = self.role == Role.CONSEQUENCE and bool(source and source.term.ops & DERIVATIVES)
+        return not self.is_needed or is_solved or self.role == Role.THEOREM
 
     def _unreached(self) -> Filter:
         """An edit of a function's name or argument is not one edit of what it stands for."""
@@ -83,26 +96,31 @@ class EditSearch:
         return case.obligation.statement.op == "=" or is_claimed
 
     def _search(self, link: Term, sides: tuple[int, ...], only: Filter | None) -> Mend | None:
-        inquiry, (state, claim, trial) = self.inquiry, self.case
+        if not sides:
+            return None
+        inquiry, (state, claim, trial, _) = self.inquiry, self.case
         arrays = frozenset(key[0] for key, _ in claim.arrays.shapes) if claim.arrays else frozenset[str]()
-        is_solved = self.role == Role.CONSEQUENCE and inquiry.source and inquiry.source.term.ops & DERIVATIVES
-        is_computed, is_unfolded = not self.is_needed or bool(is_solved), link.args == state.terms[-2:]
+        is_computed, is_unfolded = self._is_computed(), link.args == state.terms[-2:]
         context = [*state.terms, *_namesakes(link, inquiry)]
         options = repairs(link, sides, context, arrays, is_computed=is_computed, only=only)
+        options = (each for each in options if each.is_sign or not self.signs_only)
         for repair in islice(options, _EDITS if is_unfolded else _EDITS_TO_UNFOLD):
             if self.meter.left < 0:
                 break
             with suppress(InputError):
                 terms = repair.link.args if is_unfolded else self._unfolded(repair)
                 statement = claim.stated(repair.link.with_args(terms))
-                if not trial.confirms(statement) or not (
+                self.meter.left -= statement.size * (not is_unfolded or bool(claim.dependence))
+                if not trial.confirms(statement, self.meter) or not (
                     is_computed or is_telling(repair, link) or self._is_renaming(repair)
                 ):
                     continue
-                mended = try_out(changed := replace(claim, statement=statement), self.meter)
-                if mended.outcome == Outcome.HOLDS and not self._is_idle(repair, terms):
+                mended = try_out(changed := replace(claim, statement=statement), self.meter, self.twist)
+                if mended.outcome == Outcome.HOLDS and not self._is_idle(repair, terms, mended):
                     inquiry.prover.spent = 0
-                    is_written = link == inquiry.link.term
+                    is_written = (
+                        link.args[repair.side] == inquiry.link.term.args[repair.side] or repair.old.is_formula
+                    )
                     return Mend(
                         repair, is_written, is_written and bool(inquiry.prover.prove(changed, mended))
                     )
@@ -113,7 +131,9 @@ class EditSearch:
         old, new = repair.old, repair.new
         is_swap = old.op == new.op == "apply" and not is_name(old) and old.args == new.args
         return is_swap and any(
-            name_of(e.key) == name_of(old) for e in self.case.state.equations if e.parameters
+            name_of(e.key) == name_of(old)
+            for e in self.case.state.equations
+            if e.parameters and not e.assumes
         )
 
     def _unfolded(self, repair: Repair) -> tuple[Term, ...]:
@@ -122,27 +142,49 @@ class EditSearch:
             return unfolder.fully(repair.link.args, functions_only=True).terms
         return unfolded(repair.link.args, self.case.state.equations)
 
-    def _is_idle(self, repair: Repair, sides: tuple[Term, ...]) -> bool:
+    def _is_idle(self, repair: Repair, sides: tuple[Term, ...], trial: Trial) -> bool:
         """Whether the edit only makes the link say nothing, as a variant of a definition does."""
-        state, claim, trial = self.case
+        state, claim = self.case.state, self.case.obligation
         if self.is_needed and self.inquiry.link.op in ("<", "<=", ">", ">="):
             return not repair.old.is_formula or bool(state.imbalance) or not is_concrete(claim.statement)
         with suppress(Undefined, Unknown):
             values = (digest(trial.sites[0][0].value(side)) for side in sides)
             if trial.sites and symbols_in(*sides) and not any(abs(each) > 1e-9 for each in values):
                 return True
-        if self.is_needed and not symbols(repair.link.args[repair.side]):
+        has_values = any(each.key.op == "var" and not symbols(each.value) for each in state.equations)
+        if self.is_needed and (
+            not all(map(symbols, repair.link.args)) or (has_values and not repair.is_sign)
+        ):
             return True  # any number is a small edit away from many others
+        is_guessed = bool(claim.dependence) or any(each.assumes for each in state.equations)
+        is_guessed |= not claim.random.isdisjoint(names(repair.old)) or _repeats_an_argument(repair.link)
+        if self.is_needed and is_guessed and is_name(repair.old) and is_name(repair.new):
+            return True
+        if (
+            self.is_needed
+            and repair.old.op == repair.new.op == "sum"
+            and repair.old.data == repair.new.data
+            and "end" in claim.statement.ops
+        ):
+            return True  # a range that is only named has made-up ends
         is_copy = sides == state.terms[:2] if self.inquiry.source else sides[0] == sides[1]
         if not (is_copy and self.is_needed):
             return repair.link.args[0] == repair.link.args[1] and repair.link.size < 2 * _SHORTEST_COPIED
         size = repair.link.args[1].size
-        is_derived = any(each.origin.standing != Standing.GIVEN for each in state.equations)
+        is_derived = (
+            any(each.origin.standing != Standing.GIVEN and each.is_general for each in state.equations)
+            or self.role == Role.THEOREM
+        )
         is_unfolded = bool(state.equations) and self.role not in (Role.RESTATEMENT, Role.REMARK)
-        is_copied = self.role in (Role.LINK, Role.CONSEQUENCE) and size >= _SHORTEST_COPIED
+        is_restated = self.role == Role.RESTATEMENT and repair.is_sign
+        is_copied = (is_restated or self.role in (Role.LINK, Role.CONSEQUENCE)) and size >= _SHORTEST_COPIED
         return repair.is_in_moment or not (
             is_copied or is_unfolded or (is_derived and size >= _SHORTEST_RESTATED)
         )
+
+
+def _repeats_an_argument(link: Term) -> bool:
+    return any(len({*each.args}) < len(each.args) for each in functions(link))
 
 
 def _lone_symbols(state: State) -> set[str]:

@@ -9,22 +9,34 @@ from itertools import product
 
 from flint import fmpq
 
-from ...kernel import CALCULUS_OPS, TRUE, Term, is_infinite
+from ...kernel import CALCULUS_OPS, TRUE, Term, add, is_infinite
 from ...proving.verdict import Verdict
-from ..formulas.atoms import DERIVATIVES, MOMENTS, name_of, parts
+from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of, parts
+from ..steps import StepStatus
 from .blame import blamed, refuted
-from .edit_search import EditSearch
-from .ingredients import ABSTRACT, functions, is_concrete, is_nameable, names, one_sided, symbols, symbols_in
+from .edit_search import EditSearch, Mend
+from .ingredients import (
+    ABSTRACT,
+    EXPECTATION,
+    functions,
+    is_concrete,
+    is_nameable,
+    names,
+    one_sided,
+    symbols,
+    symbols_in,
+)
 from .inquiry import Attempt, Inquiry
-from .matrices import Unknown
+from .matrices import Unknown, digest
 from .obligations import EXPANSION, is_optimum
 from .policy import NO_EVIDENCE, SUFFICIENT, Evidence, Finding, Role
-from .sampling import Meter, Undefined
+from .sampling import Undefined
 from .scopes import Equation, Standing
 from .trials import Outcome, try_out
-from .unstated import explanation
+from .unstated import Premise, explanation
+from .worlds import Meter, Twist
 
-_CASES, _SAMPLING, _MOST_LONE = 2, 30_000, 3
+_CASES, _SAMPLING, _MOST_LONE = 2, 20_000, 3
 _FRESH = 12  # sentences, after which a letter may have been given another meaning in words
 _LARGE = 1e7
 _CONSTANTS = frozenset(("C", "c", "K"))
@@ -40,7 +52,7 @@ class Prosecution:
     decimals: Mapping[Term, fmpq]
     is_left_open: bool = True
     is_tied: bool = False  # another relation in these symbols is in force, and was not seen to fail
-    premise: str = ""  # an unstated one with which it holds
+    premise: Premise | None = None  # an unstated one with which it holds
     meter: Meter = field(default_factory=lambda: Meter(_SAMPLING))
 
     @property
@@ -48,24 +60,65 @@ class Prosecution:
         return self.inquiry.seems_true
 
     def verdict(self, known: Evidence = NO_EVIDENCE) -> Finding | None:
-        sufficient, failure = SUFFICIENT[self.role], self.inquiry.prover.failure
-        if not sufficient:
+        if not SUFFICIENT[self.role]:
             return None
-        if failure is not None and (finding := self._of_kernel(failure)):
+        closest = min(reversed(self.inquiry.attempts), key=lambda each: each.state.imbalance, default=None)
+        if (
+            closest
+            and closest.refutation is not None
+            and (finding := self._of_kernel(closest, closest.refutation))
+        ):
             return finding
         cases = self._cases()
-        for case in cases:
-            self.premise = self.premise or explanation(case.obligation, case.trial, self.decimals, self.meter)
-        for case in () if self.premise else cases:
-            if found := (known | self._against(case)) & sufficient:
-                # The search for a proof stopped at the first point at which the claim failed.
-                case = case._replace(trial=try_out(case.obligation, self.meter))
-                found = (known | self._against(case)) & sufficient
-            search = EditSearch(self.inquiry, case, self.role, self.meter, is_needed=not found)
-            mend = search.run(is_left_open=self.is_left_open) if found or self._may_be_mended(case) else None
-            if (found or mend) and (finding := blamed(self.inquiry, case, mend, self.decimals)):
-                return finding
+        explanations = (explanation(each.obligation, each.trial, self.decimals, self.meter) for each in cases)
+        self.premise = next(filter(None, explanations), None)
+        if self.premise and not self.premise.may_cancel:
+            return None
+        findings = (self._of_case(case, known) for case in cases)
+        return next(filter(None, findings), None) or self._of_integrands()
+
+    def _of_case(self, case: Attempt, known: Evidence) -> Finding | None:
+        if self._has_hidden_dependence(case):
+            return None
+        known = known if EXPECTATION not in one_sided(*case.state.terms[-2:]) else NO_EVIDENCE
+        found = NO_EVIDENCE if self.premise else (known | self._against(case)) & SUFFICIENT[self.role]
+        if found:  # the search for a proof stopped at the first point at which the claim failed
+            case = case._replace(trial=try_out(case.obligation, self.meter))
+            found = (known | self._against(case)) & SUFFICIENT[self.role]
+        if not (found or self._may_be_mended(case)):
+            return None
+        search = EditSearch(
+            self.inquiry, case, self.role, self.meter, not found, signs_only=bool(self.premise)
+        )
+        mend = search.run(is_left_open=self.is_left_open)
+        is_sample = any("sum" in each.ops for each in parts(case.obligation.statement, *MOMENTS))
+        if is_sample and not (found or mend or self.premise):  # its terms are independent without a word
+            mend = self._mend_with(search, Twist(independent=True))
+        return blamed(self.inquiry, case, mend, self.decimals) if found or mend else None
+
+    def _of_integrands(self) -> Finding | None:
+        """A slip may make an integral diverge. Then the integrands tell."""
+        inquiry, link = self.inquiry, self.inquiry.link.term
+        ranges = [{each.args[1:] for each in parts(side, "integral")} for side in link.args]
+        for case in (
+            inquiry.attempts[:1] if ranges[0] and ranges[0] == ranges[1] and not self.is_likely else ()
+        ):
+            search = EditSearch(inquiry, case, self.role, self.meter, is_needed=True)
+            if case.trial.outcome == Outcome.UNKNOWN and (
+                mend := self._mend_with(search, Twist(formal=True))
+            ):
+                message = f"the integrands differ, and agree if {mend.repair.as_condition(self.decimals)}"
+                return Finding(StepStatus.SUSPECT, message, link)
         return None
+
+    def _mend_with(self, search: EditSearch, twist: Twist) -> Mend | None:
+        case = search.case._replace(trial=try_out(search.case.obligation, self.meter, twist))
+        is_failing = case.trial.outcome == Outcome.FAILS
+        return (
+            replace(search, case=case, twist=twist).run(is_left_open=self.is_left_open)
+            if is_failing
+            else None
+        )
 
     def _cases(self) -> list[Attempt]:
         """The failures with the fewest symbols on one side only."""
@@ -83,7 +136,8 @@ class Prosecution:
         failing = sorted(
             (each for each in attempts if each.trial.outcome in _FAILING and _is_fair(each)), key=rank
         )
-        least = min(failing[0].state.imbalance, _MOST_LONE) if failing else 0
+        unknown = (each for each in attempts if each.trial.outcome == Outcome.UNKNOWN)
+        least = min((_MOST_LONE, *(each.state.imbalance for each in (*failing, *unknown))))
         return [each for each in failing[:_CASES] if each.state.imbalance == least]
 
     def _may_be_mended(self, case: Attempt) -> bool:
@@ -91,12 +145,13 @@ class Prosecution:
         is_bare = all(map(is_nameable, case.state.terms)) and "apply" not in case.obligation.statement.ops
         return case.trial.outcome != Outcome.UNDEFINED and not is_bare
 
-    def _of_kernel(self, verdict: Verdict) -> Finding | None:
+    def _of_kernel(self, case: Attempt, verdict: Verdict) -> Finding | None:
         """What the points of a trial cannot show: a jump, a better optimum, or what a directive allows."""
         inquiry = self.inquiry
-        if not inquiry.attempts or inquiry.source or verdict.counterexample is None:
+        if inquiry.source or verdict.counterexample is None:
             return None
-        case = inquiry.attempts[-1]
+        if verdict.values and verdict.values[0] == verdict.values[1]:
+            return None  # both are infinite
         statement = case.obligation.statement
         if "antiderivative" in statement.ops and not verdict.values and "no point" not in verdict.reason:
             return refuted(inquiry, case, verdict, verdict.reason.partition(" at ")[0])
@@ -113,7 +168,7 @@ class Prosecution:
     def _is_fresh(self, equation: Equation) -> bool:
         origin, scope = equation.origin, self.inquiry.scope
         is_near = origin.section == scope.section and scope.sentence - origin.sentence <= _FRESH
-        return origin.is_directive or (is_near and not equation.assumes)
+        return origin.is_directive or (is_near and not (equation.assumes or equation.is_left_behind))
 
     def _against(self, case: Attempt) -> Evidence:
         """The evidence that needs no search."""
@@ -122,7 +177,12 @@ class Prosecution:
         inquiry, statement = self.inquiry, case.obligation.statement
         if inquiry.source:
             first, second = case.state.halves
-            is_plain = all(term.ops.isdisjoint(ABSTRACT - {"prob"}) for term in case.state.terms)
+            known, claimed = (
+                {*parts(add(*half), "prob")} for half in (case.state.terms[:2], case.state.terms[2:])
+            )
+            is_plain = claimed <= known and all(
+                term.ops.isdisjoint(ABSTRACT - {"prob"}) for term in case.state.terms
+            )
             is_balanced = (
                 first == second and is_plain and statement.op == "=" and not case.obligation.dependence
             )
@@ -132,7 +192,9 @@ class Prosecution:
         found = Evidence.RATIO if _is_ratio_law(*case.state.terms) else NO_EVIDENCE
         if self._has_unused_definitions(case):
             return found
-        is_closed = not symbols_in(*case.state.terms) and statement.ops.isdisjoint(("oo", "cases"))
+        is_closed = not (symbols_in(*case.state.terms) or "I" in statement.free) and statement.ops.isdisjoint(
+            ("oo", "cases")
+        )
         tests: dict[Evidence, Callable[[], bool]] = {
             Evidence.HELD: lambda: bool(case.state.equations) and self._holds_if_held(),
             Evidence.ARITHMETIC: lambda: is_closed and is_concrete(statement),
@@ -142,6 +204,20 @@ class Prosecution:
         for evidence, test in tests.items():
             found |= evidence if evidence in SUFFICIENT[self.role] and test() else NO_EVIDENCE
         return found
+
+    def _has_hidden_dependence(self, case: Attempt) -> bool:
+        """A function written without its argument, or a substitution that is half done."""
+        scope, whole = self.inquiry.scope, add(*case.state.terms)
+        substituted = {each.data for each in parts(whole, "antiderivative", "integral")}
+        known = ((name, each) for name in sorted(whole.free | substituted) for each in scope.equations(name))
+        return any(
+            not e.assumes
+            and (
+                bool(e.parameters and not is_name(e.key))
+                or (name in substituted and bool(e.value.free & whole.free))
+            )
+            for name, e in known
+        )
 
     def _has_unused_definitions(self, case: Attempt) -> bool:
         scope, used = self.inquiry.scope, case.state.equations
@@ -177,12 +253,17 @@ class Prosecution:
             or not all(e.is_general for e in case.state.equations)
         ):
             return False
-        for side, task, answer in ((link.args[0], *terms), (link.args[1], *terms[::-1])):
+        for side, task, answer in ((link.args[0], *terms), (link.args[1], *terms[::-1]))[
+            : 2 - is_name(link.args[0])
+        ]:
             is_bare = (
                 side.op == "apply" and not side.data.orders and all(arg.op == "var" for arg in side.args)
             )
             is_applied = bool(functions(side)) and not is_bare and not all(map(functions, link.args))
-            is_calculus = bool(side.ops & (CALCULUS_OPS | DERIVATIVES))
+            is_calculus = bool(
+                side.ops
+                & (CALCULUS_OPS | DERIVATIVES) - ({"sum", "product"} if "apply" in task.ops else set())
+            )
             is_task = is_optimum(task) or ((is_applied or is_calculus) and is_concrete(task))
             new = (
                 symbols(answer).keys()
@@ -223,7 +304,7 @@ def _fails(case: Attempt) -> bool:
     if outcome == Outcome.MIXED:
         return bool(case.obligation.listed) or any(map(is_optimum, case.state.terms))
     return outcome in (Outcome.FAILS, Outcome.UNKNOWN) or (
-        outcome == Outcome.UNDEFINED and not _may_be_complex(statement)
+        outcome == Outcome.UNDEFINED and not (_may_be_complex(statement) or case.state.equations)
     )
 
 
@@ -246,18 +327,21 @@ def _is_fair(case: Attempt) -> bool:
     is_counted = any(
         fold.args[1].op == "end" and symbols(fold.args[0]).keys() <= {fold.data} for fold in folds
     )
-    return len(events) < 2 and not is_counted
+    spreads = (each for term in state.terms for each in parts(term, "variance", "covariance"))
+    is_still = any(case.obligation.random.isdisjoint(names(each)) for each in spreads)
+    is_odd = any(name_of(each) == "tuple" for term in state.terms for each in functions(term)) or any(
+        arg.op in ("mul", "opaque") for each in chances for arg in each.args
+    )
+    return not is_odd and len(events) < 2 and not (is_counted or is_still)
 
 
 def _agrees_at_an_edge(case: Attempt) -> bool:
     """A botched identity mostly still holds where a letter is 0, 1 or large. An equation does not."""
     statement = case.obligation.statement
-    edges = (_LARGE, 0.0, 1.0)[: 1 + len(statement.free)] * (
-        bool(case.trial.sites) and not case.obligation.arrays
-    )
-    for name, edge in product(sorted(statement.free), edges):
+    edges = (0.0,) if case.obligation.arrays else (_LARGE, 0.0, 1.0)[: 1 + len(statement.free)]
+    for name, edge in product(sorted(statement.free), edges * bool(case.trial.sites)):
         with suppress(Undefined, Unknown):
-            left, right = map(case.trial.sites[0][0].binding(name, edge).value, statement.args)
+            left, right = map(digest, map(case.trial.sites[0][0].binding(name, edge).value, statement.args))
             if abs(left - right) < abs(left) * (1e-4 if edge == _LARGE else 1e-9):
                 return True
     return False

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...kernel import Term, call, num, rewrite, var
+from ...proving.verdict import Verdict
 from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, parts
 from ..formulas.opaque import DOTS
 from ..steps import StepStatus
+from .arrays import arrays_of
 from .ingredients import is_concrete, one_sided, symbols_in
 from .members import Link
 from .obligations import EXPANSION, Obligation, obligation
@@ -19,9 +21,11 @@ from .proofs import Proof, Prover
 from .scopes import Origin, Relation, Scope, Standing
 from .trials import Outcome, Trial, try_out
 from .unfolding import State, Unfolder
+from .worlds import Meter
 
 _STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_A_SOURCE = 12, 3, 4
 _FAILED_PROOFS, _LARGEST_WITH_A_SOURCE = 2, 300
+_SAMPLING = 2_000
 _DOUBTS = {Standing.BLAMED: "blamed", Standing.UNDECIDED: "undecided"}
 _DECORATIONS = re.compile("_hat|_star")
 # Under these a symbol can vanish without occurring twice.
@@ -34,6 +38,7 @@ class Attempt(NamedTuple):
     state: State
     obligation: Obligation
     trial: Trial
+    refutation: Verdict | None = None  # the kernel's, although the trial did not fail
 
 
 def lines_of(origins: list[Origin]) -> tuple[int, ...]:
@@ -116,9 +121,12 @@ class Inquiry:
             for state in self._states(self.written(left, right), most):
                 if not taken and (self.closest is None or state.imbalance < self.closest.imbalance):
                     self.closest = state
-                if self.prover.meter.left < 0 or not self._may_hold(state):
+                self.prover.meter.left -= 4 * sum(term.size for term in state.terms)
+                if self.prover.meter.left < 0:
+                    return None
+                if not self._may_hold(state):
                     continue
-                claim = self.obligation(state)
+                claim, self.prover.failure = self.obligation(state), None
                 trial = try_out(claim, self.prover.meter, stops_early=True)
                 is_likely = trial.outcome == Outcome.HOLDS or (
                     trial.holds_at_first
@@ -126,15 +134,13 @@ class Inquiry:
                     and not claim.listed
                     and not claim.source
                 )
-                is_blind = (
-                    trial.outcome == Outcome.UNKNOWN
-                    and not (taken or self.source or failed)
-                    and _is_worth_asking(state)
+                is_blind = not (taken or self.source) and (
+                    claim.is_declared or (trial.outcome == Outcome.UNKNOWN and _is_worth_asking(state))
                 )
                 if (is_likely or is_blind) and (proof := self.prover.prove(claim, trial)):
                     return self._proved(state, claim, proof, taken, self.link.term.with_args((left, right)))
                 self.seems_true |= is_likely
-                self.attempts += [Attempt(state, claim, trial)] * (not taken)
+                self.attempts += [Attempt(state, claim, trial, self.prover.failure)] * (not taken)
                 if (failed := failed + (is_likely or is_blind)) >= _FAILED_PROOFS:
                     return None
             if self.seems_true or (self.source and not self.attempts):
@@ -160,6 +166,20 @@ class Inquiry:
                         )
         return None
 
+    def _commuting_capitals(self, claim: Obligation) -> list[str]:
+        """Capitals side by side are taken for numbers, but may be matrices."""
+        arrays = (
+            None
+            if claim.arrays or claim.random
+            else arrays_of(claim.terms, self.scope, set(), by_capitals=True)
+        )
+        if (
+            not arrays
+            or try_out(replace(claim, arrays=arrays), Meter(_SAMPLING), points=1).outcome != Outcome.FAILS
+        ):
+            return []
+        return [f"{name} is a number" for (name, _), _ in arrays.shapes]
+
     def origins(self, state: State) -> list[Origin]:
         return [each.origin for each in state.equations] + ([self.source.origin] if self.source else [])
 
@@ -184,6 +204,7 @@ class Inquiry:
                 each for each in state.equations if each.value.op == "cases" and len(each.value.args) == 2
             )
             assumed += (f"the case of line {each.origin.line} applies" for each in partial)
+        assumed += self._commuting_capitals(claim)
         assumed += _merged_letters(f"{self.link.left.source} {self.link.right.source}")
         if claim.source and self.is_two_way:
             converse = replace(claim, statement=claim.source, source=claim.statement)

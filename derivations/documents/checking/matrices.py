@@ -128,6 +128,12 @@ def power(base: arb_mat, exponent: float) -> Any:
     return reduce(lambda a, b: a * b, [base if exponent > 0 else base.inv()] * int(abs(exponent)))
 
 
+def padded(matrix: arb_mat) -> arb_mat:
+    """With 1 in a last corner that is 0."""
+    entries = _entries(matrix)
+    return arb_mat(*_size(matrix), [*entries[:-1], entries[-1] or 1.0])
+
+
 def transposed(value: Any) -> Any:
     return value.transpose() if isinstance(value, arb_mat) else value
 
@@ -158,5 +164,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "det": lambda value: float(value.det()) if isinstance(value, arb_mat) else value,
     "diag": lambda value: _diagonal(value) if isinstance(value, arb_mat) else value,
     "inner": lambda a, b: sum(x * y for x, y in paired(a, b)) if isinstance(a, arb_mat) else a * b,
+    "entrywise": lambda a, b: (
+        grid([x * y for x, y in paired(a, b)], a.ncols()) if isinstance(a, arb_mat) else a * b
+    ),
     "ones": lambda: filled((True, False), lambda _: 1.0),
 }

@@ -50,6 +50,13 @@ class Side:
         return self.usual.term
 
     @property
+    def is_set(self) -> bool:
+        text = self.source.strip()
+        return (
+            text.startswith(r"\{") and text.endswith(r"\}") and (not self.usual or self.term.op == "opaque")
+        )
+
+    @property
     def is_opaque(self) -> bool:
         """Whether it was not read, or has dots that stand for more than a list."""
         return not self.usual or (

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from ...elaboration import Definitions
 from ...kernel import (
     SCOPES,
     TRUE,
@@ -56,6 +57,7 @@ from .unfolding import State, Unfolder, unfolded
 COUNTERS = frozenset("ijklmnNMK")
 PROPORTIONAL = "proportional"  # a relation whose data are the variables in which it holds
 EXPANSION = "expansion"  # and one whose data are an `Expansion`
+DECLARATIONS = ("declare", "forall", "definite")
 _DATA = frozenset(("x", "y", "z", "e", "u", "epsilon", "xi"))
 _BINDERS = (*SCOPES, "partial", "slope")
 Dependence = Mapping[str, tuple[Term, ...]]
@@ -97,6 +99,11 @@ class Obligation:
     @property
     def terms(self) -> tuple[Term, ...]:
         return (self.statement, self.source) if self.source else (self.statement,)
+
+    @property
+    def is_declared(self) -> bool:
+        """Whether a directive says what no made-up world provides, as that a function is convex."""
+        return any(each.op in DECLARATIONS for each in self.premises)
 
     @cached_property
     def integers(self) -> frozenset[str]:
@@ -151,6 +158,7 @@ def obligation(
     random, notes = _randomness(stated, scope, unfolder)
     if len(stated) == 1 and "mean" in statement.ops:
         stated = (statement := rewrite(statement, partial(_whole_mean, random)),)
+    notes += _held(terms, unfolder)
     notes += _kinds_of_number(link.op, stated, scope, premises)
     premises = tuple(dict.fromkeys((*(_explicit(each, dependence) for each in premises), *_notation(stated))))
     arrays = arrays_of(stated, scope, vocabulary.bold)
@@ -161,6 +169,13 @@ def obligation(
     )
     earlier = tuple(each for each in listed if each not in premises)
     return Obligation(statement, source, premises, random, arrays, dependence, notes, earlier)
+
+
+def _held(terms: Sequence[Term], unfolder: Unfolder) -> tuple[str, ...]:
+    slopes = (slope for term in terms for slope in parts(term, *DERIVATIVES))
+    inside = ((part, _variable(slope)) for slope in slopes for part in parts(slope.args[0], "var", "apply"))
+    models = ((each, by) for part, by in inside for each in unfolder.about(part) if unfolder.is_model(each))
+    return tuple(f"{label(each.key)} is held fixed" for each, by in models if names(by) <= names(each.value))
 
 
 def _whole_mean(random: frozenset[str], node: Term) -> Term:
@@ -221,6 +236,11 @@ def _spelled_out(node: Term) -> Term:
     if node.op != "slope":
         return node
     (body, atom), name = node.args, label(node.args[1])
+    others = (
+        part for part, bound in with_bound(body) if part.op == atom.op == "apply" and part.free & {*bound}
+    )
+    if any(name_of(each) == name_of(atom) for each in others):
+        return node  # f(x_i) may be among the f(x_j) of a sum
     values = {atom: var(name)} | ({atom.args[0]: sqrt(var(name))} if atom.op == "pow" else {})
 
     def named(part: Term) -> Term:
@@ -312,7 +332,9 @@ def _premises(state: State, scope: Scope) -> tuple[Term, ...]:
     for premise in (each.term for each in scope.premises()):
         subjects = symbols(premise).keys() & names(premise) or names(premise)
         is_plain = premise.ops.isdisjoint(ABSTRACT | ARRAY_OPS | {*_BINDERS})
-        if subjects <= mentioned or (is_plain and not mentioned.isdisjoint(subjects) and premise.size < 8):
+        if premise.op in DECLARATIONS:
+            found += [premise] * (not mentioned.isdisjoint(Definitions.names_in(premise)))
+        elif subjects <= mentioned or (is_plain and not mentioned.isdisjoint(subjects) and premise.size < 8):
             found.append(premise)
     try:
         return unfolded(found, state.equations) if found and state.equations else tuple(found)

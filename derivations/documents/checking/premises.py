@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from itertools import accumulate
 
 from ...errors import InputError
 from ...kernel import (
@@ -83,13 +84,21 @@ def _as_document_names(node: Term) -> Term:
     return node
 
 
+def _listed(text: str) -> list[str]:
+    """Split at the commas and semicolons outside all brackets."""
+    depths = accumulate((letter in "([{") - (letter in ")]}") for letter in text)
+    return "".join(
+        "\0" if each in ",;" and not depth else each for each, depth in zip(text, depths, strict=True)
+    ).split("\0")
+
+
 def directed(directive: Directive, vocabulary: Vocabulary) -> list[Term]:
     """The conditions of an `assume` or `given` comment, in LaTeX or in plain text."""
     text, place = directive.argument.replace("$", " "), directive.comment
     try:
         if not looks_like_latex(text):
             with suppress(InputError):
-                formulas = [read_formula(part).term for part in re.split(r"[,;](?![^(\[{]*[)\]}])", text)]
+                formulas = [read_formula(part).term for part in _listed(text)]
                 return [rewrite(part, _as_document_names) for each in formulas for part in conjuncts(each)]
         found = []
         for chain in split_chains(lex_at(text, place)):

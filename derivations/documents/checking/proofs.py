@@ -16,14 +16,14 @@ from ...search.decision import new_session
 from ..formulas.atoms import MOMENTS, is_name, label, name_of, parts, plain, plain_text, with_bound
 from .array_goals import marked
 from .arrays import MATRIX
-from .ingredients import calculated, names, numeric_names, symbols, symbols_in
+from .ingredients import calculated, names, symbols, symbols_in
 from .obligations import Obligation
-from .sampling import Meter, Twist
 from .stand_ins import Detail, Goal, cores, generalized
 from .trials import Outcome, Trial, try_out
+from .worlds import Meter, Twist
 
-_BUDGET, _BUDGET_OF_A_STEP, _SECONDS, _STEPS_PER_SESSION = 10_000, 18_000, 20.0, 100
-_SAMPLING_OF_A_STEP = 80_000
+_BUDGET, _BUDGET_OF_A_STEP, _SECONDS, _STEPS_PER_SESSION = 10_000, 14_000, 20.0, 100
+_SAMPLING_OF_A_STEP = 16_000
 _SMOOTH = frozenset(("exp", "log", "sin", "cos", "tan", "tanh", "sigmoid", "gamma", "digamma", "factorial"))
 _WITH_EDGES = frozenset(("sqrt", "root", "cbrt", "log", "gamma", "beta", "digamma", "factorial", "binomial"))
 _LIMITS = frozenset(("integral", "limit", "oo")) | MOMENTS
@@ -48,7 +48,9 @@ class Prover:
         if self.steps % _STEPS_PER_SESSION == 0:  # its caches would grow without end
             self.session.release()
 
-    def ask(self, goal: Obligation, extra: Sequence[Term] = (), budget: int = _BUDGET) -> Verdict:
+    def ask(
+        self, goal: Obligation, extra: Sequence[Term] = (), budget: int = _BUDGET, *, quick: bool = True
+    ) -> Verdict:
         assumptions = [*goal.premises, *goal.terms[1:], *extra]
         if any(term.ops & MOMENTS for term in (goal.statement, *assumptions)):
             bound = {name for term in goal.terms for _, inner in with_bound(term) for name in inner}
@@ -62,7 +64,7 @@ class Prover:
             return Verdict(Judgement(claim, reason="the work budget of this step ran out"))
         self.session.spent, self.session.budget = 0, budget * (1 if claim.statement.free else 10)
         try:
-            return Verdict(judge(self.session, claim, quick=True))
+            return Verdict(judge(self.session, claim, quick=quick))
         except InputError as error:
             return Verdict(Judgement(claim, reason=error.message))
         finally:
@@ -77,7 +79,9 @@ class Prover:
                 seen.add(claim)
                 is_same = claim.terms == obligation.terms or has_arrays(*claim.terms)
                 own = trial if is_same else try_out(claim, self.meter, stops_early=True)
-                if own.holds_at_first or (own.outcome == Outcome.UNKNOWN and goal.is_exact):
+                if own.holds_at_first or (
+                    (own.outcome == Outcome.UNKNOWN or claim.is_declared) and goal.is_exact
+                ):
                     yield goal, own
 
     def _generalizations(self, obligation: Obligation, trial: Trial) -> Iterator[Goal]:
@@ -118,8 +122,8 @@ class Prover:
         claim = goal.obligation
         if has_arrays(*claim.terms):
             return [(), *[_symmetries(step)] * bool(_symmetries(step))][self._needs_symmetry(step) :]
-        if "prob" in claim.statement.ops and step.earlier:
-            return [(), step.earlier]
+        if claim.is_declared or ("prob" in claim.statement.ops and step.earlier):
+            return list(dict.fromkeys(((), step.earlier)))
         free = _unbounded(claim)
         needed = [
             relation(each, ">", 0) for each in free if self._needs(claim, Twist(negative=name_of(each)))
@@ -201,12 +205,25 @@ class Prover:
                     if isinstance(v, float)
                 ]
             )
-        elif claim.source:  # at 0, exponentials drop out of the equation
-            unknowns = sorted(claim.statement.args[0].free & numeric_names(claim.statement))
-            options += ([relation(var(name), "=", 0), *obligation.earlier] for name in unknowns[:1])
+        usual = options[:2]
+        if claim.source:  # with exp(0) and log(1) in it, the equation has rational solutions
+            calls = (
+                each
+                for each in parts(claim.source, "call")
+                if each.data in ("exp", "log") and "prob" not in each.ops
+            )
+            pins = {
+                name: relation(var(name), "=", int(each.data == "log"))
+                for each in calls
+                for name in sorted(each.free)
+            }
+            options[:0] = [[*pins.values(), *obligation.earlier]] * bool(pins)
         for extra in options:
-            verdict = self.ask(claim, extra, _BUDGET * (10 if claim.statement.ops & MOMENTS else 1))
-            if verdict.status == Status.REFUTED or (verdict.status == Status.PROVED and extra in options[:2]):
+            is_drawn = bool(claim.statement.ops & (MOMENTS | {"prob"}))  # then points cost more
+            verdict = self.ask(
+                claim, extra, _BUDGET * (10 if is_drawn else 1), quick=not (is_drawn and claim.source)
+            )
+            if verdict.status == Status.REFUTED or (verdict.status == Status.PROVED and extra in usual):
                 return verdict
         return None
 
@@ -288,7 +305,7 @@ def _interior(claim: Obligation, free: list[Term]) -> Iterator[Term]:
             or (node.op == "call" and node.data in _WITH_EDGES)
             or (node.op == "pow" and (literal(node.args[1]) or fmpq(0)).q > 1)
         ):
-            hard |= names(node)
+            hard.update(calculated(node))
     chosen = (
         each
         for each in free

@@ -85,11 +85,14 @@ class Purposes:
         is_afresh = setting.supposes and not (setting.previous or has_own_meaning(left))
         if is_afresh and (not is_applied or (mood == Mood.DEFINED and is_generic)):
             return Purpose(None, Given.CONDITION if mood == Mood.POSED and values else Given.DEFINITION)
-        if setting.supposes or (is_applied and is_generic and not setting.passage.displayed):
+        is_rebound = is_generic and all(each.origin.standing == Standing.GIVEN for each in values)
+        is_in_passing = not setting.passage.displayed and (
+            is_generic or (is_name(left) and not symbols(right))
+        )
+        if (setting.supposes and not setting.previous) or is_in_passing or left.op == "opaque":
             role = Role.UNASSERTED
         else:
             role = Role.RESTATEMENT if values else Role.LAW if has_own_meaning(left) else Role.UNASSERTED
-        is_rebound = is_generic and all(each.origin.standing == Standing.GIVEN for each in values)
         is_restated = bool(values and symbols(right)) and setting.passage.displayed and not is_rebound
         is_law = has_own_meaning(left) and symbols(left).keys() == symbols(right).keys()
         is_claim = (is_restated or is_law) if mood == Mood.ASSERTED else mood in (Mood.AIMED, Mood.DOUBTED)
@@ -114,7 +117,7 @@ class Purposes:
         is_solved = is_supposed or setting.passage.is_stationary
         if is_nameable(left) and contains(right, left):
             role = Role.LAW if has_own_meaning(left) and not is_supposed else Role.UNASSERTED
-        elif is_solved or setting.chain.in_system:
+        elif is_solved or setting.chain.in_system or self._is_solved_for_its_end():
             role = Role.UNASSERTED
         else:
             role = (
@@ -136,13 +139,19 @@ class Purposes:
             otherwise = Given.CONDITION
         return Purpose(role, otherwise, may_follow=not is_supposed)
 
+    def _is_solved_for_its_end(self) -> bool:
+        """As `x e^x = F'(x) = f(x)`, which tells what f is."""
+        sides = self.setting.sides
+        last = sides[-1].term if len(sides) > 2 and sides[-1].usual else ZERO
+        return last.op == "apply" and bool(sides[1].usual) and name_of(last) in names(sides[1].term)
+
     def _link(self, left: Term, right: Term, index: int) -> Purpose:
         setting = self.setting
         is_solved = setting.supposes or setting.passage.is_stationary
         if is_solved and symbols(left) and not symbols(right):
             return Purpose(Role.UNASSERTED, Given.CONDITION)
         is_equation = self._equates_two_things(index) and left.op not in DERIVATIVES
-        role = Role.SEQUEL if is_equation or is_nameable(left) else Role.LINK
+        role = Role.SEQUEL if is_equation or (is_nameable(left) and left.size < 6) else Role.LINK
         return Purpose(role, Given.CONDITION if right == ZERO and symbols(left) else None)
 
     def _equates_two_things(self, index: int) -> bool:

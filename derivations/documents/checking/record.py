@@ -9,7 +9,7 @@ from ..formulas.atoms import is_indexed, is_name, label, name_of, parts
 from ..formulas.markup import DEFINES, NAMES
 from ..steps import StepStatus
 from .desk import Desk, Goal
-from .discourse import Mood, Unit
+from .discourse import Mood
 from .ingredients import contains, is_nameable, is_slope, names, symbols
 from .members import Link
 from .policy import Finding, Given
@@ -142,7 +142,11 @@ class Record:
         relations = self.scope.relations
         if self.relation in relations[:1] and relation.term.args[0] == relations[0].term.args[0]:
             del relations[0]
-        self.relation = relation
+        readings = (side.usual for side in self.setting.sides if side.usual)
+        is_ambiguous = any("reaches" in words for each in readings for words in each.alternatives)
+        self.relation = relation = replace(
+            relation, is_ambiguous=is_ambiguous and "diff" in relation.term.ops
+        )
         if self._region() is not self.scope.sentence_region:
             self.scope.add_relation(relation)
 
@@ -157,7 +161,13 @@ class Record:
             or (is_condition and old)
         ):
             return
-        if is_new and finding.given and is_nameable(key) and self._is_theorem():
+        if (
+            is_new
+            and finding.given
+            and is_nameable(key)
+            and setting.passage.concludes
+            and not setting.supposes
+        ):
             self.desk.goals.append(Goal(Link(setting.sides[0], "=", setting.sides[1]), finding))
             self.is_joined = False
             return
@@ -166,7 +176,7 @@ class Record:
         parameters = frozenset[str]() if is_single else parameters_of(key, value)
         if parameters and not (setting.chain.conditions or scope.sentence_region.equations):
             region = scope.units[-1]  # "If f(x) = x^2, then"
-        if domain := self._domain(parameters):
+        if domain := self._domain(key.free if key.op == "apply" else parameters):
             value, region = cases((value, all_of(*domain))), scope.units[-1]
         equation = Equation(key, value, origin, parameters, is_general=bool(parameters) or not is_solution)
         if (
@@ -175,13 +185,10 @@ class Record:
             and self._rebinds(equation, old)
         ):
             scope.forget(name_of(key), region)
+        if region is scope.sentence_region and old and key.op == "var" and symbols(value):
+            scope.forget(key.data, scope.units[-1])  # "if we substitute u = ..." is meant to last
         for each in (*self._corollaries(equation), equation):
             scope.add_equation(each, region)
-
-    def _is_theorem(self) -> bool:
-        setting, region = self.setting, self.scope.units[-1]
-        is_stated = setting.mood == Mood.ASSERTED and setting.passage.displayed
-        return is_stated and region.turn.unit == Unit.THEOREM and region.concludes
 
     def _domain(self, parameters: frozenset[str]) -> list[Term]:
         """That of `f(x) = 2x` for `0 < x < 1`."""

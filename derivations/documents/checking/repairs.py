@@ -9,8 +9,8 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ...kernel import ONE, SCOPES, TRUE, ZERO, Term, add, bind, call, conjuncts, mul, num, rewrite, subterms
-from ...search.edits import neatened, variants
-from ..formulas.atoms import MOMENTS, is_indexed, is_name, name_of, named_range, parts, plain_text, separators
+from ...search.edits import SIGN, neatened, variants
+from ..formulas.atoms import MOMENTS, is_indexed, is_name, name_of, named_range, parts, plain_text
 from .ingredients import functions, symbols
 
 _LARGEST_SHOWN = 30
@@ -25,16 +25,18 @@ class Repair(NamedTuple):
     new: Term
     link: Term
     is_in_moment: bool = False
+    is_sign: bool = False
 
-    def described(self, decimals: Mapping[Term, fmpq]) -> str:
+    def as_condition(self, decimals: Mapping[Term, fmpq]) -> str:
+        return self.described(decimals, "is")
+
+    def described(self, decimals: Mapping[Term, fmpq], verb: str = "should be") -> str:
         if self.old.is_formula:
-            return f"{self.old.op} should be {self.new.op}"
+            return f"{self.old.op} {verb} {self.new.op}"
         side, member = ("left", "right")[self.side], self.link.args[self.side]
         if member.size > _LARGEST_SHOWN:
-            return (
-                f"on the {side}, {plain_text(self.old, decimals)} should be {plain_text(self.new, decimals)}"
-            )
-        return f"the {side} side should be {plain_text(member, decimals)}"
+            return f"on the {side}, {plain_text(self.old, decimals)} {verb} {plain_text(self.new, decimals)}"
+        return f"the {side} side {verb} {plain_text(member, decimals)}"
 
 
 class _Stock(NamedTuple):
@@ -53,6 +55,7 @@ class _Edit(NamedTuple):
     path: tuple[int, ...]
     old: Term
     new: Term
+    is_sign: bool
 
 
 def repairs(
@@ -91,14 +94,27 @@ def repairs(
     for turn, side in enumerate(sides):
         stock = _Stock(names, indices[:6], factors, arrays, frozenset(subterms(link.args[1 - side])))
         for path, old, parent in _positions(link.args[side], (), "", stock):
-            options = (*variants(old, names, parent), *_further(old, parent, stock))
+            usual = list(variants(old, names, parent))
+            options, signs = (
+                (*usual, *_further(old, parent, stock)),
+                [each for each in usual if each[0] == SIGN],
+            )
             found += (
-                _Edit(rank + 4 * turn + 2 * _depth(link.args[side], path), side, path, old, new)
+                _Edit(
+                    rank + 4 * turn + 2 * _depth(link.args[side], path),
+                    side,
+                    path,
+                    old,
+                    new,
+                    (rank, new) in signs,
+                )
                 for rank, new in options
                 if not new.is_formula and (not only or only(old, new))
             )
-    for _, side, path, old, new in sorted(found, key=lambda edit: edit.rank):
-        yield Repair(side, old, new, _put(link, (side, *path), new), _is_in_moment(link.args[side], path))
+    for _, side, path, old, new, is_sign in sorted(found, key=lambda edit: edit.rank):
+        yield Repair(
+            side, old, new, _put(link, (side, *path), new), _is_in_moment(link.args[side], path), is_sign
+        )
     for old, new in product(names, names):
         if (
             old.op == new.op == "apply"
@@ -113,6 +129,8 @@ def _put(term: Term, path: tuple[int, ...], new: Term) -> Term:
     if not path:
         return new
     args = list(term.args)
+    if len(path) == 2 and args[path[0]].op == "neg" and new == ZERO:
+        return _put(term, path[:1], ZERO)
     args[path[0]] = _put(args[path[0]], path[1:], new)
     changed = Term(term.op, tuple(args), term.data)
     return (len(path) == 1 and neatened(changed, path[0])) or changed
@@ -231,11 +249,15 @@ def _undoes(factor: Term, neighbors: Sequence[Term]) -> bool:
 def is_telling(repair: Repair, link: Term) -> bool:
     """Whether the edit speaks of a slip. One that drops or brings in a quantity speaks of a premise."""
     old, new = repair.old, repair.new
-    if link.op in _REVERSED or (old.op == new.op == "sum" and old.data != new.data):
+    if link.op in _REVERSED:
         return True
+    if old.op == new.op == "sum" and old.data != new.data:
+        return old.data not in old.args[0].free
     if old.op == new.op == "apply" and not is_indexed(old) and old.args == new.args:
-        stems = {name_of(each).partition("_")[0] for each in (old, new)}
-        return len(stems) == 1 and not repair.is_in_moment and separators(old) == separators(new)
+        return name_of(old) in (
+            name_of(new),
+            f"{name_of(new)}_inverse",
+        )  # other names may be two for one thing
     if is_name(old) and is_name(new):
         if repair.is_in_moment or not symbols(old):  # they may be alike in distribution
             return False

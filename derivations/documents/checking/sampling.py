@@ -1,20 +1,14 @@
-"""Floating-point values of a document's terms, in one made-up world that gives every name a value.
-
-Unknown functions are waves, expectations run over a few outcomes, probabilities come from a mixture, and
-all arrays have three rows. It is quick and not trusted: it only chooses what to ask the kernel.
-"""
+"""Floating-point values of terms in a world. They are quick and not trusted: they choose what to ask."""
 
 from __future__ import annotations
 
 import cmath
 import math
 import operator
-import zlib
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import mpmath
 from flint import arb_mat
@@ -25,20 +19,11 @@ from ..formulas.atoms import MOMENTS, is_indexed, is_name, name_of, parts
 from . import matrices
 from .ingredients import names
 from .matrices import SIZE, Unknown
-from .obligations import COUNTERS, Obligation, moment_operands
+from .obligations import moment_operands
+from .worlds import Value, World, fraction_of, wave
 
-Value = Any  # a float, a complex number, a truth value or a matrix
 _MOST_TERMS, _STEP, _NEAR = 200, 1e-4, (1e-4, 1e-5)
-_RANGES = [
-    (0.15, 0.85),
-    (1.2, 3.2),
-    (0.2, 2.5),
-    (0.1, 0.9),
-    (0.01, 0.3),
-    (2.0, 40.0),
-    (0.05, 6.0),
-    (-3.0, 3.0),
-]
+_QUADRATURE = 8  # how many times more work an integral may take
 _ELEMENTARY = frozenset(("num", "var", "pi", "add", "mul", "neg", "div", "pow", "call", "apply", "diff"))
 # An op without a rule, a matrix where a number must be, or numbers out of range.
 _UNWORKABLE = (
@@ -49,6 +34,7 @@ _UNWORKABLE = (
     RecursionError,
     mpmath.libmp.NoConvergence,
 )
+_COSTS = {"prob": 12, "apply": 3, "opaque": 3, "sum": 3, **dict.fromkeys(MOMENTS, 12)}
 _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     **{
         name: getattr(math, name)
@@ -65,134 +51,28 @@ class Undefined(Exception):
     """The term has no real value here."""
 
 
-@dataclass
-class Meter:
-    """What is left of the work that one step may cost."""
+class _Store(NamedTuple):
+    """What was worked out at a place. A term that it `ignores` has the value that it has `outside`."""
 
-    left: int
-
-
-@dataclass(frozen=True)
-class Twist:
-    """How a world departs from the usual, in which all names are unrelated positive reals."""
-
-    negative: str = ""
-    large: str = ""
-    imaginary: str = ""
-    independent: bool = False  # and the members of a family alike
-    whole: bool = False  # the usual letters for integers are integers
-    symmetric: bool = True  # the matrices whose use suggests it
-    values: tuple[float, ...] = ()  # of the labels y
-
-
-@lru_cache(maxsize=50_000)
-def fraction_of(*seed: Hashable) -> float:
-    """A number in [0, 1) that depends only on the seed."""
-    return zlib.crc32(repr(seed).encode()) * 0.6180339887498949 % 1
-
-
-def wave(seed: Hashable, args: Sequence[Value], orders: Sequence[int] = ()) -> float:
-    """A smooth function with values between 0.2 and 0.9, or one of its derivatives."""
-    rates = [0.7 + fraction_of(seed, place) for place in range(len(args))]
-    angle = 6 * fraction_of(seed) + sum(map(operator.mul, rates, map(matrices.digest, args)))
-    height = 0.35 * math.prod(map(pow, rates, orders))
-    return float(0.55 * (not any(orders)) + height * math.sin(angle + sum(orders) * math.pi / 2))
-
-
-class World:
-    def __init__(self, obligation: Obligation, draw: int, twist: Twist, meter: Meter) -> None:
-        self.obligation, self.draw, self.twist, self.meter = obligation, draw, twist, meter
-        self.random, arrays = obligation.random, obligation.arrays
-        self.shapes = dict(arrays.shapes) if arrays else {}
-        self.squares = {name for (name, _), shape in self.shapes.items() if all(shape)}
-        self.symmetric = (
-            arrays.symmetric | (arrays.maybe_symmetric if twist.symmetric else frozenset())
-            if arrays
-            else frozenset()
-        )
-        terms = obligation.terms
-        self.sizes = {
-            name
-            for term in terms
-            for fold in parts(term, "sum", "product")
-            if fold.args[2].op != "end"
-            for name in names(fold.args[2])
-        }
-        self.sizes |= (
-            {"n", *(name for _, sizes in arrays.declared for size in sizes for name in size.free)}
-            if arrays
-            else set()
-        )
-        moments = (moment for term in terms for moment in parts(term, *MOMENTS))
-        given = (each for moment in moments for each in conjuncts(moment_operands(moment)[1]))
-        self.observed = sorted({name_of(each) for each in given if is_name(each)})[:2]
-        self.outcomes = range(16 if twist.independent else 4 << len(self.observed))
-        self._is_bound = obligation.statement.op in ("<", "<=", ">", ">=")
-        self._arrays = {name for name, _ in self.shapes}
-        self._rows: dict[Hashable, int] = {}
-        self._order = sorted(obligation.integers - self.sizes)
-
-    def number(self, name: str, indices: tuple[float, ...], outcome: int) -> Value:
-        twist, is_square = self.twist, name in self.squares and len(indices) > 1
-        if is_square and name in self.symmetric:
-            indices = (*indices[:-2], *sorted(indices[-2:]))
-        if name in self.random and twist.independent:  # the rows of Walsh's matrix are independent in pairs
-            row = self._rows.setdefault((name, indices), len(self._rows) + 1)
-            return (
-                0.6
-                + fraction_of(name, self.draw)
-                + fraction_of(name) * ((row & outcome).bit_count() % 2 - 0.5)
-            )
-        if name in self.observed:
-            outcome = outcome >> self.observed.index(name) & 1
-        fraction = fraction_of(name, indices, self.draw, outcome * (name in self.random))
-        if listed := self.obligation.listed.get(name) or (name.partition("_")[0] == "y" and twist.values):
-            return listed[(self.draw + outcome + int(4 * fraction_of(name, indices))) % len(listed)]
-        if name == twist.imaginary:
-            return 1j
-        if name in self.sizes:
-            return float(SIZE if self.shapes else SIZE + int(2 * fraction) + (self.draw > 3) * 2)
-        if name in self._order:  # distinct at first, and then alike
-            return float(
-                1
-                + (self._order.index(name) * (self.draw != 2) + self.draw) % SIZE
-                + (self.draw > 3 and not self.shapes) * int(6 * fraction)
-            )
-        if twist.whole and name in COUNTERS:
-            return float(2 + int(5 * fraction))
-        if name in self._arrays:
-            return 0.1 + 0.6 * fraction + (is_square and indices[-1] == indices[-2])
-        low, high = (2.0, 9.0) if name == twist.large else _RANGES[self.draw % len(_RANGES)]
-        size, (least, most) = low + (high - low) * fraction, self.obligation.bounds.get(name, (0, math.inf))
-        if most < math.inf:
-            return least + (most - least) * (0.05 + 0.9 * fraction) if least > -math.inf else most - abs(size)
-        return -size if name == twist.negative else max(least, 0) + size
-
-    def height(self, name: str) -> float:
-        """Of an unknown function. Were all of one size, inequalities would hold by accident."""
-        return float(10 ** (3 * fraction_of(name, self.draw) - 1.5)) if self._is_bound and self.draw else 1.0
-
-    def weight(self, law: Hashable, outcome: int) -> float:
-        return 1.0 if self.twist.independent else 0.3 + fraction_of(law, outcome, self.draw)
+    values: dict[Term, Value]
+    ignores: Callable[[Term], bool] = bool
+    outside: _Store | None = None
 
 
 class Place:
-    """A world, with values for the bound variables. It and its parents keep what they have worked out."""
+    """A world, with values for the bound variables."""
 
-    __slots__ = ("cache", "children", "ignores", "outcome", "parent", "shifts", "values", "world")
+    __slots__ = ("children", "outcome", "shifts", "store", "values", "world")
 
     def __init__(self, world: World) -> None:
-        self.world, self.outcome = world, 0
-        self.parent: Place | None = None
-        self.ignores: Callable[[Term], bool] = bool
+        self.world, self.outcome, self.store = world, 0, _Store({})
         self.values: dict[str, Value] = {}
         self.shifts: dict[Hashable, float] = {}
-        self.cache: dict[Term, Value] = {}
         self.children: dict[Hashable, Place] = {}
 
     def _child(self, key: Hashable, ignores: Callable[[Term], bool]) -> Place:
         child = self.children[key] = Place(self.world)
-        child.parent, child.ignores = self, ignores
+        child.store = _Store({}, ignores, self.store)
         child.values, child.shifts, child.outcome = self.values, self.shifts, self.outcome
         return child
 
@@ -208,7 +88,7 @@ class Place:
         if atom.op == "var":
             return self.binding(atom.data, value)
         child = self._child(None, lambda term: not names(atom) <= names(term) or atom.op not in term.ops)
-        child.cache[atom] = value
+        child.store.values[atom] = value
         return child
 
     def shifting(self, name: str, indices: tuple[float, ...], step: float) -> Place:
@@ -225,15 +105,15 @@ class Place:
         return child
 
     def of(self, term: Term) -> Value:
-        place = self
-        while place.parent is not None and place.ignores(term):
-            place = place.parent
-        if (found := place.cache.get(term)) is None:
+        values, ignores, outside = self.store
+        while outside is not None and ignores(term):
+            values, ignores, outside = outside
+        if (found := values.get(term)) is None:
             meter = self.world.meter
-            meter.left -= 1
+            meter.left -= _COSTS.get(term.op, 1) + self.world.surcharge
             if meter.left < 0:
                 raise Unknown
-            found = place.cache[term] = _RULES[term.op](place, term)
+            found = values[term] = _RULES[term.op](self, term)
         return found
 
     def value(self, term: Term) -> Value:
@@ -300,7 +180,7 @@ def _product(place: Place, term: Term) -> Value:
 def _power(place: Place, term: Term) -> Value:
     base, exponent = map(place.of, term.args)
     if isinstance(base, arb_mat):
-        return matrices.power(base, exponent)
+        return matrices.power(matrices.padded(base) if place.world.twist.tall else base, exponent)
     if isinstance(found := base**exponent, complex) and not place.world.twist.imaginary:
         raise Undefined
     return found
@@ -432,7 +312,7 @@ def is_formal(fold: Term) -> bool:
 
 def _integral(place: Place, term: Term) -> Value:
     start, end = map(place.of, term.args[1:])
-    if is_formal(term):
+    if is_formal(term) or place.world.twist.formal:
         first = (
             1
             if term.args[1].op == "end" or (start == -math.inf and end == math.inf)
@@ -453,7 +333,12 @@ def _integral(place: Place, term: Term) -> Value:
             raise Unknown from None
 
     points = [start, 1.0, end] if start < 1 < end == math.inf and start > -math.inf else [start, end]
-    total, error = mpmath.fp.quad(height, points, error=True, maxdegree=5 + (start == -math.inf))
+    meter, left = place.world.meter, place.world.meter.left
+    meter.left *= _QUADRATURE
+    try:
+        total, error = mpmath.fp.quad(height, points, error=True, maxdegree=5 + (start == -math.inf))
+    finally:
+        meter.left = min(left, meter.left // _QUADRATURE)
     if not error <= 1e-7 * (abs(total) + 1e-3) or abs(total) > 1e9:
         raise Unknown
     return total

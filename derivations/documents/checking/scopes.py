@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto
 
 from ...kernel import Term
-from ..formulas.atoms import name_of
+from ..formulas.atoms import is_name, name_of
 from .discourse import Turn, Unit
 from .ingredients import names
 
@@ -57,7 +57,7 @@ class Equation:
     parameters: frozenset[str] = frozenset()
     is_general: bool = True  # it holds for all values of its names, and not only at a solution
     assumes: str = ""  # what it takes for granted, if the document does not state it here
-    is_customary: bool = False  # then that may be held against a step
+    is_left_behind: bool = False  # by the case or theorem that stated it
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,7 @@ class Relation:
     term: Term
     origin: Origin
     instead: Relation | None = None  # if it is blamed, the one from which it should have followed
+    is_ambiguous: bool = False  # in how far a derivative reaches
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,6 @@ class Region:
     declarations: dict[tuple[str, bool], Declaration] = field(default_factory=dict)
     shadowed: set[str] = field(default_factory=set)  # names that have a new meaning here
     speaks_of_matrices: bool = False
-    concludes: bool = False  # a theorem has come to its "then"
     supposes: bool = False  # then what is derived here may rest on that
 
 
@@ -98,6 +98,7 @@ def anchor(term: Term) -> Hashable:
 class Scope:
     def __init__(self) -> None:
         self.directed, self.sentence_region, self.units = Region(), Region(), [Region(), Region(_OPENING)]
+        self.customs = Region()  # what goes without saying in the current chain
         self.relations: list[Relation] = []
         self.slopes: list[Relation] = []  # the latest derivatives, set to zero
         self.seen: set[str] = set()
@@ -163,15 +164,15 @@ class Scope:
                 if e.is_general and e.value.free and (e.parameters or not region.supposes)
             ]
             if lasting and unit != Unit.SECTION and (lasting[-1].parameters or unit == Unit.CASE):
-                self.units[-1].equations[place] = lasting
-            elif lasting and isinstance(place, str):
+                self.units[-1].equations[place] = [replace(each, is_left_behind=True) for each in lasting]
+            elif lasting and isinstance(place, str) and not is_name(lasting[0].value):
                 self._ended[place] = [
                     replace(each, assumes=f"line {each.origin.line} of an earlier part still applies")
                     for each in dict.fromkeys((lasting[0], lasting[-1]))
                 ]
 
     def _regions(self) -> Iterator[Region]:
-        yield self.sentence_region
+        yield from (self.customs, self.sentence_region)
         yield from reversed(self.units)
 
     def equations(self, place: Hashable) -> list[Equation]:

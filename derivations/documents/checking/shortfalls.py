@@ -27,13 +27,13 @@ def shortfall(inquiry: Inquiry, premise: str = "") -> Finding:
 
 def _reason(inquiry: Inquiry, premise: str) -> str:
     if inquiry.seems_true:
-        is_refuted = inquiry.prover.failure is not None
+        is_refuted = any(each.refutation is not None for each in inquiry.attempts)
         rest = "fails at others, so a premise may be missing" if is_refuted else "no proof was found"
         return f"it holds at the points that were tried, but {rest}"
     if inquiry.repeated:
         return f"it repeats line {inquiry.repeated.line}, which is not proved or lies in an earlier part"
     if premise:
-        return f"it holds if {premise}; state that, or mark the step as given"
+        return f"it holds if {premise}; an `assume` or `given` directive would settle it"
     if inquiry.prover.meter.left < 0:
         return "the work budget of this step ran out"
     if inquiry.closest and inquiry.closest.imbalance:

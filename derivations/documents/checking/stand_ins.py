@@ -7,6 +7,7 @@ measure on finitely many points (Richter's theorem). All algebra, linearity incl
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -54,7 +55,7 @@ from .obligations import Obligation, moment_operands
 
 _SPECIAL = frozenset(("gamma", "beta", "binomial", "factorial", "digamma"))
 _FOLDS = frozenset(("sum", "product", "integral", "limit"))
-_FOREIGN = frozenset(("opaque", "extremum", "mean", "grid"))
+_FOREIGN = frozenset(("opaque", "extremum", "mean", "grid", "slope"))
 Variables = tuple[Term, ...]
 
 
@@ -127,8 +128,8 @@ class _Generalizer:
         )
         folds = [node for node, _ in nodes if node.op in ("sum", "integral") and node.args[1].op == "end"]
         self.valued = {fold.args[1].data.text for fold in folds if _is_a_value(fold.data, fold.args[0])}
-        whole = (fold for fold in folds if fold.args[1].data.text == fold.data.removesuffix("_prime"))
-        self.summed = {fold.args[1].data.text: fold for fold in whole if detail == Detail.MARGINALS}
+        whole = (fold for fold in folds if _is_whole_range(fold))
+        self.summed = {fold.data.removesuffix("_prime"): fold for fold in whole if detail == Detail.MARGINALS}
 
     def run(self) -> Goal:
         old = self.obligation
@@ -194,7 +195,7 @@ class _Generalizer:
             is_function = (
                 node.op == "apply" and not is_indexed(node) and any(self.obligation.arrays.shape_of(node))
             )
-            if is_function or node.op in ("prob", "grid", "integral", "partial"):
+            if is_function or node.op in ("prob", "grid", "integral", "partial", "entrywise"):
                 return node.op != "grid"
         if node.op in _FOREIGN or (node.op == "apply" and any(arg.is_formula for arg in node.args)):
             return True
@@ -211,6 +212,7 @@ class _Generalizer:
         if self._is_hidden(node) or (node.op == "mean" and any(each in node.args[2:] for each in bound)):
             return self._unknown(node, bound)
         if node.op == "prob":
+            self.is_exact &= not any(name.endswith("_prime") for name in node.free)  # x' may be x
             return node if self.has_table else self._by_joints(node, bound)
         if node.op == "mean":
             node = Term("expect", node.args[: 1 + (node.args[1] != TRUE)])
@@ -229,6 +231,8 @@ class _Generalizer:
 
     def _entrywise(self, node: Term, bound: Variables) -> Term | None:
         """An unknown for whatever does more with arrays than add them, scale them or pass them on."""
+        if node.op == "entrywise":
+            return mul(*(self._visit(arg, bound) for arg in node.args))
         if node.op in ARRAY_OPS:
             return self._unknown(node, bound)
         if (
@@ -368,6 +372,8 @@ class _Generalizer:
                 )
         if not uses:
             return terms
+        described = frozenset().union(*(term.free for term in terms if term.op == "declare"))
+        moving |= described
         plain = frozenset().union(
             *(term.free for term in terms), (b.data for term in terms for b in parts(term, *CALCULUS_OPS))
         )
@@ -383,7 +389,7 @@ class _Generalizer:
             if None not in found and (is_apart or (is_simple and self.detail < Detail.ALL)):
                 self.is_exact &= is_apart
                 new = var(self._name(node, label(node)))
-            elif name in plain or counts[name] > 1:
+            elif name in plain - described or counts[name] > 1:
                 self.is_exact = False
                 new = apply(node.data._replace(name=self._name(key, name)), *map(flat, node.args))
             else:
@@ -396,6 +402,14 @@ class _Generalizer:
             return new
 
         return list(map(flat, terms))
+
+
+def _is_whole_range(fold: Term) -> bool:
+    """It is not given, or it has the letter of its variable, as a calligraphic X for x."""
+    return bool(
+        re.sub(r"\\math[a-z]+?(?=[{A-Z])|\W", "", fold.args[1].data.text).lower()
+        == fold.data.removesuffix("_prime").lower()
+    )
 
 
 def _is_a_value(name: str, term: Term) -> bool:

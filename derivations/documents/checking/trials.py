@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import islice, pairwise
 
 from flint import arb_mat
 
 from ...elaboration.antiderivatives import up_to_a_constant
-from ...kernel import SCOPES, NotShown, Term, subterms
-from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of
+from ...kernel import SCOPES, ZERO, NotShown, Term, subterms
+from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of, parts
 from .ingredients import symbols
-from .matrices import Unknown
+from .matrices import Unknown, digest
 from .obligations import Obligation
-from .sampling import Meter, Place, Twist, Undefined, World
+from .sampling import Place, Undefined
+from .worlds import Meter, Twist, World
 
 _DRAWS, _USUAL_DRAWS, _POINTS_OF_A_BOUND = 32, 7, 14
 _GRID = sorted(
@@ -26,6 +27,7 @@ _GRID = sorted(
         0.997,
     )
 )
+_LARGEST_SOLVED, _AVERAGES = 120, frozenset(("prob", "integral", "diff"))
 _UNKNOWNS = MOMENTS | DERIVATIVES | {"var", "apply", "prob"}
 USUAL = Twist()
 
@@ -47,8 +49,10 @@ class Trial:
     places: list[Place] = field(default_factory=list)  # at which it is undefined
     holds_at_first: bool = False  # there all values lie between 0 and 1
 
-    def confirms(self, statement: Term) -> bool:
+    def confirms(self, statement: Term, meter: Meter) -> bool:
         """Whether another statement holds at all of these sites."""
+        for site in self.sites or [self.places]:
+            site[0].world.meter = meter
         with suppress(Undefined, Unknown, NotShown):
             statement = evaluable(statement)
             return all(
@@ -126,6 +130,10 @@ def _solutions(place: Place, obligation: Obligation, source: Term) -> list[Place
             and atom.op not in SCOPES
         ):
             return [place.pinning(atom, place.value(value))]
+    if source.size > _LARGEST_SOLVED or any(
+        each.ops & _AVERAGES for each in parts(source, "sum", "integral", *MOMENTS) if each.size > 12
+    ):
+        raise Unknown
     fixed = obligation.integers | obligation.listed.keys() | obligation.random
     outer = [part for part in _outermost(source) if not (is_name(part) and name_of(part) in fixed)]
     wanted = set(subterms(obligation.statement.args[0]))
@@ -134,6 +142,17 @@ def _solutions(place: Place, obligation: Obligation, source: Term) -> list[Place
         if found := [e for e in islice(roots(place, source, atom), 3) if _admits(e, obligation.premises)]:
             return found
     return []
+
+
+def _is_degenerate(place: Place, statement: Term) -> bool:
+    """With square matrices, a least-squares fit leaves no residuals."""
+    sizes = (abs(digest(place.value(side))) for side in statement.args)
+    return (
+        statement.op == "="
+        and ZERO not in statement.args
+        and "pow" in statement.ops
+        and all(each < 1e-11 for each in sizes)
+    )
 
 
 def _outermost(term: Term) -> Iterator[Term]:
@@ -176,6 +195,8 @@ def try_out(
             site = _solutions(place, obligation, source) if source and is_solved else [place]
             site = [each for each in site if _admits(each, premises)]
             undefined += 5 * (is_solved and not site)
+            if site and obligation.arrays and not twist.tall and _is_degenerate(site[0], statement):
+                return try_out(obligation, meter, replace(twist, tall=True), points, stops_early=stops_early)
             if site:
                 truths.append(any(each.value(statement) for each in site))
                 trial.sites.insert(len(trial.sites) if truths[-1] else 0, site)

@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...kernel import SCOPES, Term, diff, substitute, subterms, var
 from ..formulas.atoms import DERIVATIVES, MOMENTS, Bound, instantiate, is_indexed, name_of, parts
 from .ingredients import names, symbols, symbols_in
-from .scopes import Equation, Origin, Scope, anchor
+from .scopes import Equation, Origin, Scope, Trait, anchor
 
 _DEEPEST, _LARGEST, _WIDEST, _ROUNDS = 8, 2_000, 12, 4
 _NEVER_KEYS = frozenset(("num", "pi", "oo", "true", "neg", "end", "and", "="))
@@ -179,11 +179,20 @@ class Unfolder:
         """The names in its definition, in theirs, and so on."""
         found, waiting = set[str](), [node]
         while waiting and len(found) < 60:
-            for each in [e for e in self.about(waiting.pop()) if not e.assumes][-1:]:
+            for each in [e for e in self.about(waiting.pop()) if not (e.assumes or self.is_model(e))][-1:]:
                 new = names(each.value) - each.parameters - found
                 found |= new
                 waiting += (part for part in parts(each.value, "var", "apply") if name_of(part) in new)
         return found
+
+    def is_model(self, equation: Equation) -> bool:
+        """As `y = X b + noise`. Observed outcomes stay fixed while the parameters vary."""
+        traits = (
+            self.scope.declaration(n, is_entry).traits
+            for n in names(equation.value)
+            for is_entry in (False, True)
+        )
+        return anchor(equation.key) in ("y", "Y", "y_bold") and any(Trait.RANDOM in each for each in traits)
 
     def _adding(self, chosen: tuple[Equation, ...], new: Equation) -> tuple[Equation, ...] | None:
         """With u = x + 1, the u in the definition of f(x) has to be written out before x is replaced."""

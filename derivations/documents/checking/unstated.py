@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -14,21 +15,31 @@ from ..formulas.atoms import MOMENTS, name_of, parts, shown_name
 from .ingredients import names, symbols
 from .matrices import Unknown
 from .obligations import COUNTERS, Obligation
-from .sampling import Meter, Twist, Undefined
+from .sampling import Undefined
 from .trials import USUAL, Outcome, Trial, try_out
+from .worlds import LABELS, Meter, Twist
 
 Change = Callable[[Term], Term]
 
 
-def explanation(obligation: Obligation, trial: Trial, decimals: Mapping[Term, fmpq], meter: Meter) -> str:
-    """The first such premise with which it holds, in words."""
+class Premise(NamedTuple):
+    """If it `may_cancel` a term, it also hides a wrong sign before that term."""
+
+    words: str
+    may_cancel: bool = False
+
+
+def explanation(
+    obligation: Obligation, trial: Trial, decimals: Mapping[Term, fmpq], meter: Meter
+) -> Premise | None:
+    """The first such premise with which it holds."""
     if _is_within_rounding(obligation.statement, trial, decimals):
-        return "its numbers are rounded"
+        return Premise("its numbers are rounded")
     for words, twist, change in _premises(obligation):
         changed = replace(obligation, statement=change(obligation.statement)) if change else obligation
         if try_out(changed, meter, twist, stops_early=True).outcome == Outcome.HOLDS:
-            return words
-    return ""
+            return Premise(words, twist.independent or bool(twist.values))
+    return None
 
 
 def _replacing(old: Term, new: Change) -> Change:
@@ -47,7 +58,7 @@ def _premises(obligation: Obligation) -> Iterator[tuple[str, Twist, Change | Non
         yield f"{min(present.keys() & COUNTERS - obligation.integers)} is an integer", Twist(whole=True), None
     if (has_moments or "prob" in statement.ops) and "covariance" not in statement.ops:
         yield "the variables are independent, and alike in distribution", Twist(independent=True), None
-    if any(name.partition("_")[0] == "y" for name in present):
+    if not LABELS.isdisjoint(present):
         yield from ((f"y is {low} or 1", Twist(values=(low, 1)), None) for low in (0, -1))
     if has_moments and len(obligation.random) == 1:
         mean, variance = (Term(op, (var(min(obligation.random)),)) for op in ("expect", "variance"))
@@ -76,7 +87,10 @@ def _premises(obligation: Obligation) -> Iterator[tuple[str, Twist, Change | Non
         )
     for name, (fold, entry) in list(families.items())[:4]:
         yield f"the values of {name} add up to 1", USUAL, _normalizing(fold, entry)
-        yield f"the values of {name} add up to 0", USUAL, _normalizing(fold, entry, is_centered=True)
+        if not any(
+            each.args[0] == entry for each in parts(statement, "sum")
+        ):  # else it would only drop a term
+            yield f"the values of {name} add up to 0", USUAL, _normalizing(fold, entry, is_centered=True)
     for fold in parts(statement, "integral"):
         for entry in (e for e in parts(fold.args[0], "apply") if var(fold.data) in e.args):
             yield f"{shown_name(name_of(entry))} is a density", USUAL, _normalizing(fold, entry)

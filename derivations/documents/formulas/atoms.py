@@ -8,6 +8,7 @@
 | law | the letter of a distribution such as q, as a condition in `prob` | its parameters |
 | extremum | one of `EXTREMA` | a `lambda` of the objective and its domain |
 | slope | | body, and the application or square by which it is differentiated |
+| entrywise | | the two arrays of a product entry by entry |
 | grid | the number of columns of a matrix that is written out | its entries, by rows |
 """
 
@@ -51,7 +52,7 @@ EITHER_SIGN = var("±1")  # 1 or -1, the same throughout a step
 EXTREMA = ("argmin", "argmax", "min", "max", "inf", "sup")
 MOMENTS = frozenset(("expect", "variance", "covariance", "mean"))
 DERIVATIVES = frozenset(("diff", "partial", "slope"))
-ARRAY_OPS = frozenset(("transpose", "norm", "inner", "trace", "det", "diag", "grid", "ones"))
+ARRAY_OPS = frozenset(("transpose", "norm", "inner", "trace", "det", "diag", "grid", "ones", "entrywise"))
 Bound = tuple[str, ...]
 
 
@@ -197,6 +198,8 @@ def as_written(term: Term, decimals: Mapping[Term, fmpq]) -> Term:
             return var(laws[0].data + plain(to_text(node.with_args((args[0], given_))))[1:])
         if op == "apply":
             return _shown_application(node)
+        if op == "entrywise":
+            return apply(Head(op), *args)
         if op == "grid":
             return Term("matrix", args, node.data)
         return var(node.data.text) if op == "opaque" else node

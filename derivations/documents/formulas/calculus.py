@@ -340,7 +340,7 @@ def _script_name(reader: MemberParser) -> Term:
 
 
 def read_gradient(reader: MemberParser) -> Term:
-    r"""`\nabla_w f` is a derivative by w. Without a subscript, it is by the argument of f."""
+    r"""`\nabla_w f` is a derivative by w. Without w, it is by the argument of f, or by its parameter."""
     reader.take()
     order, atom = 1, None
     for _ in range(2):
@@ -349,10 +349,13 @@ def read_gradient(reader: MemberParser) -> Term:
         elif reader.accept("_"):
             atom = _script_name(reader)
     if atom is None:
-        body = reader.factor()
-        if body.op != "apply" or body.data.indexed or len(body.args) > 1:
+        start, body = reader.at, reader.factor()
+        if body.op == "apply" and not body.data.indexed and len(body.args) == 1:
+            return Term("apply", body.args, body.data._replace(orders=(sum(body.data.orders) + order,)))
+        parameters = sorted(body.free & symbols.PARAMETERS)
+        if len(parameters) != 1:
             raise reader.error("this gradient does not name its variable")
-        return Term("apply", body.args, body.data._replace(orders=(sum(body.data.orders) + order,)))
+        atom, reader.at = var(parameters[0]), start
     if not is_name(atom):
         raise reader.error("a gradient is taken by a variable")
     factors = reader.factors()

@@ -45,13 +45,15 @@ _SYNONYMS = {
     "∏": r"\prod",
     "∫": r"\int", "∂": r"\partial", "√": r"\sqrt", "∞": r"\infty", "′": "'", "²": "^{2}", "³": "^{3}",
     r"\E": r"\mathbb{E}", r"\P": r"\mathbb{P}", r"\R": r"\mathbb{R}", "’": "'", r"\Vec": r"\vec",
-    "ℝ": r"\mathbb{R}", r"\intercal": r"\top", r"\varnothing": r"\emptyset", "½": r"\frac{1}{2}",
+    "ℝ": r"\mathbb{R}", r"\intercal": r"\top", r"\transpose": r"^{\top}",
+    r"\varnothing": r"\emptyset", "½": r"\frac{1}{2}",
 }  # fmt: skip
 _SIZE = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
 _TEXT = frozenset((
     r"\text", r"\textrm", r"\textnormal", r"\textit", r"\textbf", r"\textsf", r"\texttt", r"\textup",
     r"\mbox", r"\hbox", r"\emph", r"\textsc",
 ))  # fmt: skip
+_BOLD = (r"\mathbf", r"\boldsymbol", r"\bm")
 _UPRIGHT = frozenset((r"\mathrm", r"\mathsf", r"\operatorname", r"\mathit", r"\mathtt"))
 _LAYOUTS = re.compile(
     r"(?:prompt|align(?:ed)?(?:at)?|flalign|split|gather(?:ed)?|equation|eqnarray|multlined?)\*?"
@@ -189,6 +191,9 @@ class _Stripper:
             labelled = self._peek(after) in ("_", "^")
             remark = labelled and any(each.text == "=" for each in self.tokens[start:end])
             self._keep(token, resume if labelled else after, remark)
+        elif text in _BOLD and (letters := self._letters_ahead()):
+            self.out += (part for each in letters for part in lex_at(f"{text}{{{each.text}}}", each))
+            self.at = self._argument(self.at)[2]
         elif text in (r"\begin", r"\end"):
             self._edge(token)
         elif text in (r"\choose", r"\over") and self.groups:
@@ -211,11 +216,20 @@ class _Stripper:
                 self.at -= 1
                 self._keep(token)
                 return
+            if self._holds_an_operator():
+                self.jumps.setdefault(self.partners[self.at - 1], (self.partners[self.at - 1] + 1, []))
+                return
             self.groups.append((len(self.out), self.at - 1))
         elif text == "}" and self.groups:
             if self.groups.pop()[0] == len(self.out) - 1 and self._peek_back(1) not in ("^", "_"):
                 self.out.pop()  # {} only makes space
                 return
+        elif text in ".,;" and self.environments and self._peek(self.at) in (r"\end", ROW, "&"):
+            text = " " if self.environments[-1] == r"\end{cases}" else text
+        elif text == r"\mathbb" and (letter := self._blackboard_letter()):
+            self.out += lex_at(rf"\mathbf{{\blackboard{{{letter}}}}}", token)
+            self.at = self._argument(self.at)[2]
+            return
         elif text == ROW:
             self._enclosed("[", "]", 12)
         elif text == r"\hspace":
@@ -231,6 +245,34 @@ class _Stripper:
             self.out += lex_at(text, token)
             return
         self._write(text, token)
+
+    def _holds_an_operator(self) -> bool:
+        r"""Whether the group that has just opened is one such as `{\mathbb{E}}`, before its operand."""
+        close, command = self.partners.get(self.at - 1), self._visible(self.at)
+        if close is None or self._peek(self.at) not in (r"\mathbb", r"\operatorname", r"\mathrm", r"\text"):
+            return False
+        is_whole = self._visible(self._argument(command + 1)[2]) == close
+        return (
+            is_whole
+            and self._peek_back() not in ("^", "_")
+            and self._peek(close + 1) in ("(", "[", "_", r"\left")
+        )
+
+    def _blackboard_letter(self) -> str:
+        """One that stands for a matrix, and not for a set of numbers or an operator."""
+        start, end, _ = self._argument(self.at)
+        return (
+            self.tokens[start].text
+            if end == start + 1 and self.tokens[start].text in tuple("ABGMWXY")
+            else ""
+        )
+
+    def _letters_ahead(self) -> list[Token]:
+        """Those of an argument that is a product of arrays, as `AY` or `Xb`."""
+        start, end, _ = self._argument(self.at)
+        letters = [each for each in self.tokens[start:end] if not each.is_space]
+        word = "".join(each.text for each in letters)
+        return letters if len(word) == len(letters) and re.fullmatch("[A-Z]{1,2}[A-Za-z]", word) else []
 
     def _peek_back(self, skip: int = 0) -> str:
         recent = [token.text for token in self.out[-4:] if not token.is_space]
@@ -293,8 +335,11 @@ class _Stripper:
         is_row = "intertext" in token.text
         self.out += [token.spelt(ROW)] * is_row
         runs: list[list[Token]] = [[]]
+        is_remark = (
+            self._peek(start) == "(" and self.tokens[end - 1].text in ")."
+        )  # its formulas are no members
         for each in self.tokens[start:end]:
-            if each.text in ("$", r"\(", r"\)") and not is_row:
+            if each.text in ("$", r"\(", r"\)") and not (is_row or is_remark):
                 runs.append([])
             else:
                 runs[-1].append(each)

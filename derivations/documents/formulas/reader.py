@@ -32,6 +32,8 @@ _REWRITES = {
     r"\mathbf {0}": "0",
     r"\boldsymbol {0}": "0",
     r"\vec {0}": "0",
+    r"\mathbf {1}": r"\mathbb{1}",
+    r"\boldsymbol {1}": r"\mathbb{1}",
     r"\vec {1}": r"\mathbb{1}",
 }
 
@@ -190,6 +192,8 @@ class MemberReader(MemberParser):
 
     def _product(self) -> Term:
         term = calculus.read_slashed(self) if calculus.at_slashed(self) else self.product(self.factors())
+        while self.accept(r"\odot"):
+            term = Term("entrywise", (term, self.product(self.factors())))
         if self.peek() in ("|", r"\rvert") and calculus.at_bounds(self, 1) and not self.bar_ends:
             self.take()
             return calculus.read_bounds(self, term)

@@ -97,7 +97,12 @@ def _read_letter(reader: MemberParser) -> str:
     if len(word) > 2 and not is_inside and reader.tokens[reader.at - 1] not in ("^", "_"):
         stem = word.removesuffix("e") if reader.peek(len(word)) == "^" else word
         has_vowel = len(stem) > 2 and not set("aeiou").isdisjoint(stem[1:-1] if len(stem) == 3 else stem[1:])
-        is_word = has_vowel or (word.isupper() and not reader.vocabulary.roles.variables.issuperset(word))
+        is_spelt = (
+            word in reader.vocabulary.words
+            or "SS" in word
+            or not reader.vocabulary.roles.variables.issuperset(word)
+        )
+        is_word = has_vowel or (word.isupper() and is_spelt and not reader.near.has_arrays)
         if (
             is_word
             and not (reader.in_integrand and "d" in word)

@@ -16,7 +16,12 @@ from .chains import Chain, Member
 LONGEST_MEMBER = 5_000  # characters
 TRANSPOSES = ([r"\top"], [r"\text{T}"], ["T"], [r"\mathsf", "T"])
 MARKS = {**ACCENTS, r"\dot": "dot", r"\ddot": "ddot", r"\breve": "breve", r"\mathfrak": "frak"}
-MARKS |= {r"\overrightarrow": "right", r"\overleftarrow": "left", r"\underline": "under"}
+MARKS |= {
+    r"\overrightarrow": "right",
+    r"\overleftarrow": "left",
+    r"\underline": "under",
+    r"\blackboard": "bb",
+}
 _SEPARATORS = frozenset((",", ";", "|", r"\|", "=", "<", ">", "<=", ">="))
 _OPENERS, _CLOSERS = frozenset(("(", "[", "{", r"\{")), frozenset((")", "]", "}", r"\}"))
 _UNESCAPED = re.compile(r"(?:exp|log|ln|sin|cos|tanh?|max|min|Var|Cov|Pr)(?= *[(\[])")
@@ -25,7 +30,8 @@ _UP_TO_T = re.compile(r"\\(?:sum|prod|int) *_[^^]{1,20}\^ *\{? *T")
 _COUNTER = re.compile(r"\\(?:sum|prod) *_ *\{? *([a-w])(?![a-zA-Z_])")
 _TRANSPOSE = re.compile(r"\^ *\{? *(?:\\top|\\mathrm\{T\}|T\b)")
 _PRIMED_ARRAY = re.compile(
-    r"(?:\\(?:mathbf|boldsymbol|bm|mathbb) *\{[^{}]*\}+|\bX)(?:_\w|_\{\w+\})?' *[\\A-Za-z](?!n |im|id|eq|e )"
+    r"(?:\\(?:mathbf|boldsymbol|bm|mathbb) *\{(?:\\blackboard *\{)?[^{}]*\}+|\bX)"
+    r"(?:_\w|_\{\w+\})?' *[\\A-Za-z](?!n |im|id|eq|e )"
 )
 _ARRAYS = re.compile(rf"{_TRANSPOSE.pattern}|\^\{{-1\}}|\\mathbf|\\boldsymbol")
 _LABELLED = re.compile(
@@ -33,6 +39,7 @@ _LABELLED = re.compile(
 )
 _COMPLEMENT_OF_PI = re.compile(r"1 *- *\\pi *(?:[)}\]]|$)")
 _HEAD = re.compile(r" *\\?([A-Za-z]+) *(\( *\\?\w+ *(?:, *\\?\w+ *)?\))? *")
+_CAPITALS = re.compile(r"^ *([A-Z]{3,5})(?:\(.{1,9}\))? *$")
 _TOPICS = {
     "digamma": "digamma", "beta": r"beta (?:function|distr)", "sigmoid": "sigmoid|logistic function",
     "normal": r"standard normal|standard gaussian", "expectation": "expect",
@@ -166,6 +173,7 @@ class Vocabulary:
     topics: set[str] = field(default_factory=set)  # keys of _TOPICS that the prose mentions
     rebound: set[str] = field(default_factory=set)  # letters that the document defines itself
     labelled: set[str] = field(default_factory=set)  # letters on which a raised 0 or 1 is no power
+    words: set[str] = field(default_factory=set)  # runs of capitals that stand alone as a member, as MSE
     counts_to_t: bool = False  # then a raised T may be a power
     primes: int = 0  # how many more transposes are written with a prime than with a T
 
@@ -186,6 +194,7 @@ class Vocabulary:
             sources = [spell(member.tokens) for member in chain.members]
             for source in sources:
                 self.roles.note(source)
+                self.words.update(_CAPITALS.findall(source))
                 self.counts_to_t |= bool(_UP_TO_T.search(source))
                 self.primes += len(_PRIMED_ARRAY.findall(source)) - len(_TRANSPOSE.findall(source))
                 self.rebound.update(["pi"] * bool(_COMPLEMENT_OF_PI.search(source)))
