@@ -22,7 +22,7 @@ def statuses(notebook):
 
 
 def test_all_notebooks_are_found():
-    assert [path.name[0] for path in NOTEBOOKS] == list("123456")
+    assert [path.name[0] for path in NOTEBOOKS] == list("12345678")
 
 
 @each_notebook

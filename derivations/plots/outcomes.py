@@ -25,6 +25,7 @@ from .canvas import label, line_style, panels, shortened
 from .scene import Values, function_of, holds
 
 _USUAL = ("squared", "absolute", "log_cosh")
+_LOWER = 0.66  # of the panel; the legend has the rest
 _SKEWED = [round(math.exp(0.8 * NormalDist().inv_cdf((rank + 0.5) / 61)), 2) for rank in range(61)]
 _SAMPLES = (
     _SKEWED,
@@ -51,12 +52,15 @@ def functionals(*losses: object, values: Sequence[object] | None = None, **param
     scores = np.linspace(low - (high - low or 1) / 20, high + (high - low or 1) / 20, 61)
     figure, (left, right) = panels(columns=2)
     left.hist(outcomes, bins=24, color="#dddddd")
+    left.set_ylim(top=left.get_ylim()[1] / _LOWER)
     for number, (loss, result, given, place) in enumerate(zip(losses, results, known, places, strict=True)):
         setting, style = result._setting, line_style(number)
         name = shortened(loss if isinstance(loss, str) else to_text(setting.loss), 24).strip("_")
         name = ", ".join((name, *(f"{each} = {float(value):g}" for each, value in sorted(given.items()))))
         meaning = "numeric, not proved" if result.reason else result.functional
-        left.axvline(place, label=shortened(f"{name}: {meaning}" if meaning else name, 48), **style)
+        left.axvline(
+            place, label=shortened(f"{name}: {meaning}" if meaning else name, 52), ymax=_LOWER, **style
+        )
         heights = _risks(setting, given, sample, scores.tolist())
         right.plot(
             scores, (heights - np.nanmin(heights)) / (np.ptp(heights[~np.isnan(heights)]) or 1), **style

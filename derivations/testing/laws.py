@@ -37,6 +37,13 @@ def _all_decided(result: Minimizer | Measure) -> None:
         expect(verdict.status != "undecided", lambda: f"{name} is undecided: {verdict.reason}")  # noqa: B023
 
 
+def _proved(result: Any) -> Any:
+    expect(result.status == "proved", lambda: f"the minimum is undecided: {result.reason}")
+    for step in result.steps:
+        expect(is_established(step), lambda: f"a step is not proved:\n{step}")  # noqa: B023
+    return result
+
+
 def check_loss(
     loss: object,
     assume: object = (),
@@ -52,10 +59,7 @@ def check_loss(
     family: dict[str, Any] = {"labels": labels, "classes": classes, "outcome": outcome}
     results: list[Any] = []
     for weight in ("none",) if outcome else ("none", "balanced"):
-        results.append(result := minimize(loss, weight, assume, **family))
-        expect(result.status == "proved", lambda: f"the minimum is undecided: {result.reason}")
-        for step in result.steps:
-            expect(is_established(step), lambda: f"a step is not proved:\n{step}")  # noqa: B023
+        results.append(_proved(minimize(loss, weight, assume, **family)))
     if outcome:
         check_outcomes(results[0], examples, parameters)
     elif classes is not None:

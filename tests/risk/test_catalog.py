@@ -1,44 +1,47 @@
 """One suite of laws over every entry, and the docs' atlas against what is derived."""
 
+import re
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import derivations as dv
-from derivations.risk.atlas import BinaryEntry, ClassEntry, OutcomeEntry, entries, markdown
-from derivations.risk.catalog import CLASS_LOSSES, LOSSES, MEASURES, OUTCOME_LOSSES
-from derivations.testing import Distribution, check_loss, check_measure, laws
+from derivations.risk.atlas import FAMILIES, markdown
+from derivations.risk.catalog import MEASURES
+from derivations.testing import Distribution, check_measure, laws
 from derivations.testing.class_laws import check_classes
 from derivations.testing.outcome_laws import check_outcomes
 from derivations.testing.trials import Trial
 
 ATLAS = Path(__file__).parents[2] / "docs" / "atlas.md"
+ENTRIES = [(family, name) for family in FAMILIES for name in family.catalog]
 
 
-@pytest.mark.parametrize("name", LOSSES)
-def test_each_loss_obeys_the_laws(name):
-    check_loss(name, examples=8)
+def check(name, result):
+    """The laws of `check_loss`, on the result that the atlas derives anyway."""
+    if isinstance(result, dv.Minimizer):
+        laws._check_binary(laws._proved(dv.minimize(name)), laws._proved(result), 8, {})
+    else:
+        (check_classes if isinstance(result, dv.ClassMinimizer) else check_outcomes)(result, 3, {})
+
+
+@pytest.mark.parametrize(("family", "name"), ENTRIES)
+def test_each_loss_obeys_the_laws_and_has_its_row_in_the_docs(family, name):
+    entry = family(name, partial(check, name))
+    assert entry.statuses == ["proved"]
+    assert markdown([entry]).splitlines()[-1] in ATLAS.read_text().splitlines()
+
+
+def test_the_docs_have_no_other_rows():
+    rows = re.findall(r"(?m)^\| (\w+) \| `", ATLAS.read_text())
+    assert rows == [name for _, name in ENTRIES]
 
 
 @pytest.mark.parametrize("name", MEASURES)
 def test_each_measure_obeys_the_laws(name):
     check_measure(name, examples=15)
-
-
-def test_the_atlas_in_the_docs_is_what_is_derived():
-    assert markdown(entries(families=[BinaryEntry])) in ATLAS.read_text()
-
-
-@pytest.mark.parametrize(
-    ("family", "name"),
-    [*((ClassEntry, name) for name in CLASS_LOSSES), *((OutcomeEntry, name) for name in OUTCOME_LOSSES)],
-)
-def test_each_loss_of_the_other_families_is_in_the_atlas_and_obeys_the_laws(family, name):
-    check = check_classes if family is ClassEntry else check_outcomes
-    entry = family(name, lambda result: check(result, 3, {}))
-    assert entry.statuses == ["proved"]
-    assert markdown([entry]).splitlines()[-1] in ATLAS.read_text().splitlines()
 
 
 def test_the_laws_hold_at_a_tie_that_rounding_would_break():

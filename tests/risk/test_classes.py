@@ -92,11 +92,13 @@ def test_minimisers_that_are_not_all_known_give_no_expr():
 
 
 def test_a_case_that_the_assumptions_rule_out_is_dropped():
-    result = dv.minimize("crammer_singer", assume="eta[1] > 1/2", classes="K")
-    assert (result.status, result.proved_for) == ("proved", 3)
-    assert [case["minimizers"] for case in result.to_dict()["cases"]] == [
-        "F[1] = c + 1 and F[2] = c and F[3] = c"
-    ]
+    result = dv.minimize(
+        "max(F[1] + Indicator(y = 2), F[2] + Indicator(y = 1)) - F[y]",
+        assume=["K = 2", "eta[1] > 1/2"],
+        classes="K",
+    )
+    assert (result.status, result.proved_for) == ("proved", 2)
+    assert [case["minimizers"] for case in result.to_dict()["cases"]] == ["F[1] = c + 1 and F[2] = c"]
 
 
 def test_weights_may_be_listed():

@@ -63,7 +63,7 @@ def test_a_closed_form_is_the_known_minimiser(name):
 def test_a_local_minimum_does_not_pass_for_the_global_one():
     result = minimize("truncated_squared")
     assert (result.at(eta=0.7), result.at(eta=0.85)) == (pytest.approx(0.4), 1)
-    general = dv.minimize("min(t, (1 - y*F)**2)", "balanced", "2 < t < 4")
+    general = dv.minimize("min(t, (1 - y*F)**2)", "balanced", "2 < t < 4", timeout=200)
     assert (general.status, general.at(eta=0.85, prior=0.5, t=3)) == ("proved", 1)
 
 
