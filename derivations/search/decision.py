@@ -148,6 +148,7 @@ class _ArrayDecision(_Decision[ArrayHunt]):
         hunt, prover = self.hunt, self.prover
         stages: list[Stage] = [
             (hunt.glance, 0.1),
+            (hunt.where_flat, 0.01),
             (lambda: self._by(prover.at(1)), 0.2),
             (hunt.small_sizes, 0.1),
             (self._nowhere, 0.1),

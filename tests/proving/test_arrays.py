@@ -81,6 +81,11 @@ def test_a_wrong_minimiser_over_a_vector_is_refuted():
     assert derivation.status == "refuted"
 
 
+def test_a_counterexample_is_sought_where_a_quadratic_is_least():
+    nearly = "inv(X.T @ X + eye(d)/1000) @ X.T @ y"
+    assert prove(f"norm(y - X @ w)**2 >= norm(y - X @ {nearly})**2", DATA).status == "refuted"
+
+
 def test_the_minimiser_of_a_quadratic_is_found():
     theorem = Theorem(
         "Ridge", risk="norm(y - X @ w)**2 + c*norm(w)**2", variable="w", assume=[*DATA, "c > 0"]

@@ -290,6 +290,8 @@ class _Evaluation(ast.NodeVisitor):
         step = point * 0
         step[place] = _STEP
         before, here, after = function(point - step), function(point), function(point + step)
+        if abs(here).max() > 1 / _STEP:  # too few digits would be left of the difference
+            raise Unsure
         if abs(before - 2 * here + after).max() > _KINK * _STEP * max(1, abs(here).max()):
             raise Undefined
         return (after - before) / (2 * _STEP)

@@ -5,7 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import chain, cycle, islice
 
-from ...kernel import Inspector, Point, Problem, Ruling, negate
+from ...kernel import (
+    Inspector,
+    Point,
+    Problem,
+    Ruling,
+    all_of,
+    bind,
+    dimensions,
+    matrices,
+    negate,
+    relation,
+    subterms,
+)
 from .points import BALANCED, Points
 from .samples import RICHEST
 
@@ -89,6 +101,29 @@ class ArrayHunt:
 
         nearest = sorted(self._sizings, key=distance)[:3]
         return self._first((sizes, 2) for sizes in islice(cycle(nearest), 3))
+
+    def where_flat(self) -> Ruling | None:
+        """An inequality that is quadratic in an array fails, if anywhere, where its gradient is 0."""
+        goal = self.problem.goal
+        if goal.op not in ("<", "<=", ">", ">="):
+            return None
+        gap = goal.args[0] - goal.args[1]
+        inverted = all_of(*(part for part in subterms(gap) if part.op in ("inverse", "det"))).free
+        arrays = (part for part in subterms(gap) if part.op == "array" and part.args[0].op == "var")
+        vectors = [each for each in arrays if each.args[0].data in gap.free - inverted]
+        # A variable that only one side has is the likeliest to be what is minimised over.
+        for vector in (
+            each for each in vectors if each.args[0].data not in goal.args[0].free & goal.args[1].free
+        ):
+            name = vector.args[0].data
+            flat = relation(bind("gradient", name, gap, vector), "=", matrices.zeros(dimensions(vector)))
+            points = Points(self.problem, flat, name)
+            for point in filter(
+                None, (points.at(sizes, 2) for sizes in self._sizings[:1] + self._sizings[:4])
+            ):
+                if ruling := self._try(point):
+                    return ruling
+        return None
 
     def small_sizes(self) -> Ruling | None:
         trials = ((sizes, 1 + turn % 2) for turn in range(6) for sizes in self._sizings[:12])

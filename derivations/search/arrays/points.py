@@ -98,11 +98,13 @@ def _index_names(terms: Sequence[Term]) -> list[str]:
 
 
 class Points:
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.session, self.draws = problem, problem.session, Draws()
+    """`wish` is a further condition, for which the variable `last` is solved."""
+
+    def __init__(self, problem: Problem, wish: Term = TRUE, last: str = "") -> None:
+        self.problem, self.session, self.draws, self.last = problem, problem.session, Draws(), last
         self.premises = [
             differentiated(self.session, part)[0]
-            for each in (*problem.assumptions, *problem.concrete)
+            for each in (*problem.assumptions, *problem.concrete, wish)
             for part in conjuncts(each)
         ]
         self.terms = [problem.goal, *self.premises]
@@ -314,7 +316,9 @@ class _Builder:
                     break
         own = {name: sum(each.free - self.values.keys() == {name} for each in premises) for name in names}
         free = (name for name in names if name not in given)
-        found = sorted(free, key=lambda name: (name not in self.first_choices, not own[name]))
+        found = sorted(
+            free, key=lambda name: (name == self.points.last, name not in self.first_choices, not own[name])
+        )
         while given:
             ready = [name for name, needs in given.items() if needs.isdisjoint(given)] or [next(iter(given))]
             found += ready
