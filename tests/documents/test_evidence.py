@@ -26,6 +26,7 @@ SLIPS = {
     "a cross term": (r"$$V = E[(X + Y)^2] = E[X^2] + E[Y^2] @ 2 E[XY]$$", "+", "-"),
     "beside an unknown command": (r"$$(a+b)^2 + \foo{a} = a^2 @ 2ab + b^2 + \foo{a}$$", "+", "-"),
     "a divergent integral": (r"$$I = \int_0^\infty e^{-x} e^{-2x} dx = \int_0^\infty e^{@3x} dx$$", "-", ""),
+    "an end of a sum": (r"$$D = \sum_{t=1}^T (z_{t+1} - z_t) = z_{T+1} - z_@$$", "1", "2"),
     "a braced operator": (
         r"$${\mathbb{E}}[(X - c)^2] = {\mathbb{E}}[X^2] @ 2c {\mathbb{E}}[X] + c^2$$",
         "-",
@@ -83,6 +84,8 @@ def test_a_blamed_step_does_not_excuse_a_later_one(blamed):
         r"Here $X_i = 1$ marks one party, and $X_i = 2$ marks another.",
         r"$$P(|X| > t) = P(X < -t) + P(X > t)$$",
         r"$$x^2 y + y^3 = 3x + y$$",
+        r"$$M = U U^\top - c U S^2 U^\top = U (I - c S^2) U^\top$$",
+        r"Let $b = u + v$. Then $L(0) > L(b) = L(-b)$.",
         r"Let $\epsilon \sim N(0, 1)$ and $y = b x + \epsilon$. $$\frac{d}{db} (y - bx)^2 = -2x (y - bx)$$",
     ],
 )

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...kernel import ONE, RELATIONS, ZERO, Term
+from ...kernel import ONE, RELATIONS, ZERO, Term, num
 from ..formulas.atoms import ARRAY_OPS, is_indexed, is_name, name_of, parts
 from .ingredients import calculated
 from .matrices import Shape
@@ -16,6 +16,7 @@ Key = tuple[str, int]  # a name, and its number of indices or arguments
 NUMBER, COLUMN, ROW, MATRIX = (False, False), (True, False), (False, True), (True, True)
 _ANY = (True, None)  # some array
 _USUALLY_NUMBERS, _USUALLY_SYMMETRIC = frozenset("NKT"), ("Sigma", "Lambda", "Omega")
+_POWERS = (-ONE, num(2))
 _REVISIONS, _LARGEST_REVISED = 3, 400
 Wanted = tuple[bool, bool | None] | None
 
@@ -125,7 +126,10 @@ class _Inference:
         if op in ("div", "pow"):
             self._expect(args[1], NUMBER)
             shape = self.of(
-                args[0], wanted if op == "div" or (wanted == MATRIX and args[1] == -ONE) else None
+                args[0],
+                wanted
+                if op == "div" or (wanted == MATRIX and (args[1] == -ONE or _is_capital(term)))
+                else None,
             )
             self.misfits += op == "pow" and shape in (COLUMN, ROW)
             return shape
@@ -160,9 +164,7 @@ class _Inference:
         shapes = [self.of(each, None) for each in factors]
         if any(map(any, shapes)) or (wanted and any(wanted)):
             for place, each in enumerate(factors):
-                base = each.args[0] if each.op == "pow" and each.args[1] == -ONE else each
-                is_capital = base.op == "var" and base.data[0].isupper() and base.data not in _USUALLY_NUMBERS
-                if shapes[place] == NUMBER and is_capital:
+                if shapes[place] == NUMBER and _is_capital(each):
                     shapes[place] = self.of(each, MATRIX)
                 elif shapes[place] == NUMBER and place and shapes[place - 1][1]:  # numbers are written first
                     is_inner = any(map(any, shapes[place + 1 : place + 2])) and shapes[place + 1][0]
@@ -238,7 +240,7 @@ def arrays_of(
 
 
 def _is_capital(factor: Term) -> bool:
-    base = factor.args[0] if factor.op == "pow" and factor.args[1] == -ONE else factor
+    base = factor.args[0] if factor.op == "pow" and factor.args[1] in _POWERS else factor
     return base.op == "var" and base.data[0].isupper() and base.data not in _USUALLY_NUMBERS
 
 

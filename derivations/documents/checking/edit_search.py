@@ -45,6 +45,7 @@ class EditSearch:
     is_needed: bool
     twist: Twist = USUAL
     signs_only: bool = False
+    is_variant: bool = False  # an edit only copies what the link says, so others are no evidence either
 
     def run(self, *, is_left_open: bool) -> Mend | None:
         """Edits of the link as it is written out are quick to try, so they come first."""
@@ -71,7 +72,10 @@ class EditSearch:
         self.meter.left = max(self.meter.left, _TO_NAME_AN_EDIT * bool(found))
         written = self._search(link, others, None if found else self._unreached())
         return written or (
-            found if found and (not self.is_needed or (is_earlier and not found.repair.side)) else None
+            found
+            if found
+            and (not self.is_needed or (is_earlier and not found.repair.side and found.repair.is_slight))
+            else None
         )
 
     def _is_computed(self) -> bool:
@@ -105,7 +109,7 @@ class EditSearch:
         options = repairs(link, sides, context, arrays, is_computed=is_computed, only=only)
         options = (each for each in options if each.is_sign or not self.signs_only)
         for repair in islice(options, _EDITS if is_unfolded else _EDITS_TO_UNFOLD):
-            if self.meter.left < 0:
+            if self.meter.left < 0 or self.is_variant:
                 break
             with suppress(InputError):
                 terms = repair.link.args if is_unfolded else self._unfolded(repair)
@@ -167,6 +171,8 @@ class EditSearch:
             and "end" in claim.statement.ops
         ):
             return True  # a range that is only named has made-up ends
+        if self.is_needed and claim.dependence and repair.new.size < repair.old.size - 2:
+            return True
         is_copy = sides == state.terms[:2] if self.inquiry.source else sides[0] == sides[1]
         if not (is_copy and self.is_needed):
             return repair.link.args[0] == repair.link.args[1] and repair.link.size < 2 * _SHORTEST_COPIED
@@ -178,9 +184,8 @@ class EditSearch:
         is_unfolded = bool(state.equations) and self.role not in (Role.RESTATEMENT, Role.REMARK)
         is_restated = self.role == Role.RESTATEMENT and repair.is_sign
         is_copied = (is_restated or self.role in (Role.LINK, Role.CONSEQUENCE)) and size >= _SHORTEST_COPIED
-        return repair.is_in_moment or not (
-            is_copied or is_unfolded or (is_derived and size >= _SHORTEST_RESTATED)
-        )
+        self.is_variant = not (is_copied or is_unfolded or (is_derived and size >= _SHORTEST_RESTATED))
+        return repair.is_in_moment or self.is_variant
 
 
 def _repeats_an_argument(link: Term) -> bool:

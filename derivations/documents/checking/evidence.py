@@ -53,6 +53,7 @@ class Prosecution:
     is_left_open: bool = True
     is_tied: bool = False  # another relation in these symbols is in force, and was not seen to fail
     premise: Premise | None = None  # an unstated one with which it holds
+    is_variant: bool = False  # as it is written, one edit only makes its sides the same
     meter: Meter = field(default_factory=lambda: Meter(_SAMPLING))
 
     @property
@@ -80,7 +81,10 @@ class Prosecution:
     def _of_case(self, case: Attempt, known: Evidence) -> Finding | None:
         if self._has_hidden_dependence(case):
             return None
-        known = known if EXPECTATION not in one_sided(*case.state.terms[-2:]) else NO_EVIDENCE
+        is_renamed = all(map(is_nameable, case.state.terms))
+        known = (
+            known if not is_renamed and EXPECTATION not in one_sided(*case.state.terms[-2:]) else NO_EVIDENCE
+        )
         found = NO_EVIDENCE if self.premise else (known | self._against(case)) & SUFFICIENT[self.role]
         if found:  # the search for a proof stopped at the first point at which the claim failed
             case = case._replace(trial=try_out(case.obligation, self.meter))
@@ -90,7 +94,8 @@ class Prosecution:
         search = EditSearch(
             self.inquiry, case, self.role, self.meter, not found, signs_only=bool(self.premise)
         )
-        mend = search.run(is_left_open=self.is_left_open)
+        mend = None if self.is_variant and not found else search.run(is_left_open=self.is_left_open)
+        self.is_variant |= search.is_variant and not case.state.equations
         is_sample = any("sum" in each.ops for each in parts(case.obligation.statement, *MOMENTS))
         if is_sample and not (found or mend or self.premise):  # its terms are independent without a word
             mend = self._mend_with(search, Twist(independent=True))
@@ -256,9 +261,7 @@ class Prosecution:
         for side, task, answer in ((link.args[0], *terms), (link.args[1], *terms[::-1]))[
             : 2 - is_name(link.args[0])
         ]:
-            is_bare = (
-                side.op == "apply" and not side.data.orders and all(arg.op == "var" for arg in side.args)
-            )
+            is_bare = side.op == "apply" and not side.data.orders and all(map(is_name, side.args))
             is_applied = bool(functions(side)) and not is_bare and not all(map(functions, link.args))
             is_calculus = bool(
                 side.ops

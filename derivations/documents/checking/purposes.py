@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...kernel import ZERO, Term, is_infinite
-from ..formulas.atoms import DERIVATIVES, is_name, name_of
+from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of
 from ..formulas.markup import DEFINES, DEMANDS, NAMES
 from ..steps import StepStatus
 from .discourse import Mood
@@ -106,7 +106,7 @@ class Purposes:
     def _later_naming(self, left: Term, right: Term, index: int) -> Purpose:
         """As the second sign of `y = g(x) = 2x`."""
         purpose = self._link(left, right, index)
-        is_law = has_own_meaning(left) and any(map(has_own_meaning, (right, *right.args)))
+        is_law = has_own_meaning(left) and not right.ops.isdisjoint(("prob", *MOMENTS))
         return (
             purpose if is_law or values_of(left, self.scope) else purpose._replace(otherwise=Given.DEFINITION)
         )

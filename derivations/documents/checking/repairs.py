@@ -27,6 +27,10 @@ class Repair(NamedTuple):
     is_in_moment: bool = False
     is_sign: bool = False
 
+    @property
+    def is_slight(self) -> bool:
+        return self.is_sign or self.old.op == "num"
+
     def as_condition(self, decimals: Mapping[Term, fmpq]) -> str:
         return self.described(decimals, "is")
 
@@ -178,6 +182,13 @@ def _further(term: Term, parent: str, stock: _Stock) -> Iterator[tuple[int, Term
             (n, other) for n, arg in enumerate(args) for other in stock.indices if other != arg
         ):
             yield 1, term.with_args((*args[:place], other, *args[place + 1 :]))
+        last = args[-1]
+        shifted = (num(last.data + 1), num(last.data - 1)) if last.op == "num" else (last + 1, last - 1)
+        yield from (
+            (3, term.with_args((*args[:-1], each)))
+            for each in shifted
+            if last.op in ("num", "var") and len(args) == 1
+        )
     if op in ("sum", "product"):
         starts, ends = (ONE, ZERO, args[1] + 1), (args[2] - 1, args[2] + 1) if args[2].op == "var" else ()
         if args[1].op != "end":
@@ -258,6 +269,10 @@ def is_telling(repair: Repair, link: Term) -> bool:
             name_of(new),
             f"{name_of(new)}_inverse",
         )  # other names may be two for one thing
+    if old.op == new.op == "prob" and ("apply" in old.ops) != ("apply" in new.ops):
+        return False
+    if is_indexed(old) and old.data == new.data and not old.free and not new.free:
+        return name_of(old) in symbols(link)  # an end of the family that is summed
     if is_name(old) and is_name(new):
         if repair.is_in_moment or not symbols(old):  # they may be alike in distribution
             return False

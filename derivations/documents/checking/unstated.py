@@ -72,7 +72,7 @@ def _premises(obligation: Obligation) -> Iterator[tuple[str, Twist, Change | Non
         yield "angles are in degrees", USUAL, partial(rewrite, rule=_in_degrees)
         for factor in (num(100), num(1, 100)):
             yield "one side is a percentage", USUAL, partial(_scaled, factor)
-    if statement.op == "=" and not obligation.source:
+    if statement.op == "=" and not (obligation.source or obligation.arrays):
         yield from _constants(statement)
     folds = ((fold, each) for fold in parts(statement, "sum") for each in parts(fold.args[0], "apply"))
     families = {
