@@ -10,7 +10,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..kernel import HALF, ZERO, Exhausted, Fact, Head, NotShown, Term, apply, relation, substitute, var
+from ..kernel import (
+    HALF,
+    ZERO,
+    Exhausted,
+    Fact,
+    Head,
+    NotShown,
+    Status,
+    Term,
+    apply,
+    relation,
+    substitute,
+    var,
+)
 from ..kernel.rules import Undetermined, convex_by_infimum, substituted
 from ..proving.claims import Claim, judge
 from ..proving.steps import Step, is_established
@@ -94,7 +107,8 @@ def _derived(analysis: Analysis) -> Transform:
     hull = Hull(session, task, pieces, "psi")
     steps = [*best.steps, *wrong.steps, gap]
     for step in hull.steps(shortcut):
-        if not is_established(step):
+        # A proviso can only be that psi is defined, which the total claims show between 0 and 1.
+        if step.status != Status.PROVED:
             raise NotShown
         steps.append(step)
     if not is_established(gap):

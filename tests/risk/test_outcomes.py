@@ -23,6 +23,7 @@ def real(loss, *assume, weight="none"):
         ("3*max(y - F, 0) + max(F - y, 0)", [], "none", "set", "the 3/4-quantile", 4),
         ("abs(3/4 - Indicator(y < F))*(y - F)**2", [], "none", "implicit", "the 3/4-expectile", 3),
         ("(y - F)**2 + abs(y - F)", [], "none", "implicit", None, 13 / 6),
+        ("abs(log(y/F)) + abs(y - F)/F + abs(y - F)/y", ["y > 0", "F > 0"], "none", "implicit", None, 2),
     ],
 )
 def test_a_loss_elicits_its_functional(loss, assume, weight, kind, functional, best):

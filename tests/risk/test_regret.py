@@ -17,6 +17,7 @@ def at(expression, **values):
         ("hinge", (), lambda t: t),
         ("perceptron", (), lambda t: 0),
         ("exp(-k*y*F)", "k > 0", lambda t: 1 - math.sqrt(1 - t * t)),
+        ("max(0, 1 - y*F)**k", "k > 1", lambda t: t * t),
         ("probit", (), lambda t: ((1 + t) * math.log(1 + t) + (1 - t) * math.log(1 - t)) / 2),
         ("max(0, 1 - y*F, 1 - 3*y*F)", (), lambda t: max(0, 2 * t - 1)),
         # The gap is min(4*theta, (1 + 5*theta)/2), which is not convex.

@@ -10,6 +10,7 @@ from ...kernel import (
     HALF,
     ONE,
     TRUE,
+    ZERO,
     NotShown,
     Point,
     Problem,
@@ -68,14 +69,15 @@ def _factors(term: Term, is_kept: Callable[[Term], bool]) -> Term:
 
 
 def _scales(context: Context, loss: Term, landscape: Landscape, cuts: list[Term]) -> Iterator[Term]:
-    """1, and then the part of the slope that is free of y, as a link such as exp(F) leaves it."""
+    """1; the part of the slope that is free of y, as a link such as exp(F) leaves it; and that of log(F)."""
     yield ONE
     inside = context.assuming(
         Span(cuts[-1] if cuts else landscape.domain.lower, landscape.domain.upper).formula("F")
     )
     neat = tidy(inside, inside.simplify(derivative(inside.simplify(loss), "F")))
     scale = _factors(neat, lambda each: "F" in each.free and "y" not in each.free)
-    yield from [scale] * (scale != ONE)
+    on_the_log_scale = [1 / F] if landscape.domain[:3:2] == (ZERO, False) else []
+    yield from (each for each in dict.fromkeys((scale, *on_the_log_scale)) if each != ONE)
 
 
 def _elicited(session: Session, setting: OutcomeSetting) -> Elicited:
