@@ -130,17 +130,17 @@ class Hunt:
     def if_doubtful(self) -> Ruling | None:
         """Simple points, ahead of any proof, for a claim that has jumps or fails at a generic point."""
         goal = self.problem.goal
-        if self.problem.unknown_functions:
-            with self.session.share(0.01):
-                return self._first(islice(self._simplest, 6))
-            return None
-        if not self.sampler.names:
+        if self.problem.unknown_functions or not self.sampler.names:
             return None
         failing = next(filter(self._fails_at, self.sampler.generic(2)), None)
         if failing is not None:
             return self._first(islice(self._simplest, 40)) or self._tidied(self._try(Point(failing)))
         jumps = "cases" in goal.ops or ("call" in goal.ops and any(p.data == "sign" for p in subterms(goal)))
         return self._first(islice(self._simplest, 8)) if jumps else None
+
+    def simplest_tables(self) -> Ruling | None:
+        """Most false claims about unknown functions fail at once, which spares the search for a proof."""
+        return self._first(islice(self._simplest, 4)) if self.problem.unknown_functions else None
 
     def on_equations(self) -> Ruling | None:
         """Chance does not meet the premise of "equation => conclusion", so solve it for one variable."""

@@ -125,6 +125,7 @@ class _ScalarDecision(_Decision[Hunt]):
         stages += [
             (self._at_once, 0.5),
             (hunt.on_equations, 0.05),
+            (hunt.simplest_tables, 0.002),
             (lambda: self._by(prover.at(first_depth)), 0.03),
             (hunt.simple_points, 0.1),
             (self._nowhere, 0.2),
