@@ -84,6 +84,8 @@ def test_a_blamed_step_does_not_excuse_a_later_one(blamed):
         r"Here $X_i = 1$ marks one party, and $X_i = 2$ marks another.",
         r"$$P(|X| > t) = P(X < -t) + P(X > t)$$",
         r"$$x^2 y + y^3 = 3x + y$$",
+        r"$$\mathbf{x} = \mathbf{A}^{-1}\mathbf{A}\mathbf{x} = \mathbf{A}^{-1} \lambda \mathbf{x}$$",
+        r"Let $A \in \mathbb{R}^{m \times n}$, $x \in \mathbb{R}^n$. For a square one, $$f = x^T A x$$",
         r"$$M = U U^\top - c U S^2 U^\top = U (I - c S^2) U^\top$$",
         r"Let $b = u + v$. Then $L(0) > L(b) = L(-b)$.",
         r"Let $\epsilon \sim N(0, 1)$ and $y = b x + \epsilon$. $$\frac{d}{db} (y - bx)^2 = -2x (y - bx)$$",
@@ -125,6 +127,16 @@ def test_a_solution_is_held_against_the_true_derivative_if_the_written_one_is_bl
     text += "Setting this to zero, we get\n$$m = @$$"
     assert blamed(text.replace("@", "(a + b)/2")) == [2]
     assert blamed(text.replace("@", "(a + b)/3")) == [2, 4]
+
+
+def test_a_raised_letter_that_counts_steps_is_no_power(steps):
+    *_, step = steps(r"$$w^{t+1} = w^t - g$$ so $$w^t w^t + 1 = w^{2t} + 1$$")
+    assert step.status != "proved"
+    assert step.reading.startswith("w^(t)*w^(t)")
+
+
+def test_that_a_moment_is_finite_is_not_proved_by_taking_it_to_exist(statuses):
+    assert statuses(r"$$E[X^2] + 1 < \infty$$") == ["given"]
 
 
 def test_messages_have_the_notation_of_the_author(steps):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ...errors import InputError
 from ...kernel import ZERO, Term, subterms
 from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of, parts
+from .arrays import NUMBER, Arrays
 from .ingredients import functions, is_concrete, is_nameable, names, symbols, symbols_in
 from .inquiry import Attempt, Inquiry
 from .matrices import Unknown, digest
@@ -173,6 +174,8 @@ class EditSearch:
             return True  # a range that is only named has made-up ends
         if self.is_needed and claim.dependence and repair.new.size < repair.old.size - 2:
             return True
+        if self.is_needed and claim.arrays and _changes_its_kind(repair, claim.arrays):
+            return True
         is_copy = sides == state.terms[:2] if self.inquiry.source else sides[0] == sides[1]
         if not (is_copy and self.is_needed):
             return repair.link.args[0] == repair.link.args[1] and repair.link.size < 2 * _SHORTEST_COPIED
@@ -186,6 +189,13 @@ class EditSearch:
         is_copied = (is_restated or self.role in (Role.LINK, Role.CONSEQUENCE)) and size >= _SHORTEST_COPIED
         self.is_variant = not (is_copied or is_unfolded or (is_derived and size >= _SHORTEST_RESTATED))
         return repair.is_in_moment or self.is_variant
+
+
+def _changes_its_kind(repair: Repair, arrays: Arrays) -> bool:
+    """A matrix that acts as a number, or as its own square, has an eigenvector or is a projection."""
+    old, new = repair.old, repair.new
+    is_squared = new == old**2 or (old.op == "mul" and len({*old.args}) < len(old.args))
+    return arrays.shape_of(old) != NUMBER and (is_squared or arrays.shape_of(new) == NUMBER)
 
 
 def _repeats_an_argument(link: Term) -> bool:

@@ -183,7 +183,7 @@ class Prosecution:
         if inquiry.source:
             first, second = case.state.halves
             known, claimed = (
-                {*parts(add(*half), "prob")} for half in (case.state.terms[:2], case.state.terms[2:])
+                _quantities(add(*half)) for half in (case.state.terms[:2], case.state.terms[2:])
             )
             is_plain = claimed <= known and all(
                 term.ops.isdisjoint(ABSTRACT - {"prob"}) for term in case.state.terms
@@ -302,6 +302,14 @@ class Prosecution:
         return dependence.keys() <= defined and try_out(held, self.meter).outcome == Outcome.HOLDS
 
 
+def _quantities(term: Term) -> set[Term]:
+    """Its probabilities, and the entries that it has outside all sums."""
+    entries = (
+        each for each in parts(term, "apply") if is_name(each) and each.free and each.free <= term.free
+    )
+    return {*parts(term, "prob"), *entries}
+
+
 def _fails(case: Attempt) -> bool:
     outcome, statement = case.trial.outcome, case.obligation.statement
     if outcome == Outcome.MIXED:
@@ -332,9 +340,9 @@ def _is_fair(case: Attempt) -> bool:
     )
     spreads = (each for term in state.terms for each in parts(term, "variance", "covariance"))
     is_still = any(case.obligation.random.isdisjoint(names(each)) for each in spreads)
-    is_odd = any(name_of(each) == "tuple" for term in state.terms for each in functions(term)) or any(
-        arg.op in ("mul", "opaque") for each in chances for arg in each.args
-    )
+    is_odd = any(
+        name_of(each) in ("tuple", "entry") for term in state.terms for each in functions(term)
+    ) or any(arg.op in ("mul", "opaque") for each in chances for arg in each.args)
     return not is_odd and len(events) < 2 and not (is_counted or is_still)
 
 

@@ -85,7 +85,7 @@ def _edits(term: Term) -> Iterator[tuple[Term, Term]]:
             before, after = product.args[:place], product.args[place + 1 :]
             turned = factor.args[0] if factor.op == "transpose" else Term("transpose", (factor,))
             yield product, product.with_args((*before, turned, *after))
-            if after:
+            if after and all(name[0].isupper() for name in factor.free | after[0].free):
                 yield product, product.with_args((*before, after[0], factor, *after[1:]))
 
 

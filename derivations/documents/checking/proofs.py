@@ -16,9 +16,10 @@ from ...search.decision import new_session
 from ..formulas.atoms import MOMENTS, is_name, label, name_of, parts, plain, plain_text, with_bound
 from .array_goals import marked
 from .arrays import MATRIX
+from .cores import cores
 from .ingredients import calculated, names, symbols, symbols_in
 from .obligations import Obligation
-from .stand_ins import Detail, Goal, cores, generalized
+from .stand_ins import Detail, Goal, generalized
 from .trials import Outcome, Trial, try_out
 from .worlds import Meter, Twist
 

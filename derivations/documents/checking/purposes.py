@@ -64,6 +64,8 @@ class Purposes:
         is_derived = setting.chain.after_arrow or bool(setting.previous and setting.previous.term.op != "=")
         is_worked_out = any(side.op == "apply" and values_of(side, self.scope) for side in term.args)
         is_stated = setting.mood == Mood.ASSERTED and is_range
+        if any(map(is_infinite, term.args)) and term.ops & MOMENTS:
+            return Purpose(None, Given.CONDITION)  # the kernel takes moments to exist
         if setting.supposes and (is_range or not is_displayed or index == 1):
             return Purpose(None, Given.PREMISE)
         if is_stated and is_bound(term) and not (is_derived or is_worked_out):

@@ -19,7 +19,7 @@ from ..formulas.atoms import MOMENTS, is_indexed, is_name, name_of, parts
 from . import matrices
 from .ingredients import names
 from .matrices import SIZE, Unknown
-from .obligations import moment_operands
+from .randomness import moment_operands
 from .worlds import Value, World, fraction_of, wave
 
 _MOST_TERMS, _STEP, _NEAR = 200, 1e-4, (1e-4, 1e-5)

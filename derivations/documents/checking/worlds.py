@@ -18,7 +18,8 @@ from ..formulas.atoms import MOMENTS, is_name, name_of, parts
 from . import matrices
 from .ingredients import names
 from .matrices import SIZE
-from .obligations import COUNTERS, Obligation, moment_operands
+from .obligations import COUNTERS, Obligation
+from .randomness import moment_operands
 
 Value = Any  # a float, a complex number, a truth value or a matrix
 _RANGES = [

@@ -45,6 +45,7 @@ _QUOTED = re.compile(r"""(?:Symbol|Function|IndexedBase)\((['"])(.*?)\1\)""")
 _VAGUE = re.compile(
     r"\\(?:dots|[bp]?mod|text|cup|cap|to|mapsto|pm|sim)(?![a-z])|(?<![a-zA-Z])[Oo]\}?(?:_\w)?\("
 )
+_SPACES = re.compile(r"(?<=[(_^]) | (?=[()_^,'])")
 _SEPARATOR = re.compile(r"_(given|with|versus)(\d+)")
 _SEPARATORS = {"given": " | ", "with": "; ", "versus": " || "}
 SHAPE_MARK = "·"  # after a letter that is put before a name to show its shape
@@ -192,7 +193,7 @@ def as_written(term: Term, decimals: Mapping[Term, fmpq]) -> Term:
             return apply(Head(node.data), objective, var(over))
         if op == "mean":
             given = "" if args[1] == TRUE else f"|{plain(to_text(args[1]))}"
-            return apply(Head(f"E_{{{node.data.text}{given}}}"), args[0])
+            return apply(Head(f"E_{{{_SPACES.sub('', node.data.text)}{given}}}"), args[0])
         if op == "prob" and (laws := list(parts(args[1], "law"))):
             given_ = all_of(*(part for part in conjuncts(args[1]) if part.op != "law"))
             return var(laws[0].data + plain(to_text(node.with_args((args[0], given_))))[1:])

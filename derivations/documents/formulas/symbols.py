@@ -17,6 +17,7 @@ EULER = exp(ONE)
 _INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", "t", "ell"))
 _USUAL_FUNCTIONS = frozenset(("f", "g", "h", "F", "G", "phi", "psi", "Phi", "Gamma", "ell"))
 PARAMETERS = frozenset(("theta", "phi", "psi", "w"))
+_STEP = re.compile(r"[stk](?:[+-]1)?|0")
 _LABEL_WORDS = {
     "+": "plus",
     "-": "minus",
@@ -219,6 +220,9 @@ def _read_superscript(reader: MemberParser, symbol: Symbol) -> bool:
         return False
     if is_word or is_label or tokens in (["*"], [r"\star"], ["+"], ["-"], ["*", "*"], [r"\dagger"]):
         symbol.superscript, reader.at = spelt(tokens), end
+    elif symbol.letter in reader.vocabulary.iterated and _STEP.fullmatch("".join(tokens)):
+        symbol.indices.append(reader.exponent())
+        symbol.suffixes.append("sup")
     elif is_enclosed and symbol.name != "e" and _is_upper_index(reader, tokens):
         if (
             len(tokens) == 3
@@ -325,6 +329,13 @@ def _is_applied(reader: MemberParser, symbol: Symbol, is_word: bool) -> bool:
     if symbol.name in ("e", "pi") and (symbol.exponent is not None or key not in far.functions):
         return False
     inside = reader.tokens[at : reader.layout.partners.get(at, at)]
+    after = reader.layout.partners.get(at, at) + 1
+    if (
+        reader.tokens[after] == "^"
+        and reader.script(after + 1) in TRANSPOSES
+        and symbol.letter in map(base_name, inside)
+    ):
+        return False  # an outer product
     if is_word or "cal" in symbol.suffixes:
         likely, doubtful = True, key in near.variables
     elif opener != "(":

@@ -40,6 +40,7 @@ _LABELLED = re.compile(
 _COMPLEMENT_OF_PI = re.compile(r"1 *- *\\pi *(?:[)}\]]|$)")
 _HEAD = re.compile(r" *\\?([A-Za-z]+) *(\( *\\?\w+ *(?:, *\\?\w+ *)?\))? *")
 _CAPITALS = re.compile(r"^ *([A-Z]{3,5})(?:\(.{1,9}\))? *$")
+_ITERATE = re.compile(r" *\\?([A-Za-z]+) *(?:_\w|_\{\w+\})? *\^ *\{ *[tk] *\+ *1 *\} *(?:_\w|_\{\w+\})? *")
 _TOPICS = {
     "digamma": "digamma", "beta": r"beta (?:function|distr)", "sigmoid": "sigmoid|logistic function",
     "normal": r"standard normal|standard gaussian", "expectation": "expect",
@@ -174,6 +175,7 @@ class Vocabulary:
     rebound: set[str] = field(default_factory=set)  # letters that the document defines itself
     labelled: set[str] = field(default_factory=set)  # letters on which a raised 0 or 1 is no power
     words: set[str] = field(default_factory=set)  # runs of capitals that stand alone as a member, as MSE
+    iterated: set[str] = field(default_factory=set)  # letters on which a raised t counts the steps
     counts_to_t: bool = False  # then a raised T may be a power
     primes: int = 0  # how many more transposes are written with a prime than with a T
 
@@ -198,6 +200,13 @@ class Vocabulary:
                 self.counts_to_t |= bool(_UP_TO_T.search(source))
                 self.primes += len(_PRIMED_ARRAY.findall(source)) - len(_TRANSPOSE.findall(source))
                 self.rebound.update(["pi"] * bool(_COMPLEMENT_OF_PI.search(source)))
+            if (
+                (step := _ITERATE.fullmatch(sources[0]))
+                and chain.signs[0].kind == "="
+                and {*"+-"} & {*sources[1]}
+            ):
+                is_bare = re.search(rf"(?<![a-zA-Z]){step[1]}(?![a-zA-Z]| *[_^])", sources[1])
+                self.iterated.update([step[1]] * (not is_bare))
             head, kind = _HEAD.fullmatch(sources[0]), chain.signs[0].kind
             if head and head[1] in ("e", "pi"):
                 is_bound = kind in ("=", ":=", "~", "in") and not re.search(r"lim|sum|\d\.\d", sources[1])
