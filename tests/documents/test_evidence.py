@@ -27,6 +27,7 @@ SLIPS = {
     "beside an unknown command": (r"$$(a+b)^2 + \foo{a} = a^2 @ 2ab + b^2 + \foo{a}$$", "+", "-"),
     "a divergent integral": (r"$$I = \int_0^\infty e^{-x} e^{-2x} dx = \int_0^\infty e^{@3x} dx$$", "-", ""),
     "an end of a sum": (r"$$D = \sum_{t=1}^T (z_{t+1} - z_t) = z_{T+1} - z_@$$", "1", "2"),
+    "within a mean": (r"$$V = E[(aX + bY)^2] = E[a^2 X^2 + b^2 Y^2 @ 2abXY]$$", "+", "-"),
     "a braced operator": (
         r"$${\mathbb{E}}[(X - c)^2] = {\mathbb{E}}[X^2] @ 2c {\mathbb{E}}[X] + c^2$$",
         "-",

@@ -79,25 +79,22 @@ class Prosecution:
         return next(filter(None, findings), None) or self._of_integrands()
 
     def _of_case(self, case: Attempt, known: Evidence) -> Finding | None:
-        if self._has_hidden_dependence(case):
-            return None
+        is_explained = bool(self.premise) or self._has_hidden_dependence(case)  # all but a wrong sign
         is_renamed = all(map(is_nameable, case.state.terms))
         known = (
             known if not is_renamed and EXPECTATION not in one_sided(*case.state.terms[-2:]) else NO_EVIDENCE
         )
-        found = NO_EVIDENCE if self.premise else (known | self._against(case)) & SUFFICIENT[self.role]
+        found = NO_EVIDENCE if is_explained else (known | self._against(case)) & SUFFICIENT[self.role]
         if found:  # the search for a proof stopped at the first point at which the claim failed
             case = case._replace(trial=try_out(case.obligation, self.meter))
             found = (known | self._against(case)) & SUFFICIENT[self.role]
         if not (found or self._may_be_mended(case)):
             return None
-        search = EditSearch(
-            self.inquiry, case, self.role, self.meter, not found, signs_only=bool(self.premise)
-        )
+        search = EditSearch(self.inquiry, case, self.role, self.meter, not found, signs_only=is_explained)
         mend = None if self.is_variant and not found else search.run(is_left_open=self.is_left_open)
         self.is_variant |= search.is_variant and not case.state.equations
         is_sample = any("sum" in each.ops for each in parts(case.obligation.statement, *MOMENTS))
-        if is_sample and not (found or mend or self.premise):  # its terms are independent without a word
+        if is_sample and not (found or mend or is_explained):  # its terms are independent without a word
             mend = self._mend_with(search, Twist(independent=True))
         return blamed(self.inquiry, case, mend, self.decimals) if found or mend else None
 
@@ -148,7 +145,9 @@ class Prosecution:
     def _may_be_mended(self, case: Attempt) -> bool:
         """Two quantities that are said to be equal are a fact about the subject, however alike they look."""
         is_bare = all(map(is_nameable, case.state.terms)) and "apply" not in case.obligation.statement.ops
-        return case.trial.outcome != Outcome.UNDEFINED and not is_bare
+        return case.trial.outcome != Outcome.UNDEFINED and not (
+            is_bare and case.obligation.statement.size < 20
+        )
 
     def _of_kernel(self, case: Attempt, verdict: Verdict) -> Finding | None:
         """What the points of a trial cannot show: a jump, a better optimum, or what a directive allows."""
