@@ -85,6 +85,7 @@ def test_a_blamed_step_does_not_excuse_a_later_one(blamed):
         r"Here $X_i = 1$ marks one party, and $X_i = 2$ marks another.",
         r"$$P(|X| > t) = P(X < -t) + P(X > t)$$",
         r"$$x^2 y + y^3 = 3x + y$$",
+        r"$$v = \sum_{j=1}^n \delta_{ij} q_j = q_i$$",
         r"$$\mathbf{x} = \mathbf{A}^{-1}\mathbf{A}\mathbf{x} = \mathbf{A}^{-1} \lambda \mathbf{x}$$",
         r"Let $A \in \mathbb{R}^{m \times n}$, $x \in \mathbb{R}^n$. For a square one, $$f = x^T A x$$",
         r"$$M = U U^\top - c U S^2 U^\top = U (I - c S^2) U^\top$$",

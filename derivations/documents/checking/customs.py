@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from ...kernel import ONE, PI, TRUE, Head, Term, absolute, apply, exp, sqrt, var
+from ...kernel import ONE, PI, TRUE, Head, Term, absolute, apply, exp, indicator, relation, sqrt, var
 from ...notation import read_formula
 from ..formulas.atoms import Law, is_name, label, name_of, parts, plain_text
 from .ingredients import contains
@@ -26,16 +26,23 @@ _DENSITIES = {
     **dict.fromkeys(("Poiss", "Poi", "Poisson"), ("Poisson", ("a**x*exp(-a)/factorial(x)",))),
     **dict.fromkeys(("Bern", "Bernoulli"), ("Bernoulli", ("a**x*(1 - a)**(1 - x)",))),
 }
+_DELTA = apply(Head("delta", indexed=True), var("i"), var("j"))
 _PARAMETERS = tuple(map(var, "xab"))
 
 
 def note_customs(setting: Setting, scope: Scope) -> None:
     terms, scope.customs = [side.term for side in setting.sides if side.usual], Region()
     origin = scope.origin(setting.chain.signs[0].token.line)
-    found = [*_means(terms), *_averages(terms), *_densities(terms, scope, setting.near.has_arrays)]
+    found = [
+        *_means(terms),
+        *_kronecker(terms),
+        *_averages(terms),
+        *_densities(terms, scope, setting.near.has_arrays),
+    ]
     for key, value, words in [each for each in found if not Unfolder(scope).about(each[0])]:
         is_density = key.op == "apply" and not is_name(key)
-        equation = Equation(key, value, origin, key.free if is_density else frozenset(), assumes=words)
+        parameters = key.free if is_density or key == _DELTA else frozenset()
+        equation = Equation(key, value, origin, parameters, assumes=words)
         scope.add_equation(equation, scope.units[-1] if is_name(key) else scope.customs)
 
 
@@ -49,6 +56,13 @@ def _means(terms: list[Term]) -> Iterator[tuple[Term, Term, str]]:
             if first == ONE and count.op == "var" and contains(body, entry) and mean.args in ((), (count,)):
                 yield mean, fold.with_args((entry, first, count)) / count, f"{label(mean)} is the mean"
                 break
+
+
+def _kronecker(terms: list[Term]) -> Iterator[tuple[Term, Term, str]]:
+    if any(
+        each.data == _DELTA.data and len(each.args) == 2 for term in terms for each in parts(term, "apply")
+    ):
+        yield _DELTA, indicator(relation(var("i"), "=", var("j"))), "delta is Kronecker's"
 
 
 def _averages(terms: list[Term]) -> Iterator[tuple[Term, Term, str]]:
