@@ -25,7 +25,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = ("kernel", "probability", "elaboration")
 TESTS = (*(f"tests/{each}" for each in FOLDERS), "tests/proving/test_rules.py")
-OPTIONS = ("-q", "-x", "-p", "no:cacheprovider")
+# To rewrite assertions, pytest would load the package itself, and so miss the mutant.
+OPTIONS = ("-q", "-x", "-p", "no:cacheprovider", "--assert=plain")
 SECONDS_OF_TESTS = 3.0
 OPPOSITE = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 OPPOSITE_SIGN = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
@@ -111,7 +112,7 @@ def trace(file: Path) -> int:
 
 def tests_for(mutant: Mutant, costs: dict[str, float], reach: dict[str, dict[int, list[str]]]) -> list[str]:
     """Those of its own module come first, and cheap ones before costly ones."""
-    reaching = set(reach[str(mutant.path)].get(mutant.node.lineno, ())) & set(costs)
+    reaching = set(reach.get(str(mutant.path), {}).get(mutant.node.lineno, ())) & set(costs)
     chosen, spent = [], 0.0
     for test in sorted(reaching, key=lambda each: (f"test_{mutant.path.name}" not in each, costs[each])):
         if spent < SECONDS_OF_TESTS:
@@ -121,11 +122,10 @@ def tests_for(mutant: Mutant, costs: dict[str, float], reach: dict[str, dict[int
 
 
 def run_against(mutant: Mutant, tests: list[str]) -> int:
-    original = SourceFileLoader.get_code
-    SourceFileLoader.get_code = lambda loader, name: (
-        mutant.code() if loader.path == str(mutant.path) else original(loader, name)
-    )
-    return pytest.main([*OPTIONS, *tests])
+    original, waiting = SourceFileLoader.get_code, {str(mutant.path): mutant.code()}
+    SourceFileLoader.get_code = lambda loader, name: waiting.pop(loader.path, None) or original(loader, name)
+    status = pytest.main([*OPTIONS, *tests])
+    return pytest.ExitCode.USAGE_ERROR if waiting else status
 
 
 def outcome(mutant: Mutant, tests: list[str]) -> str:
@@ -133,7 +133,7 @@ def outcome(mutant: Mutant, tests: list[str]) -> str:
         return "not reached"
     status = in_a_child(partial(run_against, mutant, tests), 5 * SECONDS_OF_TESTS)
     if status == pytest.ExitCode.USAGE_ERROR:
-        raise SystemExit(f"pytest could not run {tests[0]} for {mutant.path.name}:{mutant.node.lineno}")
+        raise SystemExit(f"{tests[0]} did not run with the mutant of {mutant.path.name}:{mutant.node.lineno}")
     return "survived" if status == 0 else "ran out of time" if status < 0 else "killed"
 
 
