@@ -14,6 +14,7 @@ from ..notation import Reader, hints, to_text
 from ..notation.latex import check_transposes, looks_like_latex
 from ..probability import Model, Unsupported
 from ..search.decision import Contradiction, decide, prover_of
+from .divergence import may_hold_at_infinity
 
 __all__ = ["Claim", "Judgement", "as_list", "check_sense", "judge", "posed", "read_assumptions", "read_claim"]
 
@@ -100,6 +101,13 @@ def judge(session: Session, claim: Claim, tactic: Tactic | None = None, *, quick
         listed = ", ".join(map(to_text, claim.assumptions))
         complaint = f"the assumptions contradict each other: {listed[:300]}"
         raise InputError("; ".join((complaint, *hints(*claim.assumptions)))) from None
+
+    def is_proved(formula: Term) -> bool:
+        return judge(session, Claim(formula, claim.assumptions), quick=True).status == Status.PROVED
+
+    is_nowhere = judgement.ruling and judgement.status == Status.REFUTED and not judgement.ruling.failed
+    if is_nowhere and may_hold_at_infinity(claim.statement, is_proved):
+        return Judgement(claim, reason="a part of it is infinite, and so no number; compare that with oo")
     doubtful = sorted(elaboration.main.roles.doubtful)
     if doubtful and not judgement.ruling:
         advice = (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -12,8 +11,6 @@ from ..kernel import (
     CALCULUS_OPS,
     INFINITY,
     MINUS_INFINITY,
-    SCOPES,
-    SYNTAX_OPS,
     TRUE,
     UNDEFINED,
     Exhausted,
@@ -32,6 +29,7 @@ from ..report.page import Prose
 from ..search.decision import new_session, prover_of
 from ..search.tidy import tidy
 from .claims import Claim, Judgement, judge, posed
+from .divergence import limits_in
 
 _MOST_SHOWN, _BUDGET = 2, 100_000
 
@@ -53,7 +51,7 @@ _JOINTS = (" if ", " and ")
 
 
 def true_values(refuted: Judgement) -> list[TrueValue]:
-    nodes = list(islice(dict.fromkeys(_outermost(refuted.claim.statement)), _MOST_SHOWN))
+    nodes = list(islice(dict.fromkeys(limits_in(refuted.claim.statement)), _MOST_SHOWN))
     if not nodes:
         return []
     session, found = new_session(_BUDGET), []
@@ -62,16 +60,6 @@ def true_values(refuted: Judgement) -> list[TrueValue]:
             found.append(_value_of(session, refuted, node))
     session.release()
     return found
-
-
-def _outermost(term: Term) -> Iterator[Term]:
-    """Those in known functions only. A derivative, or a sum with a last term, can be worked out by hand."""
-    if term.op in ("limit", "integral") or (term.op in ("sum", "product") and "oo" in term.ops):
-        if term.ops.isdisjoint((*SYNTAX_OPS, "apply")):
-            yield term
-    elif term.op not in (*SCOPES, *SYNTAX_OPS):
-        for arg in term.args:
-            yield from _outermost(arg)
 
 
 def _value_of(session: Session, refuted: Judgement, node: Term) -> TrueValue:

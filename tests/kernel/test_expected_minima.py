@@ -41,6 +41,7 @@ def test_a_scale_makes_a_loss_convex_through_its_link():
         pytest.param("exp(F) - y*F", (), ["y >= 0"], {}, id="no minimiser if y is 0"),
         pytest.param("Max(0, y - F)", ["y"], (), {}, id="no minimiser if y is unbounded"),
         pytest.param("(y - F)**2", (), (), {"domain": "(0, oo)"}, id="open end"),
+        pytest.param("(y - F)**2", (), (), {"around": "[0, 1]"}, id="domain reaches past what is shown"),
         pytest.param("-(y - F)**2", (), (), {"scale": "-1"}, id="negative scale"),
         pytest.param("(y - F)**2", (), (), {"scale": "exp(y)"}, id="scale varies with y"),
         pytest.param("(y - F)**2", (), (), {"domain": "[y, oo)"}, id="domain varies with y"),
