@@ -78,7 +78,7 @@ def test_unknown_function_obeys_the_chain_rule(case, status):
         ("limit(x, x, oo) = -oo", "refuted"),
         ("limit(sign(x), x, 0) < oo", "refuted"),
         ("limit(x, x, oo) > 0", "undecided"),
-            ("limit(x, x, oo) < 0", "refuted"),
+        ("limit(x, x, oo) < 0", "refuted"),
         ("Sum(k, (k, 1, oo)) = oo", "proved"),
         ("1 + limit(x, x, oo) = oo", "undecided"),
     ],
