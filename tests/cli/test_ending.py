@@ -96,8 +96,7 @@ def test_a_dead_worker_costs_one_file_which_is_named(start, tmp_path):
     assert process.stdout.read().startswith(b"c.md:1:11: refuted")
 
 
-def test_progress_shows_within_one_file_and_a_closed_pipe_ends_the_run(start, tmp_path):
-    (tmp_path / "a.md").write_text(LONG[: LONG.index("$$(x+1000)")])
+def test_progress_shows_within_one_file_and_a_closed_pipe_ends_the_run(start):
     process, terminal = start("a.md", until=rb"[1-9]\d?%.*a\.md")
     process.stdout.close()
     assert "Traceback" not in rest_of(terminal)
