@@ -33,6 +33,8 @@ def may_hold_at_infinity(statement: Term, is_proved: Callable[[Term], bool]) -> 
 def _is_false(link: Term, ends: dict[Term, Term]) -> bool:
     if link.op not in ("=", "<", "<=", ">", ">="):
         return False
+    if link.op == "=" and any(map(is_infinite, link.args)):  # as the last link of 0 < S = oo
+        return False
     left, right = link.args[::-1] if ">" in link.op else link.args
     low, high = ends.get(left), ends.get(right)
     if low and high:

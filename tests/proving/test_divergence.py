@@ -11,6 +11,7 @@ HARMONIC = "Sum(1/k, (k, 1, oo))"
         "Integral(1/x, (x, 1, oo)) = limit(Integral(1/x, (x, 1, b)), b, oo)",
         f"{HARMONIC} >= Integral(1/x, (x, 1, oo))",
         f"{HARMONIC} > 5",
+        f"5 < {HARMONIC} = oo",
         f"1/{HARMONIC} = 0",
         "limit(log(x), x, 0, '+') < 0",
     ],
