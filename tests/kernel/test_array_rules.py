@@ -44,6 +44,35 @@ def test_the_algebra_proves_no_false_claim(line):
         rules.by_matrix_algebra(context, goal, (), 2, tactic)
 
 
+@pytest.mark.parametrize(
+    ("rule", "true", "false"),
+    [
+        (
+            lambda context, goal, _: rules.by_premise(context, goal),
+            "A = A.T :: A: n,n; A = A.T",
+            "A = A.T :: A: n,n; A = -A.T",
+        ),
+        (
+            rules.by_quadratic_form,
+            "positive_semidefinite(X.T @ X) :: X: n,d",
+            "positive_definite(X.T @ X) :: X: n,d",
+        ),
+        (
+            rules.by_definiteness,
+            "det(S) > 0 :: S: n,n; positive_definite(S)",
+            "det(S) > 0 :: S: n,n; positive_semidefinite(S)",
+        ),
+        (rules.by_entries, "tr(A @ B) = tr(B @ A) :: A B: 2,2", "A @ B = B @ A :: A B: 2,2"),
+    ],
+    ids=["premise", "quadratic form", "definiteness", "entries"],
+)
+def test_a_rule_takes_a_true_claim_and_refuses_its_false_twin(rule, true, false):
+    context, goal, tactic = posed(true)
+    assert rule(context, goal, tactic).statement == goal
+    with pytest.raises(NotShown):
+        rule(*posed(false))
+
+
 def test_a_square_needs_a_semidefinite_weight():
     for premise, is_shown in (("positive_semidefinite(S)", True), ("S = S.T", False)):
         context, goal, tactic = posed(f"x.T @ S @ x >= 0 :: S: n,n; x: n; {premise}")

@@ -3,6 +3,7 @@ from kernel.scene import given, refused, span, term
 
 from derivations.kernel.families import Index
 from derivations.kernel.family_minima import (
+    above_infimum,
     at_equal_levels,
     at_or_above_a_level,
     at_some_level,
@@ -42,6 +43,15 @@ def test_gibbs_inequality_has_one_multiplier_and_replays():
     replay(with_value(given(*KNOWN), best, least, INDEX.total(least), (), family_tactic))
     with refused():
         with_value(given(*KNOWN), best, least, ZERO, (), family_tactic)
+
+
+def test_only_an_allowed_family_is_above_the_infimum():
+    best, least = optimum(on_the_simplex(), "p[j]", "-1"), term("-p[j]*log(p[j])")
+    valued = with_value(given(*KNOWN), best, least, INDEX.total(least), (), family_tactic)
+    allowed = given(*KNOWN, *best.reduction.program.allowed(INDEX.name))
+    assert above_infimum(allowed, valued).statement.args == (term(LOG_SCORE), valued.value)
+    with refused():
+        above_infimum(given(*KNOWN), valued)
 
 
 @pytest.mark.parametrize(
