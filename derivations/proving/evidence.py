@@ -48,11 +48,12 @@ _NEARBY, _LARGEST_GUESSED = fmpq(1, 10**15), 10**6
 
 
 def _exact(session: Session, term: Term) -> str:
-    term = Inspector(session, Point({}), careful=False).written_out(term)
+    inspector = Inspector(session, Point({}), careful=False)
+    term = inspector.written_out(term)
     if term.op == "matrix":
         rows = (term.args[start : start + term.data] for start in range(0, len(term.args), term.data))
         return "Matrix([[" + "], [".join(", ".join(_exact(session, e) for e in row) for row in rows) + "]])"
-    value = Inspector(session, Point({}), careful=False).value(term, 1)
+    value = inspector.value(term, 1)
     if isinstance(value, fmpq):
         return to_text(num(value))
     try:

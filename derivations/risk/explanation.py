@@ -79,7 +79,7 @@ def _abbreviated(task: Task, formula: Term) -> Term:
     return rewrite(formula, lambda node: task.abbreviation if node == task.objective else node)
 
 
-def _given(condition: Term, formula: Term) -> Term:
+def conditional(condition: Term, formula: Term) -> Term:
     return formula if condition == TRUE else implies(condition, formula)
 
 
@@ -174,7 +174,7 @@ def minimum_steps(
         argmin = bind("argmin", task.name, task.objective, task.bounds, branch.members)
         is_sketched = regions and len(branch.places) == 1
         notes = _trends(session, task, branch, regions[branch.places[0]]) if is_sketched else []
-        claim, reason = _given(branch.condition, argmin), _CONCLUSIONS[branch.kind].format(_noun(task))
+        claim, reason = conditional(branch.condition, argmin), _CONCLUSIONS[branch.kind].format(_noun(task))
         reason = f"All {_noun(task)}s are equally good" if branch.members == TRUE else reason
         steps.append(_from_solution(session, task, solution, reason, claim, notes))
     if len(branches) > 1:
@@ -193,7 +193,9 @@ def infimum_step(
 ) -> Step:
     def claim(objective: Term, least: Term) -> Term:
         attained = TRUE if branch.attained else FALSE
-        return _given(branch.condition, bind("infimum", task.name, objective, task.bounds, least, attained))
+        return conditional(
+            branch.condition, bind("infimum", task.name, objective, task.bounds, least, attained)
+        )
 
     tactic = partial(_by_solution, solution, task)
     judgement = judge(session, Claim(claim(task.objective, value), task.assumptions), tactic, quick=True)

@@ -36,15 +36,11 @@ from ..search.tidy import tidy
 from .analysis import Analysis
 from .branches import Kind, whole_set
 from .convex_hull import Piece, joined, pieces_of
-from .explanation import checked
+from .explanation import checked, conditional
 from .judgements import Explained
 from .least_values import least_value
 from .links import inverse_link
 from .setting import ETA
-
-
-def _under(condition: Term, formula: Term) -> Term:
-    return formula if condition == TRUE else implies(condition, formula)
 
 
 class Properness:
@@ -73,7 +69,7 @@ class Properness:
     @cached_property
     def proper(self) -> Verdict:
         """The posterior itself is a minimiser."""
-        parts = (_under(b.condition, substitute(b.members, {"F": ETA})) for b in self._analysis.branches)
+        parts = (conditional(b.condition, substitute(b.members, {"F": ETA})) for b in self._analysis.branches)
         return self._verdict(all_of(*parts), ["the posterior is not a minimiser"])
 
     @cached_property
@@ -92,7 +88,7 @@ class Properness:
                 else implies(b.members, gives_back)
                 for b in analysis.branches
             )
-            claim = all_of(*map(_under, (b.condition for b in analysis.branches), parts))
+            claim = all_of(*map(conditional, (b.condition for b in analysis.branches), parts))
             if (verdict := self._verdict(claim, ())).status == Status.PROVED:
                 return verdict
         other = var(fresh_name("eta_2", analysis.task.names))

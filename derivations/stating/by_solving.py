@@ -31,7 +31,7 @@ from ..kernel.rules import Context, Solution, restated, substituted
 from ..proving.steps import Step, is_established
 from ..report.page import Prose, in_words
 from ..risk.branches import Branch, Kind, branches_of, whole_set
-from ..risk.explanation import derivative_steps, minimum_steps, name_first, stationary_steps
+from ..risk.explanation import conditional, derivative_steps, minimum_steps, name_first, stationary_steps
 from ..risk.task import Task, defined_range, solve
 from ..search.tidy import tidy
 from .inquiry import Inquiry
@@ -129,8 +129,7 @@ class Solved:
         self, reason: str, condition: Term, op: str, *result: Term, routine: bool = False
     ) -> Step:
         def about(risk: Term) -> Term:
-            formula = bind(op, self._name, risk, self.bounds, *result)
-            return formula if condition == TRUE else implies(condition, formula)
+            return conditional(condition, bind(op, self._name, risk, self.bounds, *result))
 
         tactic = partial(_from_letters, self._task, self._solution, self._lettering)
         # A reshaped risk was shown to be the same throughout the bounds.

@@ -24,6 +24,7 @@ from ..notation import to_text
 from ..proving.claims import Claim, Judgement
 from ..proving.repairs import find_repair
 from ..proving.steps import Mend, Step
+from ..risk.explanation import conditional
 from ..search.edits import edits
 from .by_solving import Extreme
 from .inquiry import Inquiry
@@ -95,8 +96,7 @@ def with_extremes(inquiry: Inquiry, extremes: Sequence[Extreme]) -> Iterator[Ste
 
 
 def _as_value(given: Claim, found: Term, stated: Term) -> Claim:
-    same = relation(found, "=", stated)
-    return given._replace(statement=same if given.statement == TRUE else implies(given.statement, same))
+    return given._replace(statement=conditional(given.statement, relation(found, "=", stated)))
 
 
 def _compared(
