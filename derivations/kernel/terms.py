@@ -37,8 +37,10 @@ that still has one.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from threading import RLock
 from typing import Any, NamedTuple
+from weakref import ref
 
 from flint import fmpq
 
@@ -60,6 +62,7 @@ SYNTAX_OPS = PROBABILITY_OPS | {"partial", "declare", "antiderivative", "entry",
 SCOPES = {**dict.fromkeys(CALCULUS_OPS, 1), "forall": 1, "argmin": 3, "infimum": 2, "lambda": 2}
 
 _NOTHING: frozenset[str] = frozenset()
+_SWEPT_AFTER = 20_000  # new terms
 
 
 class Head(NamedTuple):
@@ -70,13 +73,54 @@ class Head(NamedTuple):
     indexed: bool = False
 
 
+class _Table:
+    """The terms that exist. A WeakValueDictionary would run Python code for each one that is freed."""
+
+    def __init__(self) -> None:
+        self.entries: dict[Hashable, ref[Term]] = {}
+        self._lock, self._limit = RLock(), _SWEPT_AFTER
+
+    def add(self, key: Hashable, term: Term) -> Term:
+        with self._lock:  # another thread may have made the same term
+            if (entry := self.entries.get(key)) and (known := entry()) is not None:
+                return known
+            self.entries[key] = ref(term)
+            if len(self.entries) > self._limit:
+                self._sweep()
+        return term
+
+    def _sweep(self) -> None:
+        """The latest first, since the key of a term that is gone still holds its parts."""
+        keys = list(self.entries)
+        while keys:
+            if self.entries[key := keys.pop()]() is None:
+                del self.entries[key]
+        self._limit = 2 * len(self.entries) + _SWEPT_AFTER
+
+
+_TERMS = _Table()
+
+
 class Term:
-    """A node. `free` holds its free variables, `ops` every op in it, and `size` counts nodes as a tree."""
+    """A node. `free` holds its free variables, `ops` every op in it, and `size` counts nodes as a tree.
 
-    __slots__ = ("_hash", "args", "data", "depth", "free", "op", "ops", "size")
+    Equal terms are one object, so comparing or hashing a term does not walk through it.
+    """
 
-    def __init__(self, op: str, args: tuple[Term, ...] = (), data: Any = None) -> None:
-        self.op, self.args, self.data = op, args, data
+    __slots__ = ("__weakref__", "args", "data", "depth", "free", "op", "ops", "size")
+    op: str
+    args: tuple[Term, ...]
+    data: Any
+    free: frozenset[str]
+    ops: frozenset[str]
+    size: int
+    depth: int
+
+    def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
+        key = op, args, (int(data.p), int(data.q)) if op == "num" else data
+        if (entry := _TERMS.entries.get(key)) and (known := entry()) is not None:
+            return known
+        self = super().__new__(cls)
         free = frozenset((data,)) if op == "var" else _NOTHING
         ops, size, depth = frozenset((op,)), 1, 0
         scope = SCOPES.get(op, 0)
@@ -87,23 +131,9 @@ class Term:
             size += arg.size
             if arg.depth > depth:
                 depth = arg.depth
-        self.free: frozenset[str] = free
-        self.ops: frozenset[str] = ops
-        self.size: int = size
-        self.depth: int = depth + 1
-        self._hash = hash((op, args, (data.p, data.q) if op == "num" else data))
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Term)
-            and self._hash == other._hash
-            and self.op == other.op
-            and self.data == other.data
-            and self.args == other.args
-        )
+        self.op, self.args, self.data = op, args, data
+        self.free, self.ops, self.size, self.depth = free, ops, size, depth + 1
+        return _TERMS.add(key, self)
 
     def __repr__(self) -> str:
         if self.op in ("num", "var"):
@@ -284,16 +314,16 @@ def conjuncts(formula: Term) -> list[Term]:
 
 def subterms(term: Term, *, inside_binders: bool = True) -> Iterator[Term]:
     """Each distinct subterm once, inner ones first."""
-    seen: set[Term] = set()
+    found: dict[Term, None] = {}
+    _gather(term, found, {} if inside_binders else SCOPES)
+    return iter(found)
 
-    def visit(node: Term) -> Iterator[Term]:
-        if node not in seen:
-            seen.add(node)
-            for arg in node.args[0 if inside_binders else SCOPES.get(node.op, 0) :]:
-                yield from visit(arg)
-            yield node
 
-    return visit(term)
+def _gather(node: Term, found: dict[Term, None], skipped: Mapping[str, int]) -> None:
+    for arg in node.args[skipped.get(node.op, 0) :] if skipped else node.args:
+        if arg not in found:
+            _gather(arg, found, skipped)
+    found[node] = None
 
 
 def fresh_name(stem: str, taken: Iterable[str]) -> str:
@@ -341,7 +371,7 @@ def _substitute_binder(binder: Term, values: Mapping[str, Term]) -> Term:
 
 
 def map_args(term: Term, change: Callable[[Term], Term]) -> Term:
-    return term.with_args(map(change, term.args))
+    return term.with_args(map(change, term.args)) if term.args else term
 
 
 def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:

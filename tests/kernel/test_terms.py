@@ -1,4 +1,5 @@
 import pickle
+import weakref
 
 from kernel.scene import at, each, grid, term
 
@@ -50,3 +51,9 @@ def test_negation_has_the_other_truth_value_and_the_same_domain(case):
     formula = term(case)
     for values in grid(formula):
         assert at(negate(formula), values) == {True: False, False: True, None: None}[at(formula, values)]
+
+
+def test_equal_terms_stay_one_object_while_others_are_freed():
+    kept, brief = var("x") ** 2 + 1, weakref.ref((var("brief") + 1).args[0])
+    assert any(num(count) and brief() is None for count in range(10**7))
+    assert var("x") ** 2 + 1 is kept is pickle.loads(pickle.dumps(kept))

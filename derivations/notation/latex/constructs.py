@@ -124,20 +124,19 @@ def _indicator(reader: LatexParser) -> Term:
 def _cases(reader: LatexParser) -> Term:
     reader.take()
     pieces: list[tuple[Term, Term]] = []
+    condition: Term | None = TRUE
     with reader.enclosed():
         while not pieces or (reader.accept(r"\\") and reader.peek() != r"\end{cases}"):
-            if pieces and pieces[-1][1] is _OTHERWISE:
+            if condition is None:
                 raise reader.error("'otherwise' must be the last case")
             value = reader.expression()
             _skip_punctuation(reader)
             reader.expect("&")
-            pieces.append((value, _condition(reader)))
+            condition = _condition(reader)
+            pieces.append((value, condition or TRUE))
             _skip_punctuation(reader)
     reader.expect(r"\end{cases}")
     return cases(*pieces)
-
-
-_OTHERWISE = Term("true")  # equal to TRUE, but told from it by identity
 
 
 def _skip_punctuation(reader: LatexParser) -> None:
@@ -145,12 +144,13 @@ def _skip_punctuation(reader: LatexParser) -> None:
         reader.take()
 
 
-def _condition(reader: LatexParser) -> Term:
+def _condition(reader: LatexParser) -> Term | None:
+    """None for the last case, which has a word instead."""
     _skip_punctuation(reader)
     word = (word_of(reader.peek(), r"\text") or "").strip(" ,.;").lower()
     if word in _CONDITION_WORDS or word in _DEFAULT_WORDS:
         reader.take()
-    return _OTHERWISE if word in _DEFAULT_WORDS else reader.formula()
+    return None if word in _DEFAULT_WORDS else reader.formula()
 
 
 CONSTRUCTS: Mapping[str, Callable[[LatexParser], Term]] = {
