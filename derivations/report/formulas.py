@@ -31,6 +31,7 @@ _WIDTHS = {
     **dict.fromkeys((r"\implies", r"\iff", r"\arctan"), 5.5),
 }
 _OPTIMA = ("argmin", "infimum")
+_STYLED = re.compile(r"(?:(\\math(?:bf|bb|frak))\{(\w+)\}|(\w+)(?='))('*)")  # a document's names
 _EMPTY = r"\emptyset"
 
 
@@ -66,6 +67,9 @@ class _PaperPrinter(LatexPrinter):
     def name(self, name: str) -> str:
         if name.endswith("_") and name[:-1].isalpha():  # a new letter, beside the user's of that name
             return rf"\tilde{{{self.name(name[:-1])}}}"
+        if styled := _STYLED.fullmatch(name):
+            font, letter, primes = styled[1], styled[2] or styled[3], styled[4]
+            return (f"{font}{{{self.name(letter)}}}" if font else self.name(letter)) + primes
         if name == "e" and not self.has_eulers_number:
             return name
         # The prior of the positive class, by a symbol that is neither the number pi nor a name of the user's.

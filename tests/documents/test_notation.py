@@ -1,6 +1,14 @@
 """How formulas are read."""
 
+from pathlib import Path
+
 import pytest
+
+from derivations.documents.files.sources import Source, lex, spell
+from derivations.documents.formulas.atoms import plain_text
+from derivations.documents.formulas.chains import split_chains
+from derivations.documents.formulas.reader import read_member
+from derivations.documents.formulas.vocabulary import Vocabulary, roles_of
 
 TRUE_AND_FALSE = [
     (r"\left( a + b \right)^2 \,=\, a^2 + @ab + b^2 \; .", "2", "3"),
@@ -113,3 +121,81 @@ def test_cases_are_read(statuses):
 def test_the_reading_keeps_decimals_and_subscripts(steps):
     (step,) = steps(r"$$0.25 x_1 + 0.25 x_1 = x_1/2$$")
     assert step.reading == "0.25*x_1 + 0.25*x_1 = x_1/2"
+
+
+READINGS = r"""
+\nabla \log P(y|x;\theta^*)  ::  diff(log(P(y|x & theta_star)), theta_star)
+\nabla \ell((x,y),\hat\theta)  ::  diff(ell((x, y), theta_hat), theta_hat)
+\nabla \|x - \theta^*\|^2  ::  \nabla\|x-\theta^*\|^2
+\nabla f(x)^\top y  ::  f'(x).T*y
+\nabla^2 L(\theta)^{-1}  ::  L''(theta)**(-1)
+\boldsymbol{\nabla}_w f(w)^2  ::  diff(f(w)**2, w)
+x^{\odot 2}  ::  entrywise(x, x)
+ln10 + ln x  ::  log(10) + log(x)
+\int_0^1 \sqrt{d_id_j} dx + \Delta_i x  ::  Integral(sqrt(d[i]*d[j]), (x, 0, 1)) + Delta[i]*x
+\rho(s \to s', 1)  ::  rho(s -> s', 1)
+\hat y^{(i),t}  ::  y_hat^(i, t)
+x_j^{(i)} + x^{(i)}_j + x_i^{(j)}  ::  x[j]^(i) + x[j]^(i) + x[i]^(j)
+2 {\partial\xi}/{\partial z_i} \cdot y  ::  2*diff(xi, z[i])*y
+d/dx (x^2)  ::  diff(x**2, x)
+\frac{dg}{dh}(h(x))  ::  g'(h(x))
+\frac{\delta f}{\delta\theta}  ::  diff(f, theta)
+\frac{\delta f}{\delta\theta} + \delta  ::  delta*f/(delta*theta) + delta
+\frac{df^{-1}}{dx}  ::  diff(f^{-1}, x)
+\max_{1\le j\le m} \lvert b_j \rvert  ::  max(Abs(b[j]), 1 <= j and j <= m and j in Integers)
+\max_{r \in [p]} b_r + X_{{i}}  ::  max(b[r], 1 <= r and r <= p and r in Integers) + X[i]
+\max_{0 < x \le 1} x  ::  max(x, 0 < x <= 1)
+\mathbb{V}\mathrm{ar}(X)  ::  Var(X)
+SSR(\mathbf b) + KL(p||q)  ::  SSR(b) + KL(p || q)
+\gamma(a b - \|x\|\|y\|) + \gamma  ::  gamma*(a*b - norm(x)*norm(y)) + gamma
+|a||b| + |c||d| + ||x||  ::  Abs(a)*Abs(b) + Abs(c)*Abs(d) + norm(x)
+\sum_{\tau\le j<i} a_j  ::  Sum(a[j], (j, tau, i - 1))
+\prod_{i<k<t} k  ::  Product(k, (k, i + 1, t - 1))
+\sum_{i = 1, \dots, n} i + \sum_{i \in \{0, 1, \dots, m\}} i  ::  Sum(i, (i, 1, n)) + Sum(i, (i, 0, m))
+\sum_{i>T} r^i  ::  Sum(r**i, (i, T + 1, oo))
+\sum_{\substack{j=1\\j\ne i}}^n j  ::  Sum(Piecewise((j, Ne(j, i)), (0, True)), (j, 1, n))
+f(x_1, x_2, \dots, x_N)  ::  f(x_1, \dots, x[N])
+\sum_{t=1}^T x_t - x_T  ::  Sum(x[t], (t, 1, T)) - x[T]
+G(t) + G(0) - \bar G  ::  G(t) + G(0) - G_bar
+w(t+1) - w(t) + w  ::  w(t + 1) - w(t) + w
+\underbrace{a}_\text{the first} - \color{red}{b + c} & {\text{; a remark}}  ::  a - b + c
+\mathbf x' + x + \mathbb{X} + X_{(1)}  ::  \mathbf{x}' + x + \mathbb{X} + X_(1)
+z_{\alpha/2} + f_{\theta^t} + L_\text{sup}  ::  z_{alpha/2} + f_{theta^t} + L_{sup}
+\sigma_{\hat\beta} + \hat\sigma_\beta  ::  sigma_{beta_hat} + sigma_hat_beta
+"""
+
+
+@pytest.mark.parametrize(("latex", "text"), [row.split("  ::  ") for row in READINGS.strip().splitlines()])
+def test_a_member_is_read_and_shown_as_its_author_means_it(latex, text):
+    (chain,) = split_chains(list(lex(Source(Path("a.md"), f"0 = {latex}"))))
+    vocabulary, source = Vocabulary(), spell(chain.members[1].tokens)
+    vocabulary.note_formula([chain], chain.members[0])
+    assert plain_text(read_member(source, vocabulary, roles_of([source]), frozenset()).term) == text
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\sum_{j=m}^n a_j + \sum_{j<m} a_j = \sum_{j=m}^n a_j",
+        r"\sum_{j=1}^n a_j + \sum_{j>n} a_j = \sum_{j=1}^n a_j",
+        r"2 A_{i:} = A_{:i} + A_{i:}",
+        r"\frac{\partial}{\partial x_2} f(x_1, \dots, x_5) + 1 = 1",
+        r"P(\exists i: X_i > t) + P(\exists i: X_i \le t) = 1",
+        r"\Theta(n) - \Theta(n) + 1 = 1",
+        r"2 \tilde O(n) - O_P(1) = \tilde O(n) + \tilde O(n) - O_P(1)",
+    ],
+)
+def test_what_is_written_differently_or_vaguely_is_not_proved_outright(steps, formula):
+    (step,) = steps(f"$${formula}$$")
+    assert step.status != "proved" or step.assumed
+
+
+@pytest.mark.parametrize("name", [r"\hat y", r"\Delta\theta"])
+def test_a_raised_step_on_a_decorated_name_is_an_index(steps, name):
+    update, _ = steps(rf"$${name}^{{t+1}} = {name}^t - g$$ and $$2 {name}^t = 0$$")
+    assert "^(t + 1)" in update.reading
+
+
+def test_a_message_has_no_internal_names(steps):
+    (step,) = steps(r"$$2(\mathbf{x} + x) = 2x + y' z_{\alpha/2}$$")
+    assert r"\mathbf{x}, y', z_{alpha/2}" in step.message

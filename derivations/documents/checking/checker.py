@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...kernel import Exhausted, NotShown, Term, subterms
 from ..files.blocks import Directive, Document, Prose
 from ..files.sources import Token
-from ..formulas.atoms import as_written, plain_text
+from ..formulas.atoms import as_written, plain_text, shown_name
 from ..formulas.chains import Chain
 from ..formulas.vocabulary import Vocabulary
 from ..steps import DocumentStep, StepStatus
@@ -210,9 +210,9 @@ def _step(entry: _Entry) -> DocumentStep:
         end_line=end_line,
         end_column=end - source.start_of(end_line) + 1,
         status=finding.status,
-        message=finding.message,
+        message=shown_name(finding.message),
         reading=plain_text(formula) if formula else "",
-        assumed=finding.assumed,
+        assumed=tuple(map(shown_name, finding.assumed)),
         provided=finding.provided,
         uses=finding.uses,
         counterexample=finding.counterexample,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...kernel import ONE, ZERO, Head, Term, apply, call
 from . import symbols
 from .parser import MemberParser
+from .spelling import spelt
 from .vocabulary import TRANSPOSES
 
 MATRICES = tuple(rf"\begin{{{name}}}" for name in ("pmatrix", "bmatrix", "matrix", "vmatrix", "array"))
@@ -33,6 +34,10 @@ def read_postfix(reader: MemberParser, term: Term) -> Term:
         if sign := transposing_script(reader):
             reader.at = reader.script_end(reader.at + 1)
             term = transposed(term) if sign > 0 else transposed(term) ** -ONE
+        elif reader.peek() == "^" and reader.script(reader.at + 1) in ([r"\odot", "2"], [r"\odot", "3"]):
+            for factor in [term] * (int(reader.script(reader.at + 1)[1]) - 1):
+                term = Term("entrywise", (term, factor))
+            reader.at = reader.script_end(reader.at + 1)
         elif reader.vocabulary.primes_transpose and reader.accept("'"):
             term = transposed(term)
         elif (
@@ -58,7 +63,7 @@ def read_norm(reader: MemberParser) -> Term:
     power = reader.exponent() if reader.at_exponent() else None
     kind = ""
     if reader.accept("_"):
-        kind, reader.at = symbols.spelt(reader.script(reader.at)), reader.script_end(reader.at)
+        kind, reader.at = spelt(reader.script(reader.at)), reader.script_end(reader.at)
     term = Term("norm", (body,), _NORMS[kind]) if kind in _NORMS else apply(Head(f"norm_{kind}"), body)
     return term if power is None else term**power
 

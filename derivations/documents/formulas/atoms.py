@@ -40,14 +40,16 @@ from ...kernel import (
     var,
 )
 from ...notation import to_text
+from .spelling import SEPARATORS, with_indices
+from .spelling import shown_name as shown_name
 
 _QUOTED = re.compile(r"""(?:Symbol|Function|IndexedBase)\((['"])(.*?)\1\)""")
 _VAGUE = re.compile(
-    r"\\(?:dots|[bp]?mod|text|cup|cap|to|mapsto|pm|sim)(?![a-z])|(?<![a-zA-Z])[Oo]\}?(?:_\w)?\("
+    r"\\(?:dots|[bp]?mod|text|cup|cap|to|mapsto|pm|sim)(?![a-z])"
+    r"|(?<![a-zA-Z])(?:[Oo]|Theta|Omega)\}*(?:_[^(]{1,15})?\("
 )
 _SPACES = re.compile(r"(?<=[(_^]) | (?=[()_^,'])")
-_SEPARATOR = re.compile(r"_(given|with|versus)(\d+)")
-_SEPARATORS = {"given": " | ", "with": "; ", "versus": " || "}
+_SEPARATOR = re.compile(rf"_({'|'.join(SEPARATORS)})(\d+)")
 SHAPE_MARK = "·"  # after a letter that is put before a name to show its shape
 EITHER_SIGN = var("±1")  # 1 or -1, the same throughout a step
 EXTREMA = ("argmin", "argmax", "min", "max", "inf", "sup")
@@ -128,18 +130,14 @@ def label(term: Term) -> str:
 
 
 def plain(text: str) -> str:
-    """The text of a term, without the quoting that unusual names get."""
-    return re.sub(f".{SHAPE_MARK}", "", _QUOTED.sub(lambda match: match[2].replace("\\\\", "\\"), text))
+    """The text of a term, in the author's notation and without the quoting that unusual names get."""
+    unquoted = _QUOTED.sub(lambda match: match[2].replace("\\\\", "\\"), text)
+    return shown_name(re.sub(f".{SHAPE_MARK}", "", unquoted))
 
 
 def separators(application: Term) -> dict[int, str]:
     """What stands after each argument that no comma follows, as the bar of `H(X | Y)`."""
-    return {int(place): _SEPARATORS[word] for word, place in _SEPARATOR.findall(name_of(application))}
-
-
-def shown_name(name: str) -> str:
-    """Without the marks by which the reader keeps names apart."""
-    return re.sub(r"_(?:at|sup)(?![a-zA-Z])", "", _SEPARATOR.sub("", name))
+    return {int(place): SEPARATORS[word] for word, place in _SEPARATOR.findall(name_of(application))}
 
 
 def _shown_application(node: Term) -> Term:
@@ -148,12 +146,12 @@ def _shown_application(node: Term) -> Term:
         return var(f"({', '.join(texts)})")
     if name.endswith("_at"):
         return apply(node.data._replace(name=shown_name(name), orders=node.data.orders[1:]), *node.args[1:])
-    if "_sup" in name and node.data.indexed:
-        return var(f"{shown_name(name)}^({', '.join(texts)})")
+    if node.data.indexed and re.search("_sup|_ordered", name):
+        return var(with_indices(name, texts))
     if marks := separators(node):
         listed = "".join(text + marks.get(place, ", ") for place, text in enumerate(texts[:-1], 1))
         return var(f"{shown_name(name)}({listed}{texts[-1]})")
-    return node
+    return Term("apply", node.args, node.data._replace(name=shown_name(name)))
 
 
 def plain_text(term: Term, decimals: Mapping[Term, fmpq] | None = None) -> str:
@@ -165,18 +163,20 @@ def as_written(term: Term, decimals: Mapping[Term, fmpq]) -> Term:
 
     def shown(node: Term) -> Term:
         op, args = node.op, node.args
+        if op == "var" or op in SCOPES:
+            node = Term(op, args, shown_name(node.data))
         if node in decimals:
             return var(f"{Decimal(int(node.data.p)) / int(node.data.q):f}")
         if is_indexed(node) and all(arg.op == "num" for arg in args):
-            return var(label(node))
+            return var(shown_name(label(node)))
         if op in ("sum", "product", "integral") and args[1].op == "end":
-            where = args[1].data.text
+            where = shown_name(args[1].data.text)
             return apply(
                 Head(op.capitalize()),
                 args[0],
                 var(
                     node.data
-                    if where in (node.data.removesuffix("_prime"), "index")
+                    if where in (node.data.removesuffix("'"), "index")
                     else f"{node.data} in {where}".replace("#", "")
                 ),
             )
@@ -197,6 +197,8 @@ def as_written(term: Term, decimals: Mapping[Term, fmpq]) -> Term:
         if op == "prob" and (laws := list(parts(args[1], "law"))):
             given_ = all_of(*(part for part in conjuncts(args[1]) if part.op != "law"))
             return var(laws[0].data + plain(to_text(node.with_args((args[0], given_))))[1:])
+        if op == ">" and args[0].op == "apply" and name_of(args[0]) == "is_in":
+            return var(" in ".join(plain(to_text(arg)) for arg in args[0].args))
         if op == "apply":
             return _shown_application(node)
         if op == "entrywise":

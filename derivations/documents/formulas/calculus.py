@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import pairwise
 
 from ...kernel import (
@@ -13,6 +14,7 @@ from ...kernel import (
     Head,
     Term,
     add,
+    all_of,
     apply,
     bind,
     cases,
@@ -23,10 +25,21 @@ from ...kernel import (
 )
 from ...notation import build
 from ...notation.latex.calculus import DIFFERENTIALS
+from ...notation.latex.parser import Factor
 from ...notation.latex.symbols import base_name
 from ...notation.parser import RELATION, SUM
-from . import symbols
-from .atoms import derivative_by, instantiate, is_name, label, named_range
+from . import opaque, ranges, symbols
+from .atoms import (
+    derivative_by,
+    instantiate,
+    is_indexed,
+    is_name,
+    label,
+    name_of,
+    named_range,
+    parts,
+    with_bound,
+)
 from .parser import CLOSERS, OPENERS, MemberParser
 from .vocabulary import is_list, is_lone
 
@@ -119,88 +132,26 @@ def binding(body: Term, variable: Term) -> tuple[str, Term]:
     return name, rewrite(body, bound) if "apply" in body.ops else body
 
 
-def read_variables(reader: MemberParser) -> list[Term]:
-    """Those of `i`, `i, j` or `(i, j)`, at the start of a subscript."""
-    is_pair, found = reader.accept("("), [symbols.read_atom(reader)]
-    while reader.peek() == "," and symbols.at_symbol(reader, 1):
-        reader.take()
-        found.append(symbols.read_atom(reader))
-    if is_pair:
-        reader.expect(")")
-    if not all(map(is_name, found)):
-        raise reader.error("only a variable can be bound")
-    return found
-
-
-def _implied_index(reader: MemberParser) -> Term:
-    """That of a sum without a subscript."""
-    scripts = (
-        reader.script(at + 1) for at in range(reader.at, len(reader.tokens)) if reader.tokens[at] == "_"
-    )
-    letters = (each[0] for each in scripts if len(each) == 1 and each[0] in "ijk")
-    if (letter := next((each for each in letters if each not in reader.indices), None)) is None:
-        raise reader.error("this sum does not name its index")
-    return var(letter)
-
-
-def _range(reader: MemberParser, variable: Term, end: int) -> tuple[Term | None, Term | None, Term]:
-    """From the rest of a subscript: the bounds that it states, and a further condition."""
-    rest = reader.tokens[reader.at : end]
-    if "," not in rest and (rest[:1] == ["="] or (rest[:1] == [">="] and rest[-1].isdigit())):
-        reader.take()
-        return reader.expression(RELATION), INFINITY if rest[0] == ">=" else None, TRUE
-    if rest[:2] == ["in", "["] and "," not in rest and rest.count("[") == 1:
-        reader.at += 2
-        return ONE, reader.expression(RELATION), TRUE
-    if len(rest) == 2 and rest[0] in ("!=", "<", "<=", ">", ">=") and variable.op == "var":
-        return None, None, Term(reader.take(), (variable, symbols.read_atom(reader)))
-    return None, None, TRUE
-
-
 def read_series(reader: MemberParser) -> Term:
     op = "sum" if reader.take() == r"\sum" else "product"
     upper = reader.argument(another_follows=True) if reader.accept("^") else None
-    lower, condition, where, tied = None, TRUE, "", list[str]()
-    if not reader.accept("_"):
-        variables = [_implied_index(reader)]
-    elif reader.peek() != "{":
-        variables = [symbols.read_atom(reader, scripts=False)]
-    else:
-        start, end = reader.at + 1, reader.script_end(reader.at) - 1
-        reader.take()
-        with reader.enclosed():
-            variables = read_variables(reader)
-            rest = reader.tokens[reader.at : end]
-            lower, last, condition = _range(reader, variables[-1], end)
-        if rest and last is None and condition == TRUE and lower is None:
-            where = reader.text(reader.at + (rest[0] == "in"), end).replace(" ", "")
-        tied = sorted(reader.indices.intersection(map(base_name, reader.tokens[start:end])))
-        upper, reader.at = upper or last, end + 1
-    if upper is None and reader.accept("^"):
-        upper = reader.argument(another_follows=True)
-    outer, reader.indices = reader.indices, reader.indices | {*map(label, variables)}
-    ranges = reader.vocabulary.ranges
-    spans = []
-    for place, variable in enumerate(variables):
-        name = label(variable)
-        if upper is not None and not where:
-            ranges[name] = lower or ONE, upper
-        elif where or lower is not None:
-            text = f"{where or label(lower or ONE)}{'#' * place}"
-            ranges[name] = named_range(text, *tied, *map(label, variables[:place]))
-        others = (ranges.get(other) for other in condition.free - {name})
-        stem = name.removesuffix("_prime")
-        usual = named_range("index" if stem in "ijklm" else stem)
-        spans.append(next(filter(None, (*others, ranges.get(name), ranges.get(stem))), usual))
-    if any("end" in first.ops and first.free for first, _ in spans):
-        ranges.pop(label(variables[-1]), None)  # it is not the range of a later sum
-    body = _body(reader, label(variables[-1]), f"a {op}")
+    domain = ranges.read_domain(reader) if reader.accept("_") else ranges.implied_domain(reader)
+    domain.upper = upper or domain.upper
+    if domain.upper is None and reader.accept("^"):
+        domain.upper = reader.argument(another_follows=True)
+    outer, reader.indices = reader.indices, reader.indices | {*map(label, domain.variables)}
+    spans, name = ranges.spans(domain, reader.vocabulary.ranges), label(domain.variables[-1])
+    body = _body(reader, name, f"a {op}")
     reader.indices = outer
-    if condition != TRUE:
-        body = cases((body, condition), (ZERO if op == "sum" else ONE, TRUE))
-    for variable, span in zip(reversed(variables), reversed(spans), strict=True):
+    is_formula = not any(name in each.free for each in parts(body, "apply", "prob", "opaque"))
+    tail = ranges.tail(domain) if "end" in spans[0][0].ops else None
+    if tail and is_formula != reader.prefers(f"a {op} without an upper bound is read the other way"):
+        spans = [tail]
+    elif domain.conditions:
+        body = cases((body, all_of(*domain.conditions)), (ZERO if op == "sum" else ONE, TRUE))
+    for variable, span in zip(reversed(domain.variables), reversed(spans), strict=True):
         values = reader.vocabulary.values.get(label(variable))
-        if values and op == "sum" and upper is None and not where:
+        if values and op == "sum" and domain.upper is None and not domain.where:
             body = add(*(instantiate(body, {variable.data: value}) for value in values))
         else:
             body = bind(op, *binding(body, variable), *span)
@@ -281,54 +232,85 @@ def _integrand(reader: MemberParser) -> tuple[Term, str]:
 
 def at_derivative(reader: MemberParser) -> bool:
     below = reader.script_end(reader.at + 1) - reader.at
-    return (
-        reader.peek(2 if reader.peek(1) == "{" else 1) in _DERIVATIVE_SIGNS
-        and reader.peek(below) == "{"
-        and reader.peek(below + 1) in _DERIVATIVE_SIGNS
-        and reader.peek(below + 2) not in ("}", "+", "-", "^", "_")
-    )
+    signs = {reader.peek(2 if reader.peek(1) == "{" else 1), reader.peek(below + 1)}
+    if reader.peek(below) != "{" or reader.peek(below + 2) in ("}", "+", "-", "^", "_"):
+        return False
+    if signs == {r"\delta"} and "delta" not in reader.near.variables and symbols.at_symbol(reader, below + 2):
+        return reader.peek(3) not in ("_", "+", "-") and not reader.prefers(r"\delta is a factor")
+    return signs <= _DERIVATIVE_SIGNS
 
 
 def read_derivative(reader: MemberParser) -> Term:
+    start = reader.at
     reader.expect(r"\frac")
     braced, order, body = reader.accept("{"), 1, None
-    reader.take()
+    sign = reader.take()
     if braced:
         order = build.derivative_order(reader.exponent()) if reader.peek() == "^" else 1
         with reader.enclosed():
-            body = None if reader.peek() == "}" else reader.expression()
+            body = None if reader.peek() == "}" else _as_function(reader, reader.expression())
         reader.expect("}")
-    atoms = _denominator(reader, order)
+    atoms = _denominator(reader, order, {*_DERIVATIVE_SIGNS, sign})
     if body is None:
         body = _differentiated(reader, label(atoms[0]))
     elif reader.peek() == "(" and (is_lone(reader.layout, reader.at) or is_list(reader.layout, reader.at)):
         args = reader.bracketed()
         if body.op != "var" or not {*atoms} <= {*args}:
-            raise reader.error("the bracket after this derivative may be a point or a factor")
+            return _at_point(reader, start, body, atoms, args, is_total=sign in DIFFERENTIALS)
         body = apply(Head(body.data), *args)
     for atom in reversed(atoms):
         body = derivative_by(body, atom)
     return body
 
 
+def _as_function(reader: MemberParser, body: Term) -> Term:
+    """The `f^{-1}` above a derivative is the inverse function."""
+    if body.op != "pow" or body.args[1] != -ONE or (name := label(body.args[0])) not in ("f", "g", "h"):
+        return body
+    return body if reader.prefers(f"{name}^-1 is a reciprocal") else var(f"{name}_inverse")
+
+
+def _at_point(
+    reader: MemberParser, start: int, body: Term, atoms: list[Term], args: list[Term], *, is_total: bool
+) -> Term:
+    """A derivative before a bracket is by the argument with the letter of its variable, or the only one."""
+    if len(args) == 1 and (not args[0].free or body.op != "var"):
+        raise reader.error("the bracket after this derivative may be a point or a factor")
+    letters = [var(name_of(arg)) if arg.op == "apply" else arg for arg in args]
+    letters = atoms[:1] if is_total and len(args) == 1 and args[0].op == "apply" else letters
+    if body.op == "var" and all(atom.op == "var" and letters.count(atom) == 1 for atom in atoms):
+        return apply(Head(body.data, tuple(map(atoms.count, letters))), *args)
+    if len(args) == 1:
+        raise reader.error("the bracket after this derivative may be a point or a factor")
+    return opaque.piece(reader, start, "it is not stated which argument this derivative is by")
+
+
 def at_slashed(reader: MemberParser) -> bool:
-    """Whether a derivative such as `dy/dx` starts here."""
-    if (
-        reader.peek() not in _DERIVATIVE_SIGNS
-        or not symbols.at_symbol(reader, 1)
-        or "d" in reader.near.variables
-    ):
+    r"""Whether a derivative such as `dy/dx`, `d/dx` or `{\partial y}/{\partial x}` starts here."""
+    braced = int(reader.peek() == "{")
+    if (sign := reader.peek(braced)) not in _DERIVATIVE_SIGNS:
         return False
-    ahead = next((n for n in range(2, 14) if reader.peek(n) in ("/", "+", "-", "")), 0)
-    return reader.peek(ahead) == "/" and reader.peek(ahead + 1) == reader.peek()
+    slash = next((n for n in range(braced + 1, 16) if reader.peek(n) in ("/", "+", "-", "")), 0)
+    below = slash + 1 + (reader.peek(slash + 1) == "{")
+    if reader.peek(slash) != "/" or reader.peek(below) != sign or not symbols.at_symbol(reader, below + 1):
+        return False
+    is_variable = sign == "d" and "d" in reader.near.variables
+    return slash == 1 + 2 * braced or (symbols.at_symbol(reader, braced + 1) and not is_variable)
 
 
 def read_slashed(reader: MemberParser) -> Term:
-    sign = reader.take()
-    body = reader.factor()
-    reader.expect("/")
+    braced, sign = reader.accept("{"), reader.take()
+    body = None if reader.peek() in ("/", "}") else reader.factor()
+    for token in ("}",) * braced + ("/",):
+        reader.expect(token)
+    braced = reader.accept("{")
     reader.expect(sign)
-    return derivative_by(body, symbols.read_atom(reader))
+    atom = symbols.read_atom(reader)
+    if braced:
+        reader.expect("}")
+    if body and reader.peek() == "(":
+        raise reader.error("the bracket after this derivative may be a point or a factor")
+    return derivative_by(body or _differentiated(reader, label(atom)), atom)
 
 
 def _script_name(reader: MemberParser) -> Term:
@@ -348,33 +330,80 @@ def read_gradient(reader: MemberParser) -> Term:
             order = build.derivative_order(reader.exponent())
         elif reader.accept("_"):
             atom = _script_name(reader)
+    start = reader.at
+    factors = [Factor(reader.factor(), start, "")] if atom is None else reader.factors()
+    body, scripts = _without_scripts(reader, factors[0], order)
+    if atom is None and _has_one_argument(reader, body, start):
+        orders = body.data.orders or (0,) * len(body.args)
+        return scripts(apply(body.data._replace(orders=(*orders[:-1], orders[-1] + order)), *body.args))
     if atom is None:
-        start, body = reader.at, reader.factor()
-        if body.op == "apply" and not body.data.indexed and len(body.args) == 1:
-            return Term("apply", body.args, body.data._replace(orders=(sum(body.data.orders) + order,)))
-        parameters = sorted(body.free & symbols.PARAMETERS)
-        if len(parameters) != 1:
-            raise reader.error("this gradient does not name its variable")
-        atom, reader.at = var(parameters[0]), start
-    if not is_name(atom):
+        atom, reader.at = _parameter(reader, body), start
+        factors = reader.factors()
+    elif not is_name(atom):
         raise reader.error("a gradient is taken by a variable")
-    factors = reader.factors()
-    count = 1 if factors[0].term.op in ("apply", "call", "prob", "var", "transpose") else len(factors)
+    count = (
+        1
+        if body.op in ("apply", "call", "prob", "var") or factors[0].term.op == "transpose"
+        else len(factors)
+    )
     if count < len(factors) and not reader.prefers("a gradient reaches over all factors"):
         reader.at, factors = factors[count].start - bool(factors[count].operator), factors[:count]
-    body = reader.as_expression(reader.product(factors), reader.at)
-    is_transposed = body.op == "transpose"  # it is that of the gradient
-    body = body.args[0] if is_transposed else body
+    if len(factors) > 1:
+        body, scripts = reader.product(factors), lambda term: term
     for _ in range(order):
-        body = derivative_by(body, atom)
-    return Term("transpose", (body,)) if is_transposed else body
+        body = derivative_by(reader.as_expression(body, reader.at), atom)
+    return scripts(body)
 
 
-def _denominator(reader: MemberParser, order: int) -> list[Term]:
+def _without_scripts(reader: MemberParser, factor: Factor, order: int) -> tuple[Term, Callable[[Term], Term]]:
+    """A transpose is that of the gradient, and so is a power after the bracket of a Hessian's function."""
+    term = factor.term
+    is_outer = term.op == "transpose"
+    if term.op == "pow" and term.args[0].op == "apply" and not is_indexed(term.args[0]):
+        opener = reader.tokens.index("(", factor.start)
+        if opener > factor.start and reader.tokens[reader.layout.partners.get(opener, opener) + 1] == "^":
+            is_matrix = order == 2 and term.args[1].op != "num"
+            is_outer = is_matrix != reader.prefers(
+                "a power is read the other way, inside or outside a gradient"
+            )
+    if not is_outer:
+        return term, lambda gradient: gradient
+    return term.args[0], lambda gradient: term.with_args((gradient, *term.args[1:]))
+
+
+def _has_one_argument(reader: MemberParser, body: Term, start: int) -> bool:
+    """Whether it is a function of one argument, beside the indices of its name."""
+    if body.op != "apply" or is_indexed(body) or len(body.args) == 1:
+        return body.op == "apply" and not is_indexed(body)
+    opener = reader.tokens.index("(", start) if "(" in reader.tokens[start:] else start
+    is_indexed_name = all(arg.op == "var" and arg.data not in symbols.PARAMETERS for arg in body.args[:-1])
+    is_listed = any(
+        is_list(reader.layout, at) for at in range(opener, reader.at) if reader.tokens[at] in "(["
+    )
+    return is_indexed_name and opener > start and not is_listed and body.args[-1].op != "var"
+
+
+def _parameter(reader: MemberParser, body: Term) -> Term:
+    r"""The one `\theta` in it, or else the one `\theta^*` or `w_t`, if that is only given to functions."""
+    if len(plain := body.free & symbols.PARAMETERS) == 1:
+        return var(min(plain))
+    holders = (each for each in parts(body, "apply", "prob", "and") if not is_indexed(each))
+    passed = [arg for each in holders for arg in each.args if _is_parameter(arg)]
+    is_point = len({*passed}) == 1 and passed[0].free <= body.free
+    if not is_point or len(passed) != sum(_is_parameter(part) for part, _ in with_bound(body)):
+        raise reader.error("this gradient does not name its variable")
+    return passed[0]
+
+
+def _is_parameter(term: Term) -> bool:
+    return term.op in ("var", "apply") and name_of(term).partition("_")[0] in ("theta", "w")
+
+
+def _denominator(reader: MemberParser, order: int, signs: set[str]) -> list[Term]:
     reader.expect("{")
     atoms: list[Term] = []
     with reader.enclosed():
-        while reader.peek() in _DERIVATIVE_SIGNS:
+        while reader.peek() in signs:
             reader.take()
             if reader.peek() == "^":
                 reader.exponent()

@@ -35,7 +35,7 @@ _OPENERS = frozenset(("(", "[", r"\{", r"\langle"))
 _CLOSERS = frozenset((")", "]", r"\}", r"\rangle"))
 _OPERATORS = frozenset(("+", "-", r"\cdot", r"\times", "/", "*", r"\pm"))
 _CONNECTIVE = re.compile(
-    r"[(\[,]|(?:if|iff|for|and|or|where|with|when|whenever|since|because|as|so|thus|hence|then|therefore|such"
+    r"[(\[,;]|(?:if|iff|for|and|or|where|with|when|whenever|since|because|as|so|thus|hence|then|therefore|such"
     r"|s\.t|subject|by|using|from|given|i\.e|otherwise|else|but|at|on|provided|which|while|unless)\b",
     re.IGNORECASE,
 )

@@ -46,7 +46,7 @@ _SYNONYMS = {
     "∫": r"\int", "∂": r"\partial", "√": r"\sqrt", "∞": r"\infty", "′": "'", "²": "^{2}", "³": "^{3}",
     r"\E": r"\mathbb{E}", r"\P": r"\mathbb{P}", r"\R": r"\mathbb{R}", "’": "'", r"\Vec": r"\vec",
     "ℝ": r"\mathbb{R}", r"\intercal": r"\top", r"\transpose": r"^{\top}",
-    r"\varnothing": r"\emptyset", "½": r"\frac{1}{2}",
+    r"\varnothing": r"\emptyset", r"\parallel": r"\|", "½": r"\frac{1}{2}",
 }  # fmt: skip
 _SIZE = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
 _TEXT = frozenset((
@@ -59,12 +59,35 @@ _LAYOUTS = re.compile(
     r"(?:prompt|align(?:ed)?(?:at)?|flalign|split|gather(?:ed)?|equation|eqnarray|multlined?)\*?"
 )
 _OVERLAYS = frozenset((r"\only", r"\alt", r"\onslide", r"\invisible"))
+_NESTED_BARS = re.compile(r"\|[^|]+\| *[-+]")
 _SLIDES = re.compile(r"<([-+.\d, ]*)>")
 _DEFINITION_NOTE = re.compile(r"\b(?:def|defn|definition|Delta|triangle)\b", re.IGNORECASE)
 
 
 def strip_markup(tokens: list[Token]) -> list[Token]:
-    return _with_conditioning_bars(_Stripper(tokens).run())
+    return _with_double_bars(_with_conditioning_bars(_Stripper(tokens).run()))
+
+
+def _with_double_bars(tokens: list[Token]) -> list[Token]:
+    r"""`||` is `\|`, but not in `|a||b|` or `||a| - |b||`."""
+    texts = [token.text for token in tokens]
+    is_open = [False]  # whether a single bar is, in each bracket
+    found: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token, index = tokens[index], index + 1
+        if token.text in ("(", "[", "{"):
+            is_open.append(False)
+        elif token.text in (")", "]", "}") and len(is_open) > 1:
+            is_open.pop()
+        elif token.text == "|" and texts[index : index + 1] == ["|"] and not is_open[-1]:
+            if not (nested := _NESTED_BARS.match("".join(texts[index : index + 80]))):
+                token, index = token._replace(text=r"\|", end=tokens[index].end), index + 1
+            is_open[-1] = bool(nested)
+        elif token.text == "|":
+            is_open[-1] = not is_open[-1]
+        found.append(token)
+    return found
 
 
 def _with_conditioning_bars(tokens: list[Token]) -> list[Token]:
@@ -188,12 +211,16 @@ class _Stripper:
         elif text in (r"\underbrace", r"\overbrace", r"\underbracket"):
             after = self._argument(self.at)[2]
             start, end, resume = self._argument(self._visible(after) + 1)
+            if self._peek(start) in _TEXT | _UPRIGHT and end == resume:  # a label without braces
+                end = resume = self._argument(resume)[2]
             labelled = self._peek(after) in ("_", "^")
             remark = labelled and any(each.text == "=" for each in self.tokens[start:end])
             self._keep(token, resume if labelled else after, remark)
         elif text in _BOLD and (letters := self._letters_ahead()):
             self.out += (part for each in letters for part in lex_at(f"{text}{{{each.text}}}", each))
             self.at = self._argument(self.at)[2]
+        elif text in _BOLD and self._peek(self._argument(self.at)[0]) == r"\nabla":
+            self._keep(token)
         elif text in (r"\begin", r"\end"):
             self._edge(token)
         elif text in (r"\choose", r"\over") and self.groups:
@@ -216,7 +243,7 @@ class _Stripper:
                 self.at -= 1
                 self._keep(token)
                 return
-            if self._holds_an_operator():
+            if self._holds_an_operator() or self._holds_a_remark() or self._fills_a_subscript():
                 self.jumps.setdefault(self.partners[self.at - 1], (self.partners[self.at - 1] + 1, []))
                 return
             self.groups.append((len(self.out), self.at - 1))
@@ -258,6 +285,17 @@ class _Stripper:
             and self._peek(close + 1) in ("(", "[", "_", r"\left")
         )
 
+    def _fills_a_subscript(self) -> bool:
+        """Whether the group that has just opened is the inner one of `X_{{i}}`."""
+        close = self.partners.get(self.at - 1)
+        is_first = (self._peek_back(1), self._peek_back()) == ("_", "{")
+        return is_first and close is not None and self._peek(close + 1) == "}"
+
+    def _holds_a_remark(self) -> bool:
+        r"""Whether the group that has just opened is one such as `{\text{; by the chain rule}}`."""
+        words = self._argument(self._visible(self.at) + 1)[0]
+        return self.at - 1 in self.partners and self._peek(self.at) in _TEXT and self._peek(words) == ";"
+
     def _blackboard_letter(self) -> str:
         """One that stands for a matrix, and not for a set of numbers or an operator."""
         start, end, _ = self._argument(self.at)
@@ -282,6 +320,9 @@ class _Stripper:
         self.at += self._peek(self.at) == "*"
         if token.text in (r"\alert", r"\uncover", r"\visible", r"\color", r"\textcolor", r"\structure"):
             self._enclosed("<", ">")
+        for index in range(*self._argument(self.at)[:2]) if token.text == r"\substack" else ():
+            if self.tokens[index].text == ROW:
+                self.jumps[index] = index + 1, [self.tokens[index].spelt(",")]
         for kind in _ARGUMENTS[token.text]:
             if kind == "o":
                 self._enclosed("[", "]", 60)
@@ -289,6 +330,8 @@ class _Stripper:
                 self._take()
             else:
                 self._keep(token)
+        if token.text == r"\color" and self._visible(self.at) in self.partners:
+            self._keep(token)  # braces that only bound the colour
 
     def _overlay(self, token: Token) -> None:
         """A slide is read as it looks after its last overlay."""

@@ -6,10 +6,11 @@ import re
 from collections.abc import Container
 
 from ...kernel import Term, add, bind, fresh_name, num, substitute, var
+from ...notation.build import names_in
 from ...notation.latex.functions import operator_name
 from ...notation.latex.symbols import VECTOR_MARKS, base_name
 from ...notation.latex.tokens import tokenize
-from .atoms import Piece
+from .atoms import Piece, is_indexed
 from .parser import CLOSERS, OPENERS, MemberParser
 from .vocabulary import MARKS
 
@@ -29,10 +30,11 @@ _STANDARD = re.compile(
 def skip_summand(reader: MemberParser, why: str) -> Term:
     """Pass over all up to the next + or -, since what is unknown may be an operator or may not commute."""
     start, depth, bars = reader.at, 0, 0
+    ends = CLOSERS if reader.peek() in (r"\exists", r"\forall") else FOLLOWERS  # it takes relations too
     while token := reader.peek():
         is_bar = token in ("|", r"\|")
         is_sign = token in ("+", "-") and (reader.at == start or reader.tokens[reader.at - 1] in "^_*/")
-        is_over = token in FOLLOWERS and not is_sign and (not is_bar or (reader.bar_ends and not bars))
+        is_over = token in ends and not is_sign and (not is_bar or (reader.bar_ends and not bars))
         if depth == 0 and (is_over or reader.at_differential_end()) and (bars % 2 == 0 or token in CLOSERS):
             break
         depth += (token in OPENERS or token.startswith(r"\begin")) - (
@@ -65,6 +67,18 @@ def unknown_commands(tokens: list[str], constructs: Container[str]) -> tuple[str
         and not (token in constructs or token in MARKS or token in VECTOR_MARKS or base_name(token))
         and not (operator_name(token) or _STANDARD.fullmatch(token) or token[0] != "\\")
     )
+
+
+def with_dots_tied(items: list[Term]) -> list[Term]:
+    """The dots of `x_1, x_2, ..., x_n` stand for further entries of x, among them the x_2."""
+    for place, dots in enumerate(items[1:-1], 1):
+        before, after = items[place - 1], items[place + 1]
+        if dots.op == "opaque" and dots.data.text == DOTS:
+            tied = dots.with_args(map(var, sorted(names_in(before) | names_in(after))))
+            is_second = is_indexed(before) and before.args == (num(2),)
+            is_idle = is_second and place > 1 and items[place - 2] == before.with_args((num(1),))
+            return [*items[: place - is_idle], tied, *with_dots_tied(items[place + 1 :])]
+    return items
 
 
 def with_dots_summed(total: Term) -> Term:

@@ -7,14 +7,15 @@ from itertools import pairwise
 from ...kernel import TRUE, Head, Term, add, all_of, apply, call, mul, num, relation, var
 from ...notation import build
 from ...notation.latex.functions import is_operator_name, is_simple, operator_name
-from ...notation.latex.symbols import base_name, is_letter
+from ...notation.latex.symbols import base_name, is_digit, is_letter
 from ...notation.latex.tokens import BRACKETS, word_of
 from ...notation.names import KNOWN_FUNCTIONS
-from ...notation.parser import RELATION, SUM
-from . import arrays, calculus, opaque, symbols
+from ...notation.parser import SUM
+from . import arrays, calculus, opaque, ranges, symbols
 from .atoms import EXTREMA, Law, extremum, instantiate, name_of
 from .parser import MemberParser
-from .vocabulary import MARKS, is_list, is_lone
+from .spelling import spelt
+from .vocabulary import MARKS, is_list, is_lone, parting_bar
 
 _PROBABILITIES = ("P", "p", "q", "Pr", "Prob")
 _MOMENTS = {"E": "expect", "Var": "variance", "var": "variance", "V": "variance", "Cov": "covariance"}
@@ -45,18 +46,22 @@ def _name(reader: MemberParser, ahead: int = 0) -> tuple[str, int]:
     if (
         len(word) > 1
         and (is_operator_name(word) or word in arrays.WORDS)
-        and (len(word) > 2 or reader.peek(2) in BRACKETS)
+        and (len(word) > 2 or reader.peek(2) in BRACKETS or (word == "ln" and _has_operand(reader, 2)))
     ):
         return word, len(word)
     is_statistic = _is_probability(reader) if token in "Ppq" else token == "E" and _is_expectation(reader)
     return (token, 1) if is_statistic else ("", 0)
 
 
+def _has_operand(reader: MemberParser, ahead: int) -> bool:
+    return is_digit(reader.peek(ahead)) or symbols.at_symbol(reader, ahead) or reader.peek(ahead) == r"\frac"
+
+
 def _is_probability(reader: MemberParser) -> bool:
     token, opener, at = reader.peek(), reader.peek(1), reader.at + 1
     is_conditioned = token in reader.vocabulary.roles.conditioned
     if opener == "_" and token != "P" and "p_" in reader.vocabulary.roles.conditioned:
-        is_parameter = symbols.spelt(reader.script(at + 1)) in symbols.PARAMETERS
+        is_parameter = spelt(reader.script(at + 1)) in symbols.PARAMETERS
         return is_parameter and reader.tokens[reader.script_end(at + 1)] == "("
     if opener not in BRACKETS or (token == "q" and not is_conditioned):
         return False
@@ -115,7 +120,7 @@ def read(reader: MemberParser) -> Term:
 
 def _known_function(reader: MemberParser, name: str) -> Term:
     function, base, power = KNOWN_FUNCTIONS[name], None, None
-    is_plain_log = r"\ln" not in reader.source[slice(*reader.span(reader.at - 1))] and function.name == "log"
+    is_plain_log = name == "log" and r"\ln" not in reader.text(reader.at - 1, reader.at)
     primes = 0
     while reader.accept("'"):
         primes += 1
@@ -182,7 +187,7 @@ def _probability(reader: MemberParser, letter: str) -> Term:
     law: list[Term] = []
     if reader.accept("_"):
         script, reader.at = reader.script(reader.at), reader.script_end(reader.at)
-        tag = symbols.spelt(script)
+        tag = spelt(script)
         if reader.peek() not in BRACKETS:
             return var(f"P_{tag}")
         law.append(Term("law", (var(tag),) * (tag in symbols.PARAMETERS), f"{letter}_{tag}"))
@@ -191,7 +196,7 @@ def _probability(reader: MemberParser, letter: str) -> Term:
     if reader.peek() not in BRACKETS:
         raise reader.unexpected("an event in brackets")
     closer = BRACKETS[reader.take()]
-    with reader.enclosed(bar_ends=True):
+    with reader.enclosed(bar_ends=bool(parting_bar(reader.layout, reader.at - 1))):
         event = _events(reader)
         given = _given(reader)
     reader.expect(closer)
@@ -203,7 +208,7 @@ def _events(reader: MemberParser) -> list[Term]:
     events = [reader.formula()]
     while reader.accept(","):
         events.append(reader.formula())
-    return events
+    return opaque.with_dots_tied(events)
 
 
 def _given(reader: MemberParser) -> list[Term]:
@@ -241,7 +246,7 @@ def _moment(reader: MemberParser, op: str) -> Term:
     braced = reader.peek() == "{" and reader.peek(1) in BRACKETS and reader.accept("{")
     if reader.peek() in BRACKETS:
         opener = reader.take()
-        with reader.enclosed(bar_ends="|" in reader.tokens and _has_condition(reader)):
+        with reader.enclosed(bar_ends=parting_bar(reader.layout, reader.at - 1) == "|"):
             args = reader.expressions()
             given = all_of(*_given(reader))
         reader.expect(BRACKETS[opener])
@@ -274,10 +279,6 @@ def _moment(reader: MemberParser, op: str) -> Term:
     return term if power is None else term**power
 
 
-def _has_condition(reader: MemberParser) -> bool:
-    return is_list(reader.layout, reader.at - 1)
-
-
 def _finite_outcome(reader: MemberParser, subscript: list[str]) -> tuple[str, list[Term]]:
     """The y and the x of `E_{y|x}`, if the values that y takes have been listed."""
     name = base_name(subscript[0]) if subscript else None
@@ -302,33 +303,13 @@ def read_angles(reader: MemberParser) -> Term:
         return Term("expect" if len(args) == 1 else "inner", tuple(args))
     script, reader.at = reader.script(reader.at), reader.script_end(reader.at)
     if len(args) == 2:
-        return apply(Head(f"dot_{symbols.spelt(script)}"), *args)
+        return apply(Head(f"dot_{spelt(script)}"), *args)
     return _mean(script, args[0], TRUE)
 
 
 def _extremum(reader: MemberParser, kind: str) -> Term:
     reader.expect("_")
-    end, braced, domain = reader.script_end(reader.at), reader.accept("{"), TRUE
-    start = reader.at
-    with reader.enclosed():
-        if not braced:
-            variables = [reader.single_token()]
-        elif reader.peek() in (r"\|", "|", r"\lvert"):
-            reader.take()
-            variables = [symbols.read_atom(reader)]
-        elif reader.peek(1) == "(":
-            variables = [symbols.read_name(reader)]
-        else:
-            variables = calculus.read_variables(reader)
-        rest = reader.tokens[reader.at : end - 1] if braced else []
-        if rest[:1] in (["<"], ["<="], [">"], [">="]) or (
-            rest[:2] in (["in", "["], ["in", "("]) and "," in rest
-        ):
-            domain = reader.infix(variables[0], RELATION) if len(variables) == 1 else TRUE
-    if rest and rest[:2] != ["in", "Reals"] and (domain == TRUE or reader.at != end - 1):
-        reader.at = end - 1
-        domain = relation(opaque.piece(reader, start, "the range of this extremum is not read"), ">", 0)
-    reader.at = end if braced else reader.at
+    variables, domain = ranges.read_search_space(reader)
     term = _objective(reader, kind, variables[-1])
     for variable in reversed(variables):
         name, term = calculus.binding(term, variable)

@@ -5,6 +5,7 @@ It notes each such choice, so that a step can be read again the other way before
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
@@ -36,6 +37,10 @@ _REWRITES = {
     r"\boldsymbol {1}": r"\mathbb{1}",
     r"\vec {1}": r"\mathbb{1}",
 }
+# An operator whose first letter is set apart.
+_SPLIT_NAME = re.compile(
+    r"\\math(?:bb|ds) \{([VCP])\} *(?:\\(?:mathrm|text)\{(ar|ov|r)\}|(ar|ov)(?= *[(\[_]))"
+)
 
 
 class Reading(NamedTuple):
@@ -50,8 +55,7 @@ def read_member(source: str, vocabulary: Vocabulary, near: Roles, taken: frozens
         raise InputError(f"this is longer than the limit of {LONGEST_MEMBER:,} characters")
     for old, new in _REWRITES.items():
         source = source.replace(old, new)
-    if source.count("||") % 2 == 0 and source.lstrip(" (").count("||") > 1 and not _is_divergence(source):
-        source = source.replace("||", r"\|")
+    source = _SPLIT_NAME.sub(lambda match: rf"\mathrm{{{match[1]}{match[2] or match[3]}}}", source)
     reader = MemberReader(source, vocabulary, near, taken)
     term = reader.as_expression(reader.read(), 0)
     return Reading(term, tuple(reader.alternatives), reader.decimals)
@@ -61,18 +65,13 @@ def unknown_commands(tokens: list[str]) -> tuple[str, ...]:
     return opaque.unknown_commands(tokens, MemberReader.CONSTRUCTS)
 
 
-def _is_divergence(source: str) -> bool:
-    """Whether the first double bar parts two arguments, as in KL(p || q)."""
-    return source.partition("||")[0].rstrip()[-1:] not in ("", *"+-([{") and "KL" in source
-
-
 def _group(reader: MemberReader) -> Term:
     opener = reader.take()
     with reader.enclosed(keep_event=True):
         term = reader.parse()
         if reader.peek() == "," and opener in "([" and not term.is_formula:
             reader.take()
-            term = apply(Head("tuple"), term, *reader.expressions())
+            term = apply(Head("tuple"), *opaque.with_dots_tied([term, *reader.expressions()]))
     reader.expect(BRACKETS.get(opener, "}"))
     if opener != "{" and calculus.at_bounds(reader):
         return calculus.read_bounds(reader, term)
@@ -182,6 +181,9 @@ class MemberReader(MemberParser):
             ) = before
             return opaque.skip_summand(self, error.message)
 
+    def expressions(self) -> list[Term]:
+        return opaque.with_dots_tied(super().expressions())
+
     def membership(self, element: Term) -> Term:
         """That something is in a set without a formula is an event of its own."""
         if self.peek() in (*BRACKETS, "Integers", "Reals") and self.peek(1) not in ("^", "_"):
@@ -191,7 +193,7 @@ class MemberReader(MemberParser):
         )
 
     def _product(self) -> Term:
-        term = calculus.read_slashed(self) if calculus.at_slashed(self) else self.product(self.factors())
+        term = self.product(self.factors())
         while self.accept(r"\odot"):
             term = Term("entrywise", (term, self.product(self.factors())))
         if self.peek() in ("|", r"\rvert") and calculus.at_bounds(self, 1) and not self.bar_ends:
@@ -253,6 +255,8 @@ class MemberReader(MemberParser):
             return not self.bar_ends and (token != "|" or not calculus.at_bounds(self, 1))
         if self.in_integrand and calculus.at_differential(self):
             return False
+        if token == r"\partial":
+            return calculus.at_slashed(self)
         return token in self.CONSTRUCTS or is_digit(token) or symbols.at_symbol(self) or operators.at(self)
 
     def factor(self) -> Term:
@@ -260,7 +264,9 @@ class MemberReader(MemberParser):
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise self.error(TOO_DEEP)
-        if token == "{" and self.peek(2) == "}" and symbols.at_symbol(self, 1):
+        if calculus.at_slashed(self):
+            term = calculus.read_slashed(self)
+        elif token == "{" and self.peek(2) == "}" and symbols.at_symbol(self, 1):
             term = symbols.read_name(self)
         elif token in self.CONSTRUCTS:
             term = self.CONSTRUCTS[token](self)
@@ -310,6 +316,8 @@ class MemberReader(MemberParser):
         script = self.script(self.at + 1)
         if script[:1] == [r"\bar"] and len(script) < 5 and "n" in script:
             raise self.error("rising factorials are not supported")
+        if script[:1] in ([r"\odot"], [r"\otimes"], [r"\circ"]):
+            raise self.error(f"a superscript with {script[0]} is no power of a number")
         self.expect("^")
         term = self.argument()
         if self.at_exponent() or self.peek() == "!":

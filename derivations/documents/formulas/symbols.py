@@ -10,29 +10,21 @@ from ...kernel import ONE, PI, Head, Term, apply, call, exp, var
 from ...notation.latex.symbols import LETTERS, VECTOR_MARKS, base_name, is_digit, is_letter
 from ...notation.latex.tokens import BRACKETS, word_of
 from ...notation.numerals import decimal
+from .opaque import with_dots_tied
 from .parser import MemberParser
-from .vocabulary import MARKS, TRANSPOSES, is_list, is_lone
+from .spelling import spelt
+from .vocabulary import MARKS, TRANSPOSES, is_list, is_lone, parting_bar
 
 EULER = exp(ONE)
 _INDEX_LETTERS = frozenset(("i", "j", "k", "l", "m", "n", "t", "ell"))
 _USUAL_FUNCTIONS = frozenset(("f", "g", "h", "F", "G", "phi", "psi", "Phi", "Gamma", "ell"))
 PARAMETERS = frozenset(("theta", "phi", "psi", "w"))
 _STEP = re.compile(r"[stk](?:[+-]1)?|0")
-_LABEL_WORDS = {
-    "+": "plus",
-    "-": "minus",
-    "*": "star",
-    r"\star": "star",
-    "|": "given",
-    "/": "or",
-    "'": "prime",
-    "<": "lt",
-    "<=": "le",
-    ">": "gt",
-    ">=": "ge",
-    "!=": "ne",
-    "^": "to",
-}
+_NEXT_STEP = re.compile(r"\([a-z][+-]1")
+_RAISED = r"(?:[i-nt0-9](?:[+-]1)?|\([i-nt0-9](?:[+-]1)?\))"
+_RAISED_LIST = re.compile(f"{_RAISED}(?:,{_RAISED})+")
+_SEPARATORS = {"|": "given", ";": "with", r"\|": "versus", r"\to": "into"}
+_IN_PROBABILITY = ("", "p", "P")
 # A letter, its number of arguments: the function that it is if the prose has this topic.
 _BUILT_IN = {
     ("Gamma", 1): ("gamma", ""), ("psi", 1): ("digamma", "digamma"), ("Phi", 1): ("Phi", "normal"),
@@ -47,6 +39,7 @@ class Symbol:
     subscript: str = ""
     superscript: str = ""
     indices: list[Term] = field(default_factory=list)
+    raised: list[Term] = field(default_factory=list)  # the indices in its superscript
     primes: int = 0
     exponent: Term | None = None
     exponent_label: str = ""  # the superscript, should it turn out to be part of a function's name
@@ -82,20 +75,13 @@ def word_at(reader: MemberParser) -> str:
     return "".join(reader.tokens[reader.at : end])
 
 
-def spelt(tokens: list[str]) -> str:
-    """A script as part of a name."""
-    words = (
-        token if token.isalnum() and len(token) == 1 else f"_{_LABEL_WORDS.get(token) or token}_"
-        for token in tokens
-    )
-    text = re.sub(r"\\(?:text|math[a-z]+)", "", "".join(words))
-    return re.sub(r"[\W_]+", "_", text, flags=re.ASCII).strip("_")
-
-
 def _read_letter(reader: MemberParser) -> str:
     word = word_at(reader)
     is_inside = is_letter(reader.tokens[reader.at - 1]) and reader.layout.touches_previous(reader.at)
-    if len(word) > 2 and not is_inside and reader.tokens[reader.at - 1] not in ("^", "_"):
+    after = reader.at + len(word)
+    is_applied = word.isupper() and reader.tokens[after] in BRACKETS
+    is_divergence = is_applied and parting_bar(reader.layout, after) == r"\|"
+    if len(word) > 2 - is_divergence and not is_inside and reader.tokens[reader.at - 1] not in ("^", "_"):
         stem = word.removesuffix("e") if reader.peek(len(word)) == "^" else word
         has_vowel = len(stem) > 2 and not set("aeiou").isdisjoint(stem[1:-1] if len(stem) == 3 else stem[1:])
         is_spelt = (
@@ -103,7 +89,8 @@ def _read_letter(reader: MemberParser) -> str:
             or "SS" in word
             or not reader.vocabulary.roles.variables.issuperset(word)
         )
-        is_word = has_vowel or (word.isupper() and is_spelt and not reader.near.has_arrays)
+        is_product = reader.near.has_arrays and not (is_applied and is_lone(reader.layout, after))
+        is_word = has_vowel or is_divergence or (word.isupper() and is_spelt and not is_product)
         if (
             is_word
             and not (reader.in_integrand and "d" in word)
@@ -136,8 +123,13 @@ def read_symbol(reader: MemberParser, *, scripts: bool = True) -> Symbol:
             raise reader.error("an accent or a font on more than one letter is not supported")
     while scripts and _read_script(reader, symbol):
         pass
+    if symbol.raised:
+        symbol.indices += symbol.raised
+        symbol.suffixes.append("sup" if len(symbol.raised) == 1 else f"sup{len(symbol.raised)}")
     if symbol.is_bold and symbol.key in reader.vocabulary.roles.plain:
-        symbol.suffixes.append("bold")
+        is_doubtful = symbol.key in reader.near.plain and not symbol.has_subscript
+        is_alike = is_doubtful and reader.prefers(f"{symbol.letter} is one name, whether bold or not")
+        symbol.suffixes += ["bold"] * (not is_alike)
     return symbol
 
 
@@ -170,7 +162,9 @@ def read_subscript(reader: MemberParser, symbol: Symbol) -> None:
         return
     tokens, symbol.has_subscript = reader.script(reader.at), True
     end = reader.script_end(reader.at)
-    symbol.suffixes += ["ordered"] * reader.is_bracketed(reader.at)  # X_{(1)} is not X_1
+    if is_ordered := reader.is_bracketed(reader.at):  # X_{(1)} is not X_1
+        symbol.suffixes.append("ordered")
+    is_slice = ":" in tokens or tokens[:1] in (["<"], ["<="], [">"], [">="])
     letters = {LETTERS.get(token, token) for token in tokens if base_name(token)}
     is_plain = all(
         is_letter(token) or is_digit(token) or token == "," or token in LETTERS for token in tokens
@@ -178,7 +172,7 @@ def read_subscript(reader: MemberParser, symbol: Symbol) -> None:
     is_bound = not letters.isdisjoint(reader.indices) and not (is_plain and len(letters - reader.indices) > 1)
     is_index = (
         bool(letters)
-        and letters <= _INDEX_LETTERS | reader.near.counters
+        and all(_is_index(reader, symbol, letter) for letter in letters)
         and "".join(tokens) not in ("min", "lin", "kl")
     )
     if tokens and all(map(is_digit, tokens)) and len(tokens) == 1:
@@ -189,12 +183,19 @@ def read_subscript(reader: MemberParser, symbol: Symbol) -> None:
             for token in tokens
             if token != ","
         )
-    elif is_bound or tokens == ["-", "1"] or (letters and {"+", "-"} & {*tokens[1:]} and len(letters) < 3):
+    elif (is_bound or tokens == ["-", "1"] or (0 < len(letters) < 3 and {"+", "-"} & {*tokens[1:]})) and not (
+        is_slice and not is_bound
+    ):
         _read_indices(reader, symbol)
     else:
-        symbol.subscript = spelt(tokens)
+        symbol.subscript = spelt(tokens[1:-1] if is_ordered else tokens)
         symbol.parameter = symbol.subscript if symbol.subscript in PARAMETERS else ""
     reader.at = end
+
+
+def _is_index(reader: MemberParser, symbol: Symbol, letter: str) -> bool:
+    is_counter = letter in _INDEX_LETTERS or letter in reader.near.counters
+    return is_counter or (symbol.letter, letter) in reader.vocabulary.roles.entries
 
 
 def _read_indices(reader: MemberParser, symbol: Symbol) -> None:
@@ -212,6 +213,9 @@ def _read_superscript(reader: MemberParser, symbol: Symbol) -> bool:
     is_word = len(tokens) == 1 and word_of(tokens[0], r"\text") not in (None, "T", "c", "C")
     if tokens in (["+"], ["-"]) and reader.tokens[end] == "}":  # the side of a limit
         return False
+    if tokens[:1] == [r"\odot"]:
+        return False
+    is_iterated = not reader.vocabulary.iterated.isdisjoint((symbol.letter, symbol.name))
     is_label = tokens in (["0"], ["1"]) and symbol.letter in reader.vocabulary.labelled
     letters = [each for each in tokens if each not in "{}-"]
     if letters in TRANSPOSES and (
@@ -220,9 +224,13 @@ def _read_superscript(reader: MemberParser, symbol: Symbol) -> bool:
         return False
     if is_word or is_label or tokens in (["*"], [r"\star"], ["+"], ["-"], ["*", "*"], [r"\dagger"]):
         symbol.superscript, reader.at = spelt(tokens), end
-    elif symbol.letter in reader.vocabulary.iterated and _STEP.fullmatch("".join(tokens)):
-        symbol.indices.append(reader.exponent())
-        symbol.suffixes.append("sup")
+    elif is_iterated and _STEP.fullmatch("".join(tokens)):
+        symbol.raised.append(reader.exponent())
+    elif not is_enclosed and _RAISED_LIST.fullmatch("".join(tokens)):
+        reader.at += 2
+        with reader.enclosed():
+            symbol.raised += reader.expressions()
+        reader.at = end
     elif is_enclosed and symbol.name != "e" and _is_upper_index(reader, tokens):
         if (
             len(tokens) == 3
@@ -233,8 +241,7 @@ def _read_superscript(reader: MemberParser, symbol: Symbol) -> bool:
         if not symbol.primes:
             reader.at += 3
             with reader.enclosed():
-                symbol.indices += reader.expressions()
-            symbol.suffixes.append("sup")
+                symbol.raised += reader.expressions()
         reader.at = end
     else:
         symbol.exponent_label = "inverse" if tokens == ["-", "1"] else spelt(tokens)
@@ -283,17 +290,36 @@ def read_name(reader: MemberParser) -> Term:
     first = reader.peek()
     symbol = read_symbol(reader)
     is_word = len(symbol.letter) > 1 and first not in LETTERS and symbol.letter not in LETTERS.values()
-    if symbol.name in ("O", "o", "O_cal", "o_p", "O_p") and reader.peek() == "(":
+    if reader.peek() == "(" and _is_order_of_growth(reader, symbol):
         raise reader.error("orders of growth are not checked")
     if _is_applied(reader, symbol, is_word):
         return _application(reader, symbol)
     if symbol.letter == "I" and not symbol.suffixes and symbol.has_subscript and reader.near.has_arrays:
         symbol.subscript, symbol.indices = "", []  # the size of an identity matrix
-    if first in ("d", r"\Delta", r"\delta") and symbol.name == symbol.letter and symbol.exponent is None:
+    if (
+        first in ("d", r"\Delta", r"\delta")
+        and symbol.name == symbol.letter
+        and not (symbol.exponent or symbol.indices)
+    ):
         return _increment(reader, symbol)
     if first.startswith(r"\text") and is_word and (at_symbol(reader) or _follows_number(reader, first)):
         raise reader.error(f"the word '{symbol.letter}' is not understood here")
     return _powered(reader, symbol)
+
+
+def _is_order_of_growth(reader: MemberParser, symbol: Symbol) -> bool:
+    if symbol.indices or not {*symbol.suffixes} <= {"cal", "tilde"} or symbol.superscript:
+        return False
+    if symbol.letter in ("O", "o"):
+        return symbol.subscript in _IN_PROBABILITY
+    is_own = symbol.key in reader.vocabulary.rebound or symbol.key in reader.near.variables
+    inside = reader.tokens[reader.at : reader.layout.partners.get(reader.at, reader.at)]
+    return (
+        symbol.key in ("Theta", "Omega")
+        and not (is_own or symbol.is_bold or symbol.exponent or is_list(reader.layout, reader.at))
+        and PARAMETERS.isdisjoint(map(base_name, inside))
+        and not reader.prefers(f"{symbol.letter}(...) is no order of growth")
+    )
 
 
 def _follows_number(reader: MemberParser, word: str) -> bool:
@@ -341,11 +367,14 @@ def _is_applied(reader: MemberParser, symbol: Symbol, is_word: bool) -> bool:
     elif opener != "(":
         likely, doubtful = False, key in far.functions or key not in far.variables
     elif is_lone(reader.layout, at):
-        is_factor = key in near.variables and (symbol.exponent is not None or is_digit(inside[1]))
+        is_value = is_digit(inside[1]) and key not in far.varying
+        is_factor = key in near.variables and (symbol.exponent is not None or is_value)
         is_defined = key in reader.vocabulary.rebound or (
             symbol.exponent_label == "inverse" and key in far.functions
         )
         likely, doubtful = is_defined or not is_factor, key in near.variables
+    elif key in near.varying and _NEXT_STEP.fullmatch("".join(inside)) and symbol.letter != inside[1]:
+        likely, doubtful = True, key in near.variables or key in far.variables
     elif key in near.variables or (not symbol.has_subscript and symbol.letter in map(base_name, inside)):
         likely, doubtful = False, key in near.functions or key in reader.vocabulary.rebound & far.functions
     elif key in near.functions or key in far.functions:
@@ -360,20 +389,20 @@ def _is_applied(reader: MemberParser, symbol: Symbol, is_word: bool) -> bool:
 def read_arguments(reader: MemberParser) -> tuple[list[Term], str]:
     """The arguments, and a suffix for the function's name if they are not all parted by commas."""
     braced = reader.is_bracketed(reader.at) and reader.accept("{")
+    is_parted = bool(parting_bar(reader.layout, reader.at))
     closer, args, suffix = BRACKETS[reader.take()], [], ""
-    with reader.enclosed(bar_ends=True):
+    with reader.enclosed(bar_ends=is_parted):
         while True:
             is_negated = reader.accept("not")
             args.append(Term("not", (reader.parse(),)) if is_negated else reader.parse())
-            if reader.peek() not in (",", ";", "|", r"\|"):
+            if reader.peek() in _SEPARATORS:
+                suffix += f"_{_SEPARATORS[reader.take()]}{len(args)}"
+            elif not reader.accept(","):
                 break
-            if (separator := reader.take()) != ",":
-                is_double = separator == r"\|" or reader.accept("|")
-                suffix += f"_{'versus' if is_double else 'given' if separator == '|' else 'with'}{len(args)}"
     reader.expect(closer)
     if braced:
         reader.expect("}")
-    return args, suffix
+    return (args if suffix else with_dots_tied(args)), suffix
 
 
 def _application(reader: MemberParser, symbol: Symbol) -> Term:

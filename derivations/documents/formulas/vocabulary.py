@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ...errors import InputError
 from ...kernel import Term
-from ...notation.latex.symbols import ACCENTS, VECTOR_MARKS, base_name, is_digit
+from ...notation.latex.symbols import ACCENTS, VECTOR_MARKS, base_name, is_digit, is_letter
 from ...notation.latex.tokens import Tokens, tokenize
 from ..files.sources import spell
 from .chains import Chain, Member
@@ -22,12 +22,14 @@ MARKS |= {
     r"\underline": "under",
     r"\blackboard": "bb",
 }
-_SEPARATORS = frozenset((",", ";", "|", r"\|", "=", "<", ">", "<=", ">="))
+_SEPARATORS = frozenset((",", ";", "=", "<", ">", "<=", ">="))
 _OPENERS, _CLOSERS = frozenset(("(", "[", "{", r"\{")), frozenset((")", "]", "}", r"\}"))
 _UNESCAPED = re.compile(r"(?:exp|log|ln|sin|cos|tanh?|max|min|Var|Cov|Pr)(?= *[(\[])")
 _CALCULUS = re.compile(r"\\int|\\partial|\\frac *\{ *d|'")
 _UP_TO_T = re.compile(r"\\(?:sum|prod|int) *_[^^]{1,20}\^ *\{? *T")
 _COUNTER = re.compile(r"\\(?:sum|prod) *_ *\{? *([a-w])(?![a-zA-Z_])")
+_END_OF_SUM = re.compile(r"\\(?:sum|prod) *_ *\{[^^]{1,20}\^ *\{? *([A-Za-z])(?![a-zA-Z_(])")
+_SEARCHED = re.compile(r"_\{ *(?:([a-w]) *\\in *\[[^,]*?\]|1 *\\leq? *([a-w]) *\\le)")
 _TRANSPOSE = re.compile(r"\^ *\{? *(?:\\top|\\mathrm\{T\}|T\b)")
 _PRIMED_ARRAY = re.compile(
     r"(?:\\(?:mathbf|boldsymbol|bm|mathbb) *\{(?:\\blackboard *\{)?[^{}]*\}+|\bX)"
@@ -40,7 +42,12 @@ _LABELLED = re.compile(
 _COMPLEMENT_OF_PI = re.compile(r"1 *- *\\pi *(?:[)}\]]|$)")
 _HEAD = re.compile(r" *\\?([A-Za-z]+) *(\( *\\?\w+ *(?:, *\\?\w+ *)?\))? *")
 _CAPITALS = re.compile(r"^ *([A-Z]{3,5})(?:\(.{1,9}\))? *$")
-_ITERATE = re.compile(r" *\\?([A-Za-z]+) *(?:_\w|_\{\w+\})? *\^ *\{ *[tk] *\+ *1 *\} *(?:_\w|_\{\w+\})? *")
+_ITERATE = re.compile(
+    r" *(?:\\Delta |\\(hat|tilde|bar) )? *\{?\\?([A-Za-z]+) *\}? *"
+    r"(?:_\w|_\{\w+\})? *\^ *\{ *[tk] *\+ *1 *\} *(?:_\w|_\{\w+\})? *"
+)
+    r" *(?:\\Delta |\\(hat|tilde|bar) )? *\{?\\?([A-Za-z]+) *\}? *(?:_\w|_\{\w+\})? *\^ *\{ *[tk] *\+ *1 *\} *(?:_\w|_\{\w+\})? *"
+)
 _TOPICS = {
     "digamma": "digamma", "beta": r"beta (?:function|distr)", "sigmoid": "sigmoid|logistic function",
     "normal": r"standard normal|standard gaussian", "expectation": "expect",
@@ -52,15 +59,29 @@ def script_end(layout: Tokens, index: int) -> int:
     return min((layout.partners.get(index, index) if is_group else index) + 1, len(layout.texts) - 1)
 
 
-def is_list(layout: Tokens, opener: int) -> bool:
-    """Whether the bracket here holds a comma, a relation or a conditioning bar, as only arguments do."""
-    depth, found = 0, []
-    for token in layout.texts[opener : opener + 400]:
+def _outermost(layout: Tokens, opener: int) -> Iterator[int]:
+    """The tokens in the bracket here that are in no further bracket."""
+    depth = 0
+    for index, token in enumerate(layout.texts[opener : opener + 400], opener):
         depth += (token in _OPENERS) - (token in _CLOSERS)
         if depth <= 0:
-            break
-        found += [token] * (depth == 1 and token in _SEPARATORS)
-    return len(found) % 2 == 1 or any(token != "|" for token in found)
+            return
+        if depth == 1:
+            yield index
+
+
+def parting_bar(layout: Tokens, opener: int) -> str:
+    r"""The `|` or `\|` that has no partner in the bracket here, if any."""
+    bars = [index for index in _outermost(layout, opener) if layout.texts[index] in ("|", r"\|")]
+    double = sum(layout.texts[index] != "|" for index in bars)
+    is_given = (len(bars) - double) % 2 or not layout.conditioning_bars.isdisjoint(bars)
+    return r"\|" if double % 2 else "|" if is_given else ""
+
+
+def is_list(layout: Tokens, opener: int) -> bool:
+    """Whether the bracket here holds a comma, a relation or a parting bar, as only arguments do."""
+    has_separator = any(layout.texts[index] in _SEPARATORS for index in _outermost(layout, opener))
+    return has_separator or bool(parting_bar(layout, opener))
 
 
 def is_lone(layout: Tokens, opener: int) -> bool:
@@ -95,6 +116,8 @@ class Roles:
     variables: set[str] = field(default_factory=set)
     plain: set[str] = field(default_factory=set)  # variables that are not bold
     counters: set[str] = field(default_factory=set)  # letters that a sum runs over
+    entries: set[tuple[str, str]] = field(default_factory=set)  # a family's letter, and an index that it has
+    varying: set[str] = field(default_factory=set)  # functions whose argument is somewhere a letter
     conditioned: set[str] = field(default_factory=set)  # p(x|y) or P(X = 1)
 
     has_calculus: bool = False
@@ -107,13 +130,15 @@ class Roles:
             return
         self.has_calculus |= bool(_CALCULUS.search(source))
         self.has_arrays |= bool(_ARRAYS.search(source))
-        self.counters.update(_COUNTER.findall(source))
-        index, bold = 0, False
+        counters = {*_COUNTER.findall(source), *map("".join, _SEARCHED.findall(source))}
+        self.counters |= counters
+        self.entries.update(_entries(layout, counters, {*_END_OF_SUM.findall(source)}))
+        index, bold, variations = 0, False, _variations(layout)
         while index < len(layout.texts) - 1:
             token = layout.texts[index]
             if word := _UNESCAPED.match(source, layout.spans[index][0]):
                 index += len(word[0])
-            elif name := base_name(token):
+            elif (name := base_name(token)) and index not in variations:
                 index = self._note_symbol(layout, index, name, bold)
             elif token == "_" or (token == "^" and _script(layout, index + 1) in TRANSPOSES):
                 index = script_end(layout, index + 1)
@@ -138,6 +163,7 @@ class Roles:
         if texts[index] == "(":
             if is_list(layout, index) or (is_lone(layout, index) and not powered):
                 self.functions.add(key)
+                self.varying.update([key] * (not is_digit(texts[index + 1])))
             if (
                 is_list(layout, index) or {"and", "or"} & {*texts[index : index + 4]}
             ) and _shows_a_distribution(name, texts[index + 1 : layout.partners.get(index, index)]):
@@ -146,6 +172,30 @@ class Roles:
             self.variables.add(key)
             self.plain.update([key] * (not bold))
         return resume
+
+
+def _entries(layout: Tokens, counters: set[str], ends: set[str]) -> Iterator[tuple[str, str]]:
+    r"""Those of `\sum_r^p w_r`, which are r and p, of `x_1, \dots, x_T`, and of `x_{T+1}`."""
+    texts = layout.texts
+    for index in (index for index, token in enumerate(texts) if token == "_"):
+        before = [token for token in texts[max(0, index - 5) : index] if token not in "{}"]
+        family, script = base_name(before[-1]) if before else None, _script(layout, index + 1)
+        if not (family and script):
+            continue
+        if used := counters.intersection(script):
+            yield from ((family, letter) for letter in used | ends)
+        elif is_letter(script[0]) and (
+            script[1:] in (["+", "1"], ["-", "1"]) or (r"\dots" in before and len(script) == 1)
+        ):
+            yield family, script[0]
+
+
+def _variations(layout: Tokens) -> set[int]:
+    r"""Where the two deltas of each `\frac{\delta f}{\delta x}` stand."""
+    texts = layout.texts
+    tops = (index + 1 for index, token in enumerate(texts) if token == r"\frac")
+    pairs = ((top + 1, script_end(layout, top) + 1) for top in tops)
+    return {at for pair in pairs if all(texts[n : n + 1] == [r"\delta"] for n in pair) for at in pair}
 
 
 def _shows_a_distribution(name: str, arguments: list[str]) -> bool:
@@ -205,8 +255,9 @@ class Vocabulary:
                 and chain.signs[0].kind == "="
                 and {*"+-"} & {*sources[1]}
             ):
-                is_bare = re.search(rf"(?<![a-zA-Z]){step[1]}(?![a-zA-Z]| *[_^])", sources[1])
-                self.iterated.update([step[1]] * (not is_bare))
+                mark = rf"{step[1]} *\{{?\\?" if step[1] else "(?<![a-zA-Z])"
+                is_bare = re.search(rf"{mark}{step[2]}(?![a-zA-Z]| *\}}? *[_^])", sources[1])
+                self.iterated.update(["_".join(filter(None, (step[2], step[1])))] * (not is_bare))
             head, kind = _HEAD.fullmatch(sources[0]), chain.signs[0].kind
             if head and head[1] in ("e", "pi"):
                 is_bound = kind in ("=", ":=", "~", "in") and not re.search(r"lim|sum|\d\.\d", sources[1])

@@ -76,10 +76,10 @@ def _quantifier(reader: LatexParser) -> tuple[str, list[Term], Term]:
     name = bound_name(reader, is_index=True)
     reader.indices |= {name}
     if reader.accept("="):
-        return name, _range(reader), TRUE
+        return name, read_run(reader), TRUE
     if (reader.peek(), reader.peek(1)) == ("in", r"\{") and _has_dots(reader, reader.at + 1):
         reader.at += 2
-        bounds = _range(reader)
+        bounds = read_run(reader)
         reader.expect(r"\}")
         return name, bounds, TRUE
     if reader.peek() not in (*RELATIONS, "in", "not in"):
@@ -99,7 +99,7 @@ def _has_dots(reader: LatexParser, opener: int) -> bool:
     return token in _DOTS
 
 
-def _range(reader: LatexParser) -> list[Term]:
+def read_run(reader: LatexParser) -> list[Term]:
     r"""`1, \dots, n` or `1, 2, \dots, n`."""
     first = previous = reader.expression(RELATION)
     reader.expect(",")
