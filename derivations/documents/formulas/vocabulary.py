@@ -46,8 +46,6 @@ _ITERATE = re.compile(
     r" *(?:\\Delta |\\(hat|tilde|bar) )? *\{?\\?([A-Za-z]+) *\}? *"
     r"(?:_\w|_\{\w+\})? *\^ *\{ *[tk] *\+ *1 *\} *(?:_\w|_\{\w+\})? *"
 )
-    r" *(?:\\Delta |\\(hat|tilde|bar) )? *\{?\\?([A-Za-z]+) *\}? *(?:_\w|_\{\w+\})? *\^ *\{ *[tk] *\+ *1 *\} *(?:_\w|_\{\w+\})? *"
-)
 _TOPICS = {
     "digamma": "digamma", "beta": r"beta (?:function|distr)", "sigmoid": "sigmoid|logistic function",
     "normal": r"standard normal|standard gaussian", "expectation": "expect",
