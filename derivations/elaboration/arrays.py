@@ -21,7 +21,7 @@ from ..kernel import (
     var,
 )
 from ..notation import to_text
-from ..probability import Unsupported, outside_names, symbols_of
+from ..probability import Unsupported, bare_names, outside_names, symbols_of
 from .declarations import Declarations
 from .entries import applications, with_partials_spelled_out
 from .quantifiers import Strengthening
@@ -148,7 +148,10 @@ class ArrayReading:
         operands = [symbols_of(each) - sizes - bound for node in nodes for each in moment_parts(node)[0]]
         inside, named = set().union(*operands) - stated.constant, {*self.shapes.whole, *self.shapes.members}
         random = stated.random | {name for names in operands if len(names) == 1 for name in names & inside}
-        random = self._through_equations(random or set(filter(is_data, inside)), sizes | bound)
+        given = {name for node in nodes for name in bare_names(moment_parts(node)[1])} & named
+        if fixed := given & stated.constant:
+            raise Unsupported(f"the array {min(fixed)} is constant, and so cannot be conditioned on")
+        random = self._through_equations(given.union(random or filter(is_data, inside)), sizes | bound)
         if not random:
             raise Unsupported(
                 f"cannot tell what is random; declare it, as in random({min(inside, default='x')})"

@@ -149,7 +149,7 @@ class _Unfolding:
         name, scope = binder.data, SCOPES[binder.op]
         head, body = self.table[name]
         inside = [self.of(arg, hidden | {name}) for arg in binder.args[:scope]]
-        causes = Definitions.names_in(self.of(body, hidden)) if head.op == "var" else set()
+        causes = Definitions.names_in(self.of(body, hidden | {name})) if head.op == "var" else set()
         if tied := causes & (set().union(*map(Definitions.names_in, inside)) - {name}):
             raise InputError(
                 f"{name} cannot vary in {to_text(binder)[:60]} while {min(tied)} stays fixed, since where= "

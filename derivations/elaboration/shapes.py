@@ -17,7 +17,9 @@ from ..kernel import (
     Dimensions,
     Term,
     absolute,
+    all_of,
     bind,
+    conjuncts,
     fresh_name,
     has_arrays,
     literal,
@@ -29,7 +31,7 @@ from ..kernel import (
 )
 from ..kernel import matrices as build
 from ..notation import to_text
-from ..probability import Unsupported, bare_names
+from ..probability import Unsupported
 from .array_names import Form, identity_size, is_whole_power
 
 _HIGHEST_POWER = 32
@@ -448,13 +450,10 @@ class Inference:
     def _read_expect(self, term: Term) -> tuple[Term, Dimensions]:
         """The covariance of vectors u and v is that of each entry of u with each entry of v."""
         (written, given), outer = moment_parts(term), self._averaged
-        if conditioned := bare_names(given) & self.whole.keys():
-            raise Unsupported(f"the array {min(conditioned)} cannot yet be conditioned on")
         self._averaged = True
-        operands, rest = (
-            list(map(self.of, written)),
-            [self.number(arg, term) for arg in term.args[len(written) :]],
-        )
+        operands = list(map(self.of, written))
+        parts = [each if each.op == "var" else self.number(each, term) for each in conjuncts(given)]
+        rest = [all_of(*parts)] * (len(term.args) > len(written))
         self._averaged = outer
         if term.op == "expect" or all(each.shape == SCALAR for each in operands):
             return term.with_args((*(each.term for each in operands), *rest)), operands[0].shape

@@ -179,8 +179,9 @@ def _by_cases(
 def _derivative(context: Context, node: Term) -> Term:
     """The formal derivative where the body is smooth, and the limit of difference quotients at its kinks."""
     (body, at), name = node.args, node.data
-    if body.op == "apply" and [arg for arg in body.args if name in arg.free] == [var(name)]:
-        return substitute(partial(body, body.args.index(var(name))), {name: at})
+    moving = [arg for arg in body.args if name in arg.free] if body.op == "apply" else []
+    if len(moving) == 1 and _is_shift(context, moving[0], name):
+        return substitute(partial(body, body.args.index(moving[0])), {name: at})
     smooth = smoothness(body, frozenset((name,)))
     if FALSE in smooth:
         return node
@@ -206,6 +207,12 @@ def _derivative(context: Context, node: Term) -> Term:
     else:
         found.append((node, TRUE))
     return _guarded(cases(*found), unsettled)
+
+
+def _is_shift(context: Context, term: Term, name: str) -> bool:
+    """Whether it is the variable plus a constant."""
+    rest = term - var(name) - substitute(term, {name: ZERO})
+    return term == var(name) or (not conditions(term) and context.constant(rest) == 0)
 
 
 def _is_settled(context: Context, condition: Term) -> bool:

@@ -16,7 +16,21 @@ from .proofs import Fact, Leaf, Simplified
 from .propositions import RELATION_OF, Sign
 from .ring import RING_SIZES, Restart, Ring
 from .session import NotShown, Session, TooLarge
-from .terms import ARRAY_OPS, ZERO, Term, conjuncts, fresh_name, num, relation, rename_bound, substitute, var
+from .terms import (
+    ARRAY_OPS,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    conjuncts,
+    fresh_name,
+    num,
+    range_of,
+    relation,
+    rename_bound,
+    substitute,
+    var,
+)
 
 Result = TypeVar("Result")
 _MOST_RESTARTS = 100
@@ -47,6 +61,17 @@ def context_with(session: Session, premises: Iterable[Term]) -> Context:
     return context
 
 
+def _is_total(term: Term) -> bool:
+    """Whether it is the sum of a family's entries, and so has no parts."""
+    entry = term.args[0] if term.op == "sum" else term
+    return (
+        term.op == "sum"
+        and entry.op == "apply"
+        and entry.args == (var(term.data),)
+        and not any(end.ops.intersection(_FOLDS) for end in term.args[1:])
+    )
+
+
 class Context:
     def __init__(self, session: Session, premises: tuple[Term, ...]) -> None:
         self.session, self.premises = session, premises
@@ -54,12 +79,16 @@ class Context:
         self.has_arrays = any(not premise.ops.isdisjoint(ARRAY_OPS) for premise in premises)
         self._choices = Choices()
         self._size = 0
+        self._parts: dict[Term, Parts] = {}
         self._form: Normalizer | None = None
 
     def assuming(self, *formulas: Term) -> Context:
         if all(formula in self.premises for formula in formulas):
             return self
-        return context_with(self.session, (*self.premises, *_spelled_out(formulas)))
+        narrower = context_with(self.session, (*self.premises, *_spelled_out(formulas)))
+        if narrower._form is None:  # it would outgrow the same rings
+            narrower._size = max(narrower._size, self._size)
+        return narrower
 
     def where_defined(self, term: Term) -> Context:
         return self.assuming(*conditions(term))
@@ -80,18 +109,29 @@ class Context:
 
     def entering(self, name: str, *formulas: Term) -> Context:
         """The context inside a binder, whose variable `name` is fresh."""
-        return self.assuming(*formulas).instantiated([var(name)])
+        inside = self.assuming(*formulas)
+        tied = frozenset().union(*(each.free for each in formulas))
+        related = (each for each in inside.premises if each.op in RELATIONS and each.ops.isdisjoint(_FOLDS))
+        tied = tied.union(*(each.free for each in related if each.free & tied))
+        return inside.instantiated([var(name)], tied)
 
-    def instantiated(self, terms: list[Term]) -> Context:
-        """The same points, with each universal premise spelled out at those terms that are defined here."""
+    def instantiated(self, terms: list[Term], tied: frozenset[str] | None = None) -> Context:
+        """The same points, with each universal premise spelled out at those terms that are defined here.
+
+        If the terms are `tied` to some variables only, ranges that end at others are passed over.
+        """
         pending = [premise for premise in self.premises if premise.op == "forall"]
         terms = [term for term in terms if is_finite(term) and all(map(self.entails, conditions(term)))]
         instances = []
         for universal in pending:  # grows by the nested ones
-            for term in terms:
+            ends = frozenset().union(*(end.free for end in range_of(universal) or ()))
+            for term in () if tied and ends and ends.isdisjoint(tied) else terms:
                 self.session.spend(universal.size)
                 instance = substitute(universal.args[0], {universal.data: term})
-                if instance.op == "implies" and self.without_folds().shows(instance.args[0]):
+                if instance.op == "implies" and (
+                    set(conjuncts(instance.args[0])) <= set(self.premises)
+                    or self.without_folds().shows(instance.args[0])
+                ):
                     instance = instance.args[1]
                 instances.append(instance)
                 if instance.op == "forall":
@@ -133,8 +173,24 @@ class Context:
         frame, self.session.frame = self.session.frame, None  # this is within the normal form, a leaf
         try:
             fold = sums_products.with_plain_indices(self.fresh_binder(fold))
-            inside = self.without_folds().entering(fold.data, index_range(fold))
-            return inside.run(lambda form: sums_products.split(form, fold))
+            if _is_total(fold):
+                return [(ONE, fold)]
+            # A branch may divide by a total, and can be taken apart only if that is known not to be 0.
+            plain = self.keeping(
+                lambda premise: (
+                    premise.ops.isdisjoint(_FOLDS)
+                    or (
+                        "cases" in fold.ops
+                        and premise.op == "!="
+                        and _is_total(premise.args[0])
+                        and premise.args[1] == ZERO
+                    )
+                )
+            )
+            if fold not in plain._parts:
+                inside = plain.entering(fold.data, index_range(fold))
+                plain._parts[fold] = inside.run(lambda form: sums_products.split(form, fold))
+            return plain._parts[fold]
         finally:
             self.session.frame = frame
 
@@ -175,10 +231,10 @@ class Context:
         """Whether the formula was shown to be true wherever it is defined. Effort 0 does without z3."""
         if formula in self.premises:
             return True
-        fact = self.session.ask(Fact, lambda: self._decided(formula, effort))
+        fact = self.session.ask(Fact, lambda: self.decided(formula, effort))
         return fact is not None and (fact.statement, fact.premises) == (formula, self.premises)
 
-    def _decided(self, formula: Term, effort: int) -> Fact | None:
+    def decided(self, formula: Term, effort: int) -> Fact | None:
         try:
             leaf = self.run(lambda form: form.signs.shown_by(form.proposition(formula), effort))
         except NotShown:

@@ -287,7 +287,7 @@ class Evaluator:
 def constant_value(term: Term, session: Session) -> Value | None:
     """A closed term's value, refined until its sign is clear or the precision runs out."""
     value = None
-    for bits in PRECISIONS:
+    for bits in () if "apply" in term.ops else PRECISIONS:
         session.spend(term.size * (1 + bits // 1024))
         with precision(bits):
             try:

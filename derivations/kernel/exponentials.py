@@ -7,7 +7,7 @@ from flint import fmpq, fmpz
 from .forms import Form
 from .ring import Generator, Polynomial, Ratio
 from .session import TooLarge
-from .terms import num
+from .terms import bind, call, num
 
 FINEST_ROOT = 60
 _HIGHEST_MULTIPLE = 40
@@ -65,6 +65,9 @@ def _log_of_factor(form: Form, factor: Polynomial) -> Ratio:
         return generator.args[0]
     if generator and generator.is_call("abs"):
         return form.primitive("log", _magnitude(form, generator.args[0].top))
+    if generator and generator.kind == "fold" and generator.term.op == "product":  # none of its factors is 0
+        body, *ends = generator.term.args
+        return form.ratio(bind("sum", generator.term.data, call("log", call("abs", body)), *ends))
     if generator and generator.kind == "root":
         return logarithm(form, generator.args[0]).scaled(fmpq(1, generator.detail))
     return form.primitive("log", _magnitude(form, factor))

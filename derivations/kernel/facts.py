@@ -35,6 +35,7 @@ _FOR_ARRAYS = (
     "logic_rules.by_logic",
     "logic_rules.by_cases",
     "logic_rules.using",
+    "sum_rules.termwise",
 )
 
 

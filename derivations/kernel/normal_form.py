@@ -26,6 +26,7 @@ from .terms import (
     SCOPES,
     SYNTAX_OPS,
     TRUE,
+    TWO,
     ZERO,
     Term,
     branches,
@@ -113,6 +114,8 @@ class Normalizer:
         return found
 
     def _power(self, term: Term) -> Ratio:
+        if term.args[1] == TWO and term.args[0].op == "call" and term.args[0].data == "sqrt":
+            return self.ratio(term.args[0].args[0])
         base, exponent = map(self.ratio, term.args)
         value = exponent.constant
         with suppress(TooLarge):

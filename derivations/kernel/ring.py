@@ -120,6 +120,7 @@ class Ring:
         self.generators: dict[int, Generator] = {}
         self._by_key: dict[Hashable, Generator] = {}
         self._relations: list[tuple[Generator, int, Polynomial]] = []
+        self._written: dict[str, Term] = {}
         self._factored: dict[str, tuple[fmpq, list[tuple[Polynomial, int]]]] = {}
 
     def number(self, value: fmpq | int) -> Ratio:
@@ -160,13 +161,17 @@ class Ring:
         return left * right
 
     def reduced(self, polynomial: Polynomial) -> Polynomial:
+        if polynomial.total_degree() < 2:
+            return polynomial
+        degrees = polynomial.degrees()
         for generator, order, relation in self._relations:
-            times = int(polynomial.degrees()[generator.index]) // order
-            if times > 0:
+            if degrees[generator.index] >= order:
+                times = int(degrees[generator.index]) // order
                 growth = comb(times + len(relation) - 2, times) if len(relation) > 1 else 1
                 if len(polynomial) * growth > _MOST_PRODUCTS:
                     raise TooLarge
                 polynomial = polynomial % relation
+                degrees = polynomial.degrees()
         return polynomial
 
     def without_gcd(self, left: Polynomial, right: Polynomial) -> tuple[Polynomial, Polynomial, Polynomial]:
@@ -194,9 +199,11 @@ class Ring:
         if bottom.is_one():
             return Ratio(self, top, bottom)
         _, top, bottom = self.without_gcd(top, bottom)
-        for generator, order, _ in self._relations:
+        roots = [(generator, order) for generator, order, _ in self._relations if generator.kind != "call"]
+        degrees = bottom.term_content().degrees() if roots else ()
+        for generator, order in roots:
             # A root that divides the denominator is not zero, so it can be cleared from there.
-            if generator.kind != "call" and (degree := int(bottom.term_content().degrees()[generator.index])):
+            if degree := int(degrees[generator.index]):
                 multiplier = generator.polynomial ** (order - degree)
                 return self.fraction(top * multiplier, bottom * multiplier)
         lead = bottom.leading_coefficient()
@@ -227,8 +234,10 @@ class Ring:
 
     def powers(self, polynomial: Polynomial) -> list[tuple[Generator, int]]:
         """The generators that occur, oldest first, each with its highest power."""
+        if polynomial.is_constant():
+            return []
         degrees = polynomial.degrees()
-        return [(generator, int(degrees[i])) for i, generator in self.generators.items() if degrees[i] > 0]
+        return [(generator, int(degrees[i])) for i, generator in self.generators.items() if degrees[i]]
 
     def as_generator(self, polynomial: Polynomial) -> Generator | None:
         if len(polynomial) == 1 and polynomial.total_degree() == 1 and polynomial.leading_coefficient() == 1:
@@ -255,6 +264,11 @@ class Ring:
         )
 
     def polynomial_term(self, polynomial: Polynomial) -> Term:
+        if (key := str(polynomial)) not in self._written:
+            self._written[key] = self._write(polynomial)
+        return self._written[key]
+
+    def _write(self, polynomial: Polynomial) -> Term:
         used = [generator for generator, _ in self.powers(polynomial)]
         self.session.spend(len(polynomial))
         summands = []

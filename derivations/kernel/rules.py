@@ -75,6 +75,7 @@ from .logic_rules import (
 )
 from .mean_value import by_intervals, by_monotonicity, gap_of
 from .normal_form import Normalizer
+from .power_rules import by_positive_bases
 from .propositions import RELATION_OF, Sign
 from .rankings import (
     is_attained,
@@ -182,6 +183,7 @@ __all__ = [
     "by_matrix_algebra",
     "by_monotonicity",
     "by_offset",
+    "by_positive_bases",
     "by_powers",
     "by_premise",
     "by_quadratic_form",

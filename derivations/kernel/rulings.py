@@ -91,6 +91,10 @@ def _posed(
     return Posed(claim, assumptions, concrete, total, premises, goal, links, needs, tuple(resolver.found))
 
 
+def _symbols(term: Term) -> frozenset[str]:
+    return term.free.union(part.data.name for part in subterms(term) if part.op == "apply")
+
+
 class _Inquiry:
     """What a session can find out about a posed claim."""
 
@@ -139,7 +143,8 @@ class _Inquiry:
     def provided(self) -> tuple[Term, ...]:
         """The conditions of definedness that neither the assumptions nor the other such conditions give."""
         needed = dict.fromkeys(part for condition in self.needs for part in conjuncts(condition))
-        left = [part for part in needed if not self._follows((), part)]
+        ceiling = self.session.spent + self.session.budget // 8
+        left = [part for part in needed if not self._follows((), part, ceiling)]
         dropped: list[Term] = []
         for condition in sorted(left, key=lambda each: -each.size) if len(left) > 1 else ():
             # One that needs an unlisted condition to be defined would give that without showing it.
@@ -149,20 +154,34 @@ class _Inquiry:
                 for other in left
                 if other != condition and unlisted.isdisjoint(conjuncts(all_of(*conditions(other))))
             ]
-            if others and self._follows(others, condition):
+            if self._bear_on(others, condition) and self._follows(others, condition, ceiling):
                 left.remove(condition)
                 dropped.append(condition)
         return tuple(self._pruned(condition) for condition in left)
 
-    def _follows(self, others: Sequence[Term], condition: Term) -> bool:
-        context = self.context.assuming(*others)
-        if context.entails(condition, 0):
-            return True
-        if others and not has_arrays(condition, *others):
-            return context.entails(condition, 1)
-        with self.session.share(0.05), suppress(NotShown):
-            need(context, condition)
-            return True
+    def _bear_on(self, others: Sequence[Term], condition: Term) -> bool:
+        """Whether they, and the assumptions, mention all that it is about."""
+        theirs = frozenset().union(*map(_symbols, others))
+        return bool(theirs & _symbols(condition)) and _symbols(condition) <= theirs.union(
+            *map(_symbols, self.assumptions)
+        )
+
+    def _follows(self, others: Sequence[Term], condition: Term, ceiling: int) -> bool:
+        """Once the work has passed the ceiling, only a glance is taken."""
+        session, context = self.session, self.context.assuming(*others)
+
+        def find(_context: Context, _goal: Term) -> Fact | None:
+            is_late = session.spent > ceiling
+            if is_late and others:
+                return None
+            is_plain = bool(others) and not has_arrays(condition, *others)
+            fact = context.decided(condition, int(is_plain))
+            with session.share(0.05), suppress(NotShown):
+                return fact if fact or is_late or is_plain else need(context, condition)
+            return None
+
+        with suppress(NotShown):
+            return condition in context.premises or bool(need(context, condition, find))
         return False
 
     def _pruned(self, condition: Term) -> Term:

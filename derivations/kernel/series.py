@@ -1,15 +1,17 @@
-"""Closed forms of sums: by telescoping, and by the binomial and exponential series."""
+"""Closed forms of sums: by telescoping, and by the geometric, binomial and exponential series."""
 
 from __future__ import annotations
 
 from math import comb, factorial
 
+from flint import fmpq
+
 from .context import Context
 from .definedness import conditions, index_range, is_infinite
-from .evaluation import Undefined
+from .evaluation import POSITIVE, Undefined
 from .expansions import Undetermined, decide
 from .facts import advice, holds
-from .functions import exp
+from .functions import exp, sqrt
 from .integrals import constants_are_defined, require_constants, total
 from .limits import one_sided_limit, require
 from .normal_form import Normalizer
@@ -32,7 +34,10 @@ def closed_sum(context: Context, node: Term) -> Term:
     inside = context.entering(name, index_range(node))
     if not holds(inside, *conditions(body)):
         raise NotShown
-    return _classical(context, inside, node) or _telescoped(context, inside, node)
+    for method in (_every_other, _classical, _geometric):
+        if value := method(context, inside, node):
+            return value
+    return _telescoped(context, inside, node)
 
 
 def _telescoped(context: Context, inside: Context, node: Term) -> Term:
@@ -78,15 +83,69 @@ def _classical(context: Context, inside: Context, node: Term) -> Term | None:
     return add(*parts) if recognised and holds(context, *conditions(add(*parts))) else None
 
 
-def _guess_ratio(context: Context, inside: Context, term: Term, name: str) -> tuple[Term, Term]:
-    """Candidates z and p for term = p(k) * z**k, found as if the bases of its powers were positive."""
+def _geometric(context: Context, inside: Context, node: Term) -> Term | None:
+    """If each term is z times the one before, and the first is a, the series is a/(1 - z) for -1 < z < 1.
+
+    Otherwise, unless a = 0, it is infinite for z >= 1 and has no limit for z <= -1.
+    """
+    (body, lower, upper), name = node.args, node.data
+    if upper != INFINITY or "pow" not in body.ops:
+        return None
+    hopeful, following = _hopeful(inside, body, name), substitute(body, {name: var(name) + 1})
+    z, a = hopeful.simplify(following / body), substitute(body, {name: lower})
+    if name in z.free or context.entails(relation(z, ">", 0), 0):  # with z > 0 it telescopes
+        return None
+    if not (holds(context, *conditions(z + a)) and holds(inside, relation(following, "=", z * body))):
+        return None
+    if decide(context, relation(z, "<", 1)) and decide(context, relation(z, ">", -1)):
+        return a / (1 - z)
+    if decide(context, relation(a, "=", 0)):
+        return ZERO
+    if decide(context, relation(z, "<", 1)):
+        raise Undefined
+    return INFINITY if decide(context, relation(a, ">", 0)) else -INFINITY
+
+
+def _every_other(context: Context, inside: Context, node: Term) -> Term | None:
+    """From k = 0, the sums of r**(2*k)/(2*k)! and of r**(2*k + 1)/(2*k + 1)! are cosh(r) and sinh(r).
+
+    With a factor (-1)**k they are cos(r) and sin(r).
+    """
+    (body, lower, upper), name, k = node.args, node.data, var(node.data)
+    first = context.constant(lower)
+    if upper != INFINITY or first is None or not 0 <= first <= _HIGHEST_MOMENT:
+        return None
+    calls = (part for part in subterms(body) if part.op == "call" and part.data == "factorial")
+    for odd in {inside.constant(each.args[0] - 2 * k) for each in calls} & {fmpq(0), fmpq(1)}:
+        hopeful, order = _hopeful(inside, body, name), 2 * k + num(odd)
+        power = hopeful.simplify(body * call("factorial", order))
+        z = hopeful.simplify(substitute(power, {name: k + 1}) / power)
+        sign = -1 if hopeful.entails(relation(z, "<", 0)) else 1
+        r = hopeful.simplify(sqrt(sign * z))
+        term = num(sign) ** k * r**order / call("factorial", order)
+        scale = hopeful.simplify(body / term)
+        is_fixed = name not in (r + scale).free and holds(context, *conditions(r + scale))
+        if is_fixed and holds(inside, relation(body, "=", scale * term)):
+            whole = call(("sin" if odd else "cos") + "h" * (sign > 0), r)
+            return scale * add(whole, *(-substitute(term, {name: num(j)}) for j in range(int(first.p))))
+    return None
+
+
+def _hopeful(context: Context, term: Term, name: str) -> Context:
+    """For a guess: where the bases of the powers that vary are positive."""
     powers = (part for part in subterms(term) if part.op == "pow" and name in part.args[1].free)
     bases = [part.args[0] for part in powers if part.args[0].free and name not in part.args[0].free]
-    hopes = [relation(base, ">", 0) for base in bases if not context.entails(relation(base, "<=", 0), 0)]
-    hopeful, k = inside.assuming(*hopes), var(name)
+    return context.assuming(
+        *(relation(b, ">", 0) for b in bases if context.signs(b) & POSITIVE and context.signs(b) != POSITIVE)
+    )
+
+
+def _guess_ratio(context: Context, inside: Context, term: Term, name: str) -> tuple[Term, Term]:
+    """Candidates z and p for term = p(k) * z**k, found as if the bases of its powers were positive."""
+    hopeful, k = _hopeful(inside, term, name), var(name)
     plain = hopeful.simplify(term)
     growth = hopeful.simplify(substitute(plain, {name: k + 1}) / plain)
-    z = one_sided_limit(context.assuming(*hopes), growth, name, INFINITY, -1)
+    z = one_sided_limit(_hopeful(context, term, name), growth, name, INFINITY, -1)
     return z, ZERO if is_infinite(z) else hopeful.simplify(plain / z**k)
 
 

@@ -90,10 +90,10 @@ class Session:
         return Exhausted(f"the time limit of {self.seconds:g} s struck, so another run may differ")
 
     @contextmanager
-    def share(self, fraction: float) -> Iterator[None]:
-        """Abandon the block once it has used this part of the budget, so that other methods get a turn."""
+    def share(self, fraction: float, least: int = 0) -> Iterator[None]:
+        """Abandon the block once it has used this part of the budget, and `least`, to give others a turn."""
         outer = self._ceiling
-        self._ceiling = min(outer, self.spent + int(self.budget * fraction))
+        self._ceiling = min(outer, self.spent + max(int(self.budget * fraction), least))
         try:
             yield
         except ShareSpent:
@@ -101,6 +101,16 @@ class Session:
                 raise
         finally:
             self._ceiling = outer
+
+    @contextmanager
+    def overtime(self, work: int) -> Iterator[None]:
+        """Let the block do this much work, even if the budget or a share of it would end before."""
+        before = self.budget, self._ceiling
+        self.budget, self._ceiling = (max(each, self.spent + work) for each in before)
+        try:
+            yield
+        finally:
+            self.budget, self._ceiling = before
 
     def ask(self, kind: type[Answer], find: Callable[[], Answer | None]) -> Answer | None:
         """Find an answer, and record it for the rule at work. In a replay, take the recorded one instead.

@@ -30,9 +30,11 @@ from .propositions import (
 from .ring import Generator, Polynomial, Ratio, Ring
 from .session import TooLarge
 from .terms import Term
+from .trial_models import TrialModels
 
 NONZERO, NONNEGATIVE, NONPOSITIVE = NEGATIVE | POSITIVE, NIL | POSITIVE, NEGATIVE | NIL
 _MOST_COEFFICIENTS = 4000
+_UNKNOWNS = ("var", "apply", "fold")  # generators whose intervals rest on no other signs
 _Coefficients = dict[tuple[int, ...], fmpq]
 
 
@@ -43,6 +45,11 @@ def flipped(signs: int) -> int:
 def product_signs(left: int, right: int) -> int:
     found = (right if left & POSITIVE else 0) | (flipped(right) if left & NEGATIVE else 0)
     return found | (NIL if left & NIL and right else 0)
+
+
+def _sum_signs(left: int, right: int) -> int:
+    either = (left | right) & NONZERO
+    return ANY_SIGN if either == NONZERO else either | left & right & NIL
 
 
 def _power_signs(signs: int, power: int) -> int:
@@ -58,11 +65,15 @@ class Signs:
         self._lemmas: dict[str, list[Proposition]] = {}
         self.facts: list[Proposition] = []
         self._given: dict[str, int] = {}
+        self._linear: dict[str, tuple[Polynomial, int]] = {}
         self._atoms: dict[Term, bool] = {}
         self._stated: dict[int, Interval] = {}
         self._intervals: dict[int, Interval] = {}
         self._found: dict[str, int] = {}
+        self._unsigned: set[tuple[str, int]] = set()
         self._constants: dict[Term, Interval] = {}
+        self._names: list[set[str]] = []  # in each fact
+        self._models: TrialModels | None = None
 
     def assume(self, fact: Proposition) -> None:
         if isinstance(fact, Junction) and fact.conjunctive:
@@ -70,6 +81,7 @@ class Signs:
                 self.assume(part)
         elif fact is not True:
             self.facts.append(fact)
+            self._unsigned.clear()
             if isinstance(fact, Atom):
                 self._atoms[fact.formula] = fact.value
             elif isinstance(fact, Sign):
@@ -98,7 +110,10 @@ class Signs:
         monic, signs = polynomial / lead, signs if lead > 0 else flipped(signs)
         key = str(monic)
         signs = self._given[key] = self._given.get(key, ANY_SIGN) & signs
-        if monic.total_degree() == 1 and len(used := self.ring.powers(monic)) == 1:
+        used = self.ring.powers(monic) if monic.total_degree() == 1 else []
+        if len(used) > 1 and signs != NONZERO and all(each.kind in _UNKNOWNS for each, _ in used):
+            self._linear[key] = monic, signs
+        if len(used) == 1:
             generator = used[0][0]
             root = self.ring.whole(generator.polynomial - monic).constant
             before = self._stated.get(generator.index, Interval())
@@ -109,6 +124,7 @@ class Signs:
         """Drop answers that a new fact could sharpen."""
         self._intervals.clear()
         self._found.clear()
+        self._unsigned.clear()
 
     def interval(self, generator: Generator) -> Interval:
         found = self._intervals.get(generator.index)
@@ -174,7 +190,7 @@ class Signs:
         signs = self._found.get(key)
         if signs is None:
             signs = self._given.get(key, ANY_SIGN)
-            for test in (self._by_coefficients, self._by_ball, self._by_factors):
+            for test in (self._by_coefficients, self._by_ball, self._by_factors, self._by_linear_facts):
                 if signs.bit_count() > 1:
                     signs &= test(monic)
             self._found[key] = signs
@@ -194,6 +210,22 @@ class Signs:
         for factor, power in factors:
             signs = product_signs(signs, _power_signs(self.quick(factor), power))
         return signs
+
+    def _by_linear_facts(self, polynomial: Polynomial) -> int:
+        """It is a multiple of a linear fact plus a rest, as n - 1 is (n - i) + (i - 1)."""
+        found = ANY_SIGN
+        for fact, signs in self._linear.values() if polynomial.total_degree() == 1 else ():
+            slopes = (
+                (polynomial.derivative(g.index), fact.derivative(g.index)) for g, _ in self.ring.powers(fact)
+            )
+            for multiple in {
+                a.leading_coefficient() / b.leading_coefficient() for a, b in slopes if not a.is_zero()
+            }:
+                rest = polynomial - multiple * fact
+                if len(rest) <= 2:
+                    own = self.quick(rest) if rest.is_constant() else self._by_coefficients(rest)
+                    found &= _sum_signs(signs if multiple > 0 else flipped(signs), own)
+        return found
 
     def _by_coefficients(self, polynomial: Polynomial) -> int:
         """Write it in products of (g - lower) and (upper - g), which are >= 0, and read off the signs."""
@@ -228,7 +260,8 @@ class Signs:
         if isinstance(proposition, Atom) and proposition.formula in self._atoms:
             return self._atoms[proposition.formula] == proposition.value
         if isinstance(proposition, Junction):
-            return junction(proposition.conjunctive, map(self.simplified, proposition.parts))
+            found = junction(proposition.conjunctive, map(self.simplified, proposition.parts))
+            return True if _covers_all_signs(found) else found
         return proposition
 
     def lemmas_for(self, proposition: Proposition) -> list[Proposition]:
@@ -258,23 +291,57 @@ class Signs:
             return None
 
     def entails(self, proposition: Proposition, effort: int = 1) -> bool:
-        return self.shown_by(proposition, effort) is not None
+        """For the normal form's own questions, which gain nothing from a contradiction among other facts."""
+        return self.shown_by(proposition, effort, locally=True) is not None
 
-    def shown_by(self, proposition: Proposition, effort: int) -> Leaf | None:
+    def _facts_about(self, proposition: Proposition) -> list[Proposition]:
+        """Those that share a variable with it, directly or through others."""
+
+        def names(each: Proposition) -> set[str]:
+            used = (generator for p in polynomials_of(each) for generator, _ in self.ring.powers(p))
+            return {name for generator in used for name in generator.term.free or ("",)}
+
+        self._names += map(names, self.facts[len(self._names) :])
+        reached, before = names(proposition), -1
+        while len(reached) > before:
+            before = len(reached)
+            reached.update(*(own for own in self._names if own & reached))
+        return [fact for fact, own in zip(self.facts, self._names, strict=True) if own <= reached]
+
+    def shown_by(self, proposition: Proposition, effort: int, *, locally: bool = False) -> Leaf | None:
         proposition = self.simplified(proposition)
         if proposition is True or any(fact is False for fact in self.facts):
             return Leaf.SIGNS
-        return Leaf.Z3 if effort > 0 and smt.check(self, negation(proposition), effort).impossible else None
+        if not effort:
+            return None
+        opposite, self._models = negation(proposition), self._models or TrialModels(self.ring, self.interval)
+        if self._models.finds((opposite, *(self._facts_about(opposite) if locally else self.facts))):
+            return None
+        return Leaf.Z3 if smt.check(self, opposite, effort).impossible else None
 
     def weak_sign(self, polynomial: Polynomial, most_effort: int = 1) -> int | None:
         """1 if it is never negative, -1 if it is never positive, and None if neither was shown."""
+        if (key := (str(polynomial), most_effort)) in self._unsigned:
+            return None
         for effort in range(most_effort + 1):
             for sign, signs in ((1, NONNEGATIVE), (-1, NONPOSITIVE)):
                 if self.entails(Sign(polynomial, signs), effort):
                     if effort:
                         self._record(polynomial, signs)
                     return sign
+        self._unsigned.add(key)
         return None
+
+
+def _covers_all_signs(proposition: Proposition) -> bool:
+    """Whether it is a disjunction that allows every sign to one polynomial."""
+    if not isinstance(proposition, Junction) or proposition.conjunctive:
+        return False
+    allowed: dict[str, int] = defaultdict(int)
+    for part in proposition.parts:
+        if isinstance(part, Sign):
+            allowed[str(part.polynomial)] |= part.signs
+    return ANY_SIGN in allowed.values()
 
 
 def _ends(degree: int, interval: Interval) -> list[int]:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection
+from functools import partial
+
 from .definedness import conditions, index_range
 from .evaluation import NEGATIVE, NIL, POSITIVE
 from .forms import Form, Parts
@@ -11,9 +14,11 @@ from .ring import Generator, Polynomial, Ratio
 from .terms import (
     FALSE,
     ONE,
+    SCOPES,
     TRUE,
     ZERO,
     Term,
+    any_of,
     bind,
     cases,
     fresh_name,
@@ -22,6 +27,7 @@ from .terms import (
     mul,
     negate,
     num,
+    range_of,
     relation,
     rename_bound,
     replace,
@@ -44,12 +50,19 @@ def fold(form: Form, term: Term) -> Ratio:
             item = form.ratio(substitute(body, {term.data: lower + step}))
             total = total + item if is_sum else total * item
         return total
+    filled = relation(lower, "<=", upper)
+    is_filled = form.signs.entails(form.proposition(filled))
+    if not is_filled and form.signs.entails(form.proposition(negate(filled))):
+        return total
+    parts = form.summands(term)
     # Only a range that is not empty shows that what is taken out of it is defined.
-    if not form.signs.entails(form.proposition(relation(lower, "<=", upper))):
-        if form.signs.entails(form.proposition(relation(lower, ">", upper))):
-            return total
+    needs = () if is_filled else (each for outside, _ in parts for each in conditions(outside))
+    if not all(
+        range_of(each) == (lower, upper) or form.signs.entails(form.proposition(any_of(filled, each)))
+        for each in needs
+    ):
         return _irreducible(form, term)
-    for outside, inside in form.summands(term):
+    for outside, inside in parts:
         item = form.ratio(outside) * (ring.number(1) if inside == ONE else _irreducible(form, inside))
         total = total + item if is_sum else total * item
     return total
@@ -79,15 +92,37 @@ def _nesting(term: Term) -> int:
 
 
 def split(form: Form, term: Term) -> Parts:
-    """Take apart a sum or product whose range is not empty. The form is that of the context within it."""
+    """Take a sum or product apart. The form is that of the context within it.
+
+    Over an empty range each part that is defined is 0, or 1 for a product.
+    """
     if term.op == "product":
         return _split_product(form, term)
     body = term.args[0]
     if "cases" not in body.ops:
         return _split_sum(form, form.ratio(body), term)
     return _with_one_index_apart(form, term) or _split_sum(
-        form, form.ratio(rewrite(body, _by_indicator)), term
+        form, form.ratio(_with_indicators(form, body)), term
     )
+
+
+def _count(term: Term) -> Term:
+    _, lower, upper = term.args
+    return cases((upper - lower + 1, relation(lower, "<=", upper)), (ZERO, TRUE))
+
+
+def _is_defined(form: Form, known: Collection[Term], term: Term) -> bool:
+    return all(each in known or form.signs.entails(form.proposition(each)) for each in conditions(term))
+
+
+def _with_indicators(form: Form, body: Term) -> Term:
+    """What is known here is not about the variables that are bound within the body."""
+
+    def is_defined(value: Term) -> bool:
+        return not conditions(value) or (value.free.isdisjoint(bound) and _is_defined(form, (), value))
+
+    bound = {part.data for part in subterms(body) if part.op in SCOPES}
+    return rewrite(body, partial(_by_indicator, is_defined))
 
 
 def _with_one_index_apart(form: Form, term: Term) -> Parts | None:
@@ -102,24 +137,22 @@ def _with_one_index_apart(form: Form, term: Term) -> Parts | None:
         at, usual = test.args[test.args[0] == index], replace(body, test, TRUE if test.op == "!=" else FALSE)
         if term.data in at.free or conditions(at):
             continue
-        if all(
-            each in conditions(body) or form.signs.entails(form.proposition(each))
-            for each in conditions(usual)
-        ):
+        is_defined = partial(_is_defined, form, conditions(body))
+        if is_defined(usual) or is_defined(usual := form.ring.term(form.ratio(usual))):
             difference = substitute(cases((body - usual, index_range(term)), (ZERO, TRUE)), {term.data: at})
             return [(difference, ONE), *split(form, term.with_args((usual, lower, upper)))]
     return None
 
 
-def _by_indicator(term: Term) -> Term:
-    """A choice between a and b, both defined everywhere, is b + (a - b)*Indicator(condition).
+def _by_indicator(is_defined: Callable[[Term], bool], term: Term) -> Term:
+    """A choice between a and b, both defined throughout, is b + (a - b)*Indicator(condition).
 
     Of a relation and its opposite, the indicator always takes the same one, so that their sums can cancel.
     """
     if term.op != "cases" or len(term.args) != 4 or term.args[3] != TRUE:
         return term
     chosen, condition, other, _ = term.args
-    if conditions(chosen) or conditions(other):
+    if not (is_defined(chosen) and is_defined(other)):
         return term
     if condition.op in ("!=", "<=", ">="):
         chosen, condition, other = other, negate(condition), chosen
@@ -209,7 +242,7 @@ def _split_sum(form: Form, body: Ratio, term: Term) -> Parts:
     for piece, (numerator, coefficient) in separated(form, body, term.data).items():
         constant = form.ring.term(coefficient)
         if piece == ONE:
-            parts.append((constant * (upper - lower + 1), ONE))
+            parts.append((constant * _count(term), ONE))
         elif (at := _only_index(form, numerator, term.data)) is not None:
             picked = substitute(cases((piece, index_range(term)), (ZERO, TRUE)), {term.data: at})
             parts.append((constant * picked, ONE))
@@ -240,4 +273,4 @@ def _split_product(form: Form, term: Term) -> Parts:
             parts.append((ONE, term.with_args((base, lower, upper))))
         else:
             parts.append((term.with_args((base, lower, upper)) ** power, ONE))
-    return [(mul(*fixed) ** (upper - lower + 1), ONE), *parts]
+    return [(mul(*fixed) ** _count(term), ONE), *parts]

@@ -316,7 +316,10 @@ def mix(claim: Term, stated: Sequence[Term], nodes: Sequence[Term], roles: Roles
     for stage in space.observed:
         if any(symbol.args and symbol.data.name in stage.names for symbol in translate.values):
             raise Unsupported("a whole family of variables cannot yet be conditioned on")
-        concrete.append(space.told_apart(stage, translate(var(min(stage.names)))))
+        value = translate(var(name := min(stage.names)))
+        if name in translate.sizes:
+            value = Term("norm", (matrices.array(value, *translate.sizes[name]),)) ** 2
+        concrete.append(space.told_apart(stage, value))
     return Mixture(
         goal,
         [*space.premises(), *premises],

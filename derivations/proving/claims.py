@@ -90,11 +90,13 @@ def posed(session: Session, model: Model, *, total: bool = False) -> Problem:
     return Problem(session, model.claim, model.assumptions, model.concrete, total=total)
 
 
-def judge(session: Session, claim: Claim, tactic: Tactic | None = None, *, quick: bool = False) -> Judgement:
-    """Spends one whole budget of the session on each reading of the claim."""
+def judge(
+    session: Session, claim: Claim, tactic: Tactic | None = None, *, quick: bool = False, likely: bool = False
+) -> Judgement:
+    """Spends one whole budget of the session on each reading of the claim. `decide` explains the options."""
     try:
         elaboration = elaborate(claim)
-        judgement = _Trial(session, claim, tactic, quick).of_all(elaboration)
+        judgement = _Trial(session, claim, tactic, quick, likely).of_all(elaboration)
     except Unsupported as cause:
         return Judgement(claim, reason=str(cause))
     except Contradiction:
@@ -124,6 +126,7 @@ class _Trial:
     claim: Claim
     tactic: Tactic | None
     quick: bool
+    likely: bool
 
     def of_all(self, elaboration: Elaboration) -> Judgement:
         judgement = self.of(elaboration.main)
@@ -173,7 +176,7 @@ class _Trial:
         try:
             problem = posed(session, model, total=total)
             quick = self.quick or (prover.wanted_sympy and not prover.may_ask_sympy)
-            ruling, reason = decide(problem, self.tactic, quick=quick)
+            ruling, reason = decide(problem, self.tactic, quick=quick, likely=self.likely)
         except NotShown:
             return Judgement(
                 self.claim, reason="; ".join(session.remarks) or "no rule applies to a claim of this form"

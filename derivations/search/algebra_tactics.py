@@ -29,6 +29,7 @@ from ..kernel import (
     relation,
     replace,
     rules,
+    substitute,
     subterms,
     unfold,
     var,
@@ -53,6 +54,15 @@ def instances(context: Context, goal: Term) -> list[Term]:
     parts = (part for form in forms for part in subterms(form, inside_binders=False))
     applications = (part for part in parts if part.op == "apply")
     terms = list(dict.fromkeys(arg for application in applications for arg in application.args))
+    bounds = (each for each in context.premises if each.op == "forall" and "=" not in each.ops)
+    shifts = dict.fromkeys(
+        substitute(arg, {each.data: ZERO})
+        for each in bounds
+        for part in subterms(each)
+        for arg in (part.args if part.op == "apply" else ())
+        if arg.op == "add" and arg.free == {each.data}
+    )  # q[k] stands in a premise about q[t - 1] at t = k + 1
+    terms = list(dict.fromkeys((*terms, *(context.simplify(at - by) for at, by in product(terms, shifts)))))
     return terms if context.instantiated(terms).premises != context.premises else []
 
 
@@ -171,6 +181,26 @@ def transformations(prover: Searcher, context: Context, goal: Term, depth: int) 
         yield from _by_squaring(prover, context, goal, parts, depth)
     if goal.op in ("=", "!="):
         yield from _by_inequalities(prover, context, goal, depth)
+
+
+def power_laws(context: Context, goal: Term) -> Iterator[Attempt]:
+    """For an equation with powers whose bases may not be positive."""
+    if goal.op != "=" or "pow" not in goal.ops:
+        return
+
+    def factors(term: Term) -> list[Term]:
+        if term.op == "pow" and term.args[1].op == "num" and term.args[1].data.q == 1:
+            return factors(term.args[0])
+        return [f for arg in term.args for f in factors(arg)] if term.op in ("mul", "div", "neg") else [term]
+
+    bases: list[Term] = []
+    for power in subterms(goal, inside_binders=False):
+        if power.op == "pow" and power.args[1].free:
+            is_whole = context.entails(is_integer(power.args[1]), 0)
+            bases += factors(power.args[0]) if is_whole else power.args[:1]
+    unclear = [b for b in dict.fromkeys(bases) if b.free and not context.entails(relation(b, ">", 0), 0)]
+    if unclear:
+        yield partial(rules.by_positive_bases, context, goal, unclear, partial(rules.directly, effort=0))
 
 
 def entries_of(goal: Term) -> list[Term]:

@@ -24,7 +24,7 @@ from ..kernel import (
     subterms,
 )
 from ..kernel.rules import gap_of
-from .instances import with_functions
+from .instances import with_constants, with_functions
 from .sampling import (
     EXTREME,
     Sampler,
@@ -207,6 +207,7 @@ class Hunt:
             return None
         sampler, defined = self.sampler, self.sampler.context.assuming(*self.problem.needs)
         stages: list[Callable[[], Iterable[Point]]] = [
+            lambda: with_constants(self.problem, islice(sampler.simplest(), 2)),
             lambda: islice(self._simplest, 30),
             lambda: self._points(sampler.suggested(defined)),
             lambda: islice(self._points(sampler.scattered()), 100),

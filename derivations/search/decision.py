@@ -21,10 +21,11 @@ from ..kernel import (
 )
 from ..kernel.rules import Tactic
 from ..support.defaults import DEFAULT_BUDGET, DEFAULT_SECONDS
+from .algebra_tactics import power_laws
 from .arrays.hunt import ArrayHunt
 from .counterexamples import Hunt
 from .prover import Prover
-from .searcher import DEEPEST
+from .searcher import AMPLE, DEEPEST
 
 
 class Contradiction(Exception):
@@ -57,12 +58,16 @@ class _Decision(ABC, Generic[Hunting]):
         self.prover = prover_of(problem.session)
         self.hunt: Hunting = hunt
         self.fact: Fact | None = None
+        self._overtime = min(3 * problem.session.budget, AMPLE)
 
     @abstractmethod
     def stages(self, quick: bool) -> list[Stage]: ...
 
-    def run(self, quick: bool) -> Ruling | None:
-        for stage, share in self.stages(quick):
+    @abstractmethod
+    def proof_first(self) -> list[Stage]: ...
+
+    def run(self, quick: bool, likely: bool) -> Ruling | None:
+        for stage, share in self.proof_first() if likely else self.stages(quick):
             with self.session.share(share), suppress(NotShown):
                 if ruling := stage():
                     return ruling
@@ -74,9 +79,12 @@ class _Decision(ABC, Generic[Hunting]):
             self.fact = tactic(problem.context.assuming(*problem.needs), problem.goal)
         if self.fact is None:
             return None
-        if ruling := self.hunt.find_witness():
-            return ruling
-        return problem.proved(self.fact, self.hunt.witness) if self.hunt.witness else None
+        # A proof is not to be lost for want of a point, or of the conditions to list with it.
+        work, self._overtime = self._overtime, 0
+        with self.session.overtime(work):
+            if ruling := self.hunt.find_witness():
+                return ruling
+            return problem.proved(self.fact, self.hunt.witness) if self.hunt.witness else None
 
     def shortfall(self) -> str:
         hunt = self.hunt
@@ -97,10 +105,22 @@ class _Decision(ABC, Generic[Hunting]):
 
 class _ScalarDecision(_Decision[Hunt]):
     def _at_once(self) -> Ruling | None:
+        problem = self.problem
+        for attempt in power_laws(problem.context, problem.goal):
+            with suppress(NotShown):
+                self.fact = attempt()
         with suppress(NotShown):  # without the conditions of definedness, which spares building their context
-            if self.problem.context.entails(self.problem.goal, 0):
-                self.fact = rules.directly(self.problem.context, self.problem.goal, 0)
+            if not (self.fact or problem.goal.ops & CALCULUS_OPS) and problem.context.entails(
+                problem.goal, 0
+            ):
+                self.fact = rules.directly(problem.context, problem.goal, 0)
         return self._by(lambda context, goal: rules.directly(context, goal, 0))
+
+    def _if_seen_to_fail(self) -> Ruling | None:
+        problem = self.problem
+        if problem.unknown_functions and self.prover.fails_with_tables(problem.context, problem.goal):
+            return self.hunt.simple_points()
+        return None
 
     def _nowhere(self) -> Ruling | None:
         """With no point in sight, perhaps there is none."""
@@ -138,6 +158,17 @@ class _ScalarDecision(_Decision[Hunt]):
             stages.append((lambda: self._by(prover.at(DEEPEST)), 1.0))
         return stages
 
+    def proof_first(self) -> list[Stage]:
+        hunt, prover = self.hunt, self.prover
+        return [
+            (self._if_seen_to_fail, 0.5),
+            (self._at_once, 1.0),
+            (hunt.if_doubtful, 0.1),
+            (lambda: self._by(prover.at(2)), 0.55),
+            (hunt.simple_points, 0.1),
+            (self._nowhere, 0.1),
+        ]
+
 
 class _ArrayDecision(_Decision[ArrayHunt]):
     def _nowhere(self) -> None:
@@ -157,16 +188,30 @@ class _ArrayDecision(_Decision[ArrayHunt]):
         ]
         return stages if quick else [*stages, (hunt.all_sizes, 0.2), (lambda: self._by(prover.at(3)), 0.3)]
 
+    def proof_first(self) -> list[Stage]:
+        hunt, prover = self.hunt, self.prover
+        stages: list[Stage] = [(lambda: self._by(prover.at(0)), 0.4), (hunt.small_sizes, 0.1)]
+        return [
+            (hunt.glance, 0.1),
+            *(stages if self.problem.goal.op == "=" else reversed(stages)),
+            (lambda: self._by(prover.at(2)), 0.55),
+        ]
 
-def decide(problem: Problem, tactic: Tactic | None = None, *, quick: bool = False) -> Outcome:
-    """`tactic` is tried first. A quick decision leaves out the costly stages."""
+
+def decide(
+    problem: Problem, tactic: Tactic | None = None, *, quick: bool = False, likely: bool = False
+) -> Outcome:
+    """`tactic` is tried first. A quick decision leaves out the costly stages.
+
+    A `likely` claim has been seen to hold at some points, so nearly all of the budget goes to its proof.
+    """
     decision: _ScalarDecision | _ArrayDecision
     if problem.context.has_arrays or has_arrays(problem.goal):
         decision = _ArrayDecision(problem, tactic, ArrayHunt(problem))
     else:
         decision = _ScalarDecision(problem, tactic, Hunt(problem))
     try:
-        if ruling := decision.run(quick):
+        if ruling := decision.run(quick, likely):
             return Outcome(ruling)
         cause = decision.shortfall()
     except Exhausted as exhausted:

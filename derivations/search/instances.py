@@ -91,6 +91,13 @@ def with_functions(problem: Problem, candidates: Iterable[Values]) -> Iterator[P
             yield Point(values, functions)
 
 
+def with_constants(problem: Problem, candidates: Iterable[Values]) -> Iterator[Point]:
+    """Constant functions refute little, but are the cheapest way to see that a claim is defined."""
+    arities = {each.data.name: len(each.args) for each in problem.unknown_functions}
+    for values, level in product(candidates if arities else (), (num(1, 2), num(2))):
+        yield Point(values, {name: Lambda(_parameters(arity), level) for name, arity in arities.items()})
+
+
 def _outer_functions(problem: Problem) -> Iterator[dict[str, Lambda]]:
     """Formulas for the functions that no table can give: those applied to unknown values, and those of which
     something is assumed at all reals. Only formulas that seem to meet such assumptions are kept.

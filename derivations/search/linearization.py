@@ -30,7 +30,7 @@ from ..kernel import (
 )
 from ..kernel.rules import Context
 from .algebra_tactics import instances
-from .searcher import Attempt, Searcher
+from .searcher import AMPLE, Attempt, Searcher
 
 _MOST_SHARES = 3
 
@@ -56,7 +56,7 @@ def linearizations(prover: Searcher, context: Context, goal: Term, depth: int) -
 
 def _by_tangent(prover: Searcher, depth: int, context: Context, goal: Term, lemma: Term) -> Fact:
     """The lemma is the costly part, so first see that it would be enough."""
-    with context.session.share(0.15):
+    with context.session.share(0.15, AMPLE):
         if context.where_defined(goal).assuming(lemma).entails(goal):
             each = partial(_for_one_term, prover, depth, lemma.args[0].data)
             return rules.using(context, goal, [lemma], partial(rules.termwise, tactic=each), prover.at(0))

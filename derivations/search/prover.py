@@ -24,6 +24,7 @@ from .algebra_tactics import (
     implied_integers,
     instances,
     inversions,
+    power_laws,
     remainders,
     root_removals,
     transformations,
@@ -31,6 +32,7 @@ from .algebra_tactics import (
 )
 from .arrays.tactics import array_attempts
 from .calculus_tactics import calculus_attempts, divergences
+from .congruence import congruence_attempts
 from .families import signs_of_sums, with_signs
 from .integral_tactics import integral_attempts
 from .linearization import as_numbers, linearizations
@@ -38,9 +40,9 @@ from .multipliers import multiplier_attempts
 from .sampling import truth
 from .searcher import DRAWS, FIRST_DRAWS, Attempt, Searcher
 from .slope_tactics import interval_attempts, slope_attempts
-from .sum_tactics import fold_attempts, range_splits
+from .sum_tactics import fold_attempts, range_splits, squares_attempts
 from .summed_premises import summed_attempts, tower_attempts, vanishing_attempts
-from .tail_bounds import tail_attempts
+from .tail_bounds import mean_attempts, tail_attempts
 from .tangents import tangent_attempts
 
 
@@ -52,6 +54,7 @@ class Prover(Searcher):
             yield from array_attempts(self, context, goal, depth)
             return
         same = self.at(depth)
+        yield from power_laws(context, goal)
         yield partial(rules.directly, context, goal, 0)
         if goal.op in ("and", "iff", "implies", "forall") or (
             goal.op == "not" and negate(goal.args[0]) != goal
@@ -79,6 +82,7 @@ class Prover(Searcher):
             yield partial(rules.using, context, goal, lemmas, self.at(0), same)
             return
         if terms := instances(inside, goal):
+            yield from range_splits(self, context, goal) if depth and goal.op == "=" else ()
             yield partial(rules.with_instances, context, goal, terms, same)
             return
         if goal.op == "or":
@@ -89,6 +93,9 @@ class Prover(Searcher):
             )
         if depth and goal.op in RELATIONS:
             yield from tail_attempts(self, context, goal)
+            yield from congruence_attempts(self, context, goal, depth)
+            yield from mean_attempts(self, context, goal)
+            yield from squares_attempts(self, context, goal)
             yield from tower_attempts(self, context, goal, depth)
             yield from tangent_attempts(self, context, goal, depth)
             yield from multiplier_attempts(self, context, goal, depth)
@@ -136,6 +143,8 @@ class Prover(Searcher):
             self._contraposing = False
 
     def _seems_false(self, context: Context, goal: Term, draws: int) -> bool:
+        if any("apply" in each.ops for each in (goal, *context.premises)):
+            return draws == FIRST_DRAWS and self.fails_with_tables(context, goal)
         samples = self.samples(context, goal, draws)
         if any(truth(context.session, negate(goal), values) for values in samples):
             return True

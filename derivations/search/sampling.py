@@ -5,10 +5,24 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise, zip_longest
+from typing import Any
+from zlib import crc32
 
 from flint import arb, fmpq, fmpz_mat
 
-from ..kernel import ALLOWED, RELATIONS, NotShown, Session, Term, exp, num, possible_signs, sqrt, substitute
+from ..kernel import (
+    ALLOWED,
+    RELATIONS,
+    TWO,
+    NotShown,
+    Session,
+    Term,
+    exp,
+    num,
+    possible_signs,
+    sqrt,
+    substitute,
+)
 from ..kernel.rules import Context, Evaluator, Undefined, Unknown, Value, precision, to_rational
 from .further_roots import all_roots, is_periodic
 from .roots import boundaries, roots
@@ -23,6 +37,8 @@ def _numbers(text: str) -> list[Term]:
 SIMPLE = _numbers("1 0 2 -1 1/2 1/3 3 -2 3/4 1/4 2/3 -1/2 3/2 4 5 1/10 9/10 -3 10 -1/4 -10 1/100 99/100 6 7")
 # No two are alike in size, so that a false equation is unlikely to hold at them by accident.
 _GENERIC = _numbers("-13/7 9/11 17/5 -5/13 3/17 19/13 -23/7")
+_POOLS = (_numbers("1/7 2/5 5/7 9/11 3/13 4/7 7/8"), _GENERIC, _numbers("3/2 1/5 7/3 4 2/3 6 5/4"))
+TABLE = "table#"  # among a point's values, it says that unknown functions have values too
 _SIMPLER_OPTIONS = 8
 EXTREME = [
     num(sign * fmpq(10) ** power) for power in (2, -3, 3, 6, -6, 12, -12, 40, -40, 400) for sign in (1, -1)
@@ -50,9 +66,28 @@ def approximate(session: Session, term: Term, values: Values) -> Value | None:
             return None
 
 
+def _pick(options: Sequence[Any], *seed: object) -> Any:
+    return options[crc32(repr(seed).encode()) % len(options)]
+
+
+class _WithTables(Evaluator):
+    """Unknown functions get arbitrary values at rational places, which differ with the number at TABLE."""
+
+    def _calculus(self, term: Term) -> Value:
+        place = [self.value(arg) for arg in term.args] if term.op == "apply" else [None]
+        if not all(isinstance(each, fmpq) for each in place):
+            raise Unknown
+        turn = int(self.values[TABLE].p)
+        pool = _pick(_POOLS, turn, term.data) if turn else _POOLS[0]
+        return _pick(pool, turn, term.data, place).data
+
+    def truth(self, formula: Term) -> bool:
+        return formula.op == "differentiable" or super().truth(formula)
+
+
 def _evaluator(session: Session, values: Values) -> Evaluator:
-    constants = Evaluator({}, session)
-    return Evaluator({name: constants.value(value) for name, value in values.items()}, session)
+    constants, kind = Evaluator({}, session), _WithTables if TABLE in values else Evaluator
+    return kind({name: constants.value(value) for name, value in values.items()}, session)
 
 
 def as_rational(value: Value | None) -> fmpq | None:
@@ -148,8 +183,10 @@ class Sampler:
         fixed = (substitute(gap, others) for gap in gaps if gap.size < 400)
         found: list[Term] = []
         for gap in sorted((gap for gap in fixed if gap.free == {name}), key=lambda g: is_periodic(g, name)):
-            near = [mark.data for mark in found if mark.op == "num"]
-            found += all_roots(nowhere, gap, name, near[:2])
+            near = [mark.data for mark in found if mark.op == "num"][:2] * is_periodic(gap, name)
+            if (key := ("marks", gap, *map(num, near))) not in self.session.answers:
+                self.session.answers[key] = all_roots(nowhere, gap, name, near)
+            found += self.session.answers[key]
         return found
 
     def completed(self, values: Values) -> Values:
@@ -176,7 +213,7 @@ class Sampler:
             values = {}
             for place, name in enumerate(self.names):
                 start = (turn + 2 * place) % len(_GENERIC)
-                rotated = (*_GENERIC[start:], *_GENERIC[:start])
+                rotated = (*_GENERIC[start:], *_GENERIC[:start], TWO)
                 allowed = next((value for value in rotated if self._allows(name, value)), None)
                 values[name] = allowed or (self.options(name, 2) or SIMPLE)[-1]
             yield self.completed(values)

@@ -14,6 +14,8 @@ from ..kernel import (
     NotShown,
     Session,
     Term,
+    negate,
+    num,
     possible_signs,
     relation,
     var,
@@ -21,14 +23,15 @@ from ..kernel import (
 from ..kernel.rules import NEGATIVE, POSITIVE, Context, Tactic
 from .antiderivatives import antiderivatives, antidifferences
 from .further_roots import all_roots
-from .sampling import Sampler, Values, approximate, interleaved, truth
+from .sampling import TABLE, Sampler, Values, approximate, interleaved, truth
 from .worker import ask_sympy
 
 Attempt = Callable[[], Fact]
 DEEPEST = 6
+AMPLE = 6000  # units of work for one standard argument, however small the budget
 _SIDE_CONDITION_DEPTH = 2
 _MOST_NESTED_GOALS = 24
-_SAMPLES, DRAWS, FIRST_DRAWS = 24, 150, 6
+_SAMPLES, DRAWS, FIRST_DRAWS, _TABLES = 24, 150, 6, 3
 
 
 class Searcher(ABC):
@@ -125,6 +128,16 @@ class Searcher(ABC):
                 found = list(islice(certain, _SAMPLES))
             self._samples[key] = found
         return self._samples[key]
+
+    def fails_with_tables(self, context: Context, goal: Term) -> bool:
+        """Whether it was seen to be false in the context, with arbitrary values for the unknown functions."""
+        key, session = (context, goal.free | context.free, 0), context.session
+        if key not in self._samples:
+            is_hopeless = any(each.op == "=" and "apply" in each.ops for each in context.premises)
+            points = () if is_hopeless else Sampler(context, goal.free).generic(_TABLES)
+            drawn = (values | {TABLE: num(turn)} for turn, values in enumerate(points))
+            self._samples[key] = [v for v in drawn if all(truth(session, p, v) for p in context.premises)]
+        return any(truth(session, negate(goal), values) for values in self._samples[key])
 
     def sampled_signs(self, context: Context, term: Term) -> int:
         """Which of NEGATIVE and POSITIVE the term was seen to be."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, islice, product
+from itertools import islice, product
 from operator import ne
 
 from ..kernel import (
@@ -48,8 +48,6 @@ def fold_attempts(prover: Searcher, context: Context, goal: Term, depth: int) ->
             yield partial(rules.using, context, goal, lemmas, deeper, deeper)
         for lemma in islice(_collected(inside, goal), _MOST_COLLECTIONS):
             yield partial(_by_lemma, prover, context, goal, lemma, partial(rules.termwise, tactic=deeper))
-        for triple in _squares_between(inside, goal):
-            yield partial(rules.by_cauchy_schwarz, context, goal, triple, prover.at(0))
         for lemma in _tangent_bounds(goal, folds):
             by_terms = partial(rules.termwise, tactic=deeper)
             yield partial(_by_lemma, prover, context, goal, lemma, by_terms)
@@ -79,7 +77,7 @@ def range_splits(prover: Searcher, context: Context, goal: Term) -> Iterator[Att
     folds = _folds(goal)
     if not folds or (len(folds) == 1 and _has_moving_power(folds[0])):
         return
-    for as_written in (False, True):
+    for as_written in (True, False):
         plan = _range_plan(context.where_defined(goal), goal, as_written=as_written)
         if plan and plan not in tried:
             tried.append(plan)
@@ -184,19 +182,30 @@ def _range_plan(context: Context, goal: Term, *, as_written: bool) -> dict[Term,
     return plan
 
 
-def _squares_between(context: Context, goal: Term) -> Iterator[tuple[Term, Term, Term]]:
-    """Sums of f, g and h over one range with g**2 = f*h, where f may also be 1."""
-    gaps = (context.simplify(goal.args[0] - goal.args[1]), goal)
-    sums = list(dict.fromkeys(fold for gap in gaps for fold in _folds(gap) if fold.op == "sum"))
-    for middle in sums if goal.op != "=" else ():
-        others = [
-            each
-            for each in sums
-            if each != middle and (each.data, each.args[1:]) == (middle.data, middle.args[1:])
-        ]
-        for first, last in combinations([middle.with_args((ONE, *middle.args[1:])), *others], 2):
-            if context.constant(middle.args[0] ** 2 - first.args[0] * last.args[0]) == 0:
-                yield first, middle, last
+def squares_attempts(prover: Searcher, context: Context, goal: Term) -> Iterator[Attempt]:
+    """Cauchy-Schwarz, for the goal's sums of f, g and g**2/f, where f may also be 1."""
+    if goal.op == "=" or not _folds(goal):
+        return
+    inside = context.where_defined(goal)
+    present = _folds(inside.simplify(goal.args[0] - goal.args[1]))
+    sums = [each for each in dict.fromkeys((*present, *_folds(goal))) if each.op == "sum"]
+    seen = set()
+    for middle in map(inside.fresh_binder, sums if len(present) > 1 else ()):
+        (term, *ends), index = middle.args, var(middle.data)
+        others = (
+            substitute(each.args[0], {each.data: index}) for each in sums if list(each.args[1:]) == ends
+        )
+        for first in dict.fromkeys((*others, ONE)):
+            last = inside.entering(middle.data, index_range(middle)).simplify(term**2 / first)
+            triple = tuple(middle.with_args((each, *ends)) for each in (first, term, last))
+            if middle.data in last.free and (last.op != "div" or any("div" in each.ops for each in sums)):
+                forms = frozenset(map(inside.simplify, triple))
+                if len(forms) == 3 and forms not in seen and {*_folds(add(*forms))} <= {*present}:
+                    seen.add(forms)
+                    f, g, h = triple
+                    bounds = relation(f, ">=", 0), relation(h, ">=", 0), relation(g**2, "<=", f * h)
+                    if inside.assuming(*bounds).entails(goal, 2):
+                        yield partial(rules.by_cauchy_schwarz, context, goal, (f, g, h), prover.at(0))
 
 
 def _picked(fold: Term) -> list[Term]:

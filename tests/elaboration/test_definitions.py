@@ -17,3 +17,10 @@ import derivations as dv
 )
 def test_a_random_argument_is_passed_only_where_the_expectation_holds_it_fixed(body, step, status):
     assert dv.Theorem("Passing", where={"R(c)": body}, steps=[step]).verify().status == status
+
+
+def test_a_definition_may_bind_its_own_name():
+    theorem = dv.Theorem(
+        "Gauss", where={"u": "Sum(u, (u, 1, n))"}, steps=["u = n*(n + 1)/2"], assume="n >= 1"
+    )
+    assert theorem.verify().status == "proved"

@@ -11,6 +11,11 @@ from derivations.kernel.terms import CALCULUS_OPS
     Sum(q**k, (k, 0, n)) = Piecewise((n + 1, q = 1), ((q**(n + 1) - 1)/(q - 1), True)); n in Integers; n >= 0
     Sum((-1/2)**k, (k, 0, oo)) = 2/3
     Sum(q**k, (k, 0, oo)) = Piecewise((1/(1 - q), q < 1)); q > 0
+    Sum(c*q**k, (k, 1, oo)) = Piecewise((c*q/(1 - q), Abs(q) < 1), (0, c = 0))
+    Sum(x**(2*k)/factorial(2*k), (k, 1, oo)) = cosh(x) - 1
+    Sum((-x)**(2*k + 1)/factorial(2*k + 1), (k, 0, oo)) = -sinh(x)
+    Sum((-1)**k*x**(2*k)/factorial(2*k), (k, 0, oo)) = cos(x)
+    Sum(c*(-1)**k*x**(2*k + 1)/factorial(2*k + 1), (k, 2, oo)) = c*(sin(x) - x + x**3/6)
     Sum(x**k/factorial(k), (k, 2, oo)) = exp(x) - 1 - x
     Sum(k**2*x**k/factorial(k), (k, 0, oo)) = x*(x + 1)*exp(x)
     Sum(k*binomial(n, k), (k, 0, n)) = n*2**(n - 1); n in Integers; n >= 0
@@ -24,6 +29,7 @@ def test_sum_has_this_closed_form(case):
 @each("""
     Sum((-1)**k, (k, 0, oo))
     Sum(2**k, (k, 0, oo))
+    Sum(q**k, (k, 0, oo)); q <= -1
     Sum(2**(-k)*k/k, (k, 0, oo))
     Sum(2**(-k)*log(c), (k, 0, oo)); c < 0
     Sum(2**(-k), (k, 1/2, oo))
@@ -42,6 +48,9 @@ def test_divergent_or_undefined_series_gets_no_value(case):
     Sum(1/factorial(k)/(k**2 + 1), (k, 0, oo)) = 1.6194800837894073815
     Sum(Indicator(k > 0)/factorial(k), (k, 0, oo)) = exp(1) - 1
     Sum(Abs(x)**k/factorial(k), (k, 0, oo)) = exp(Abs(x))
+    Sum(x**k/factorial(2*k), (k, 0, oo)) = Piecewise((cosh(sqrt(x)), x >= 0), (cos(sqrt(-x)), True))
+    Sum(k*x**(2*k)/factorial(2*k), (k, 0, oo)) = x*sinh(x)/2
+    Sum(Abs(q)**k*q**k, (k, 0, oo)) = Piecewise((1/(1 - q*Abs(q)), Abs(q) < 1))
     Sum(x**k*sign(x)/factorial(k), (k, 0, oo)) = sign(x)*exp(x)
     Sum(x**k/factorial(k), (k, m, oo)) = exp(x) - m; m in {0, 1}
     Sum(binomial(n, k), (k, -1, n)) = 2**n; n in Integers; n >= 0

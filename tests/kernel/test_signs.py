@@ -196,3 +196,17 @@ def test_contexts_of_one_session_do_not_share_facts():
     assert anywhere.assuming(term("x > 0")).entails(goal)
     assert not anywhere.assuming(term("x < 0")).entails(goal)
     assert not anywhere.entails(goal)
+
+
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [("n >= 1", True), ("n > 1", False), ("2*n > i", True), ("n <= 1", False), ("n >= 2*i", False)],
+)
+def test_one_linear_fact_gives_a_sign_without_z3(claim, holds):
+    assert given("i >= 1", "i <= n").entails(term(claim), 0) is holds
+
+
+def test_question_with_a_plain_counterexample_is_not_put_to_z3():
+    context = given("x*y > 0", "f(1) > y")
+    assert not any(context.entails(term(claim)) for claim in ("x > 0", "f(2) > y", "exp(x) < y"))
+    assert context.session.solver is None

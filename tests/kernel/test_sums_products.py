@@ -6,6 +6,8 @@ from kernel.scene import disagreements, each, posed
     Product(a[k], (k, n, n - 2)) = 1
     Product(a[k], (k, 1, n)) = 1; n < 1
     Sum(a[k]/c, (k, 1, n)) = Sum(a[k], (k, 1, n))/c; n >= 1
+    Sum(a[k] + 2*b[k], (k, 2, n)) = Sum(a[k], (k, 2, n)) + 2*Sum(b[k], (k, 2, n))
+    log(Product(a[k]**2, (k, 1, n))) = 2*Sum(log(Abs(a[k])), (k, 1, n))
     Sum(Abs(k)*a[k], (k, 1, n)) = Sum(k*a[k], (k, 1, n)); n >= 1
     Product(-a[k]**2, (k, 1, n)) = (-1)**n*Product(a[k], (k, 1, n))**2; n >= 1
     Sum(Indicator(k = l)*a[k], (k, 1, n)) = a[l]; 1 <= l <= n; l in Integers
@@ -20,6 +22,9 @@ def test_folds_have_one_normal_form(case):
 @each("""
     Sum(c + k, (k, 1, n))
     Sum(c + k, (k, 1, n)); n >= 0
+    Sum(k/c + 1/c**2, (k, 1, n))
+    Product(k/c*exp(k*c), (k, 1, n))
+    log(Product((k - c)**2, (k, 1, n)))
     Sum(c + k, (k, 1, n)); n <= 1
     Sum(c/(k + c**2) + k/(1 + c**2), (k, 1, n)); n >= 1
     Sum(Abs(k), (k, -1, n)); n >= 1; k > 0

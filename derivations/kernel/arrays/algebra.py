@@ -20,6 +20,7 @@ from ..terms import (
     CONNECTIVES,
     ONE,
     SCOPES,
+    TRUE,
     Term,
     add,
     map_args,
@@ -102,6 +103,8 @@ class Algebra(Inverses):
             return relation(self.scalar(Term("norm", (gap,)) ** 2, is_defined), op, 0)
         if term.is_formula and op in (*SCOPES, "definite", "exists", "differentiable"):
             raise NotShown
+        if weighted := self._by_delta(term):
+            return self.scalar(weighted, is_defined)
         if op in ARRAY_OPS or op in SCOPES or op == "apply":
             if not is_defined:
                 self.need_defined(term)
@@ -126,6 +129,8 @@ class Algebra(Inverses):
         if method := getattr(self, f"_of_{op}_term", None):
             found: Words = method(term)
             return found
+        if weighted := self._by_delta(term):
+            return self.words(weighted)
         if op in SCOPES or (op == "cases" and shape != SCALAR):
             return self._opaque(term)
         if shape == SCALAR:
@@ -139,6 +144,22 @@ class Algebra(Inverses):
         if op == "mul":
             return reduce(self.product, map(self.words, args))
         raise NotShown
+
+    def _by_delta(self, term: Term) -> Term | None:
+        """A choice by i = j between a and b, both defined everywhere, is b + (e_i.T @ e_j)*(a - b)."""
+        if (
+            term.op != "cases"
+            or term.args[3:] != (TRUE,)
+            or term.args[1].op not in ("=", "!=")
+            or conditions(term)
+        ):
+            return None
+        chosen, test, other, _ = term.args
+        chosen, other = (chosen, other) if test.op == "=" else (other, chosen)
+        for size in (index.size for index in self.indices if index.variable in test.args):
+            if all(self._is_within(side, size) for side in test.args):
+                return other + inner(*(basis(side, size) for side in test.args)) * (chosen - other)
+        return None
 
     def _opaque(self, term: Term) -> Words:
         return (

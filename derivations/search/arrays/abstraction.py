@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ...kernel import (
     ARRAY_OPS,
     ONE,
     SCALAR,
+    SCOPES,
     Fact,
     Head,
     Lambda,
@@ -14,15 +17,21 @@ from ...kernel import (
     conditions,
     dimensions,
     has_arrays,
+    literal,
     map_args,
+    matrices,
+    rewrite,
     rules,
+    substitute,
+    subterms,
     var,
 )
 from ...kernel.rules import Context, Tactic
 
 
 class _Families:
-    def __init__(self) -> None:
+    def __init__(self, goal: Term) -> None:
+        self.bound = {part.data for part in subterms(goal) if part.op in SCOPES} - goal.free
         self.names: dict[Lambda, str] = {}
 
     def general(self, term: Term) -> Term:
@@ -36,20 +45,31 @@ class _Families:
             return map_args(part, pattern)
 
         body = pattern(term)
+        for name in sorted(body.free & self.bound):
+            body = substitute(body, {name: places.setdefault(var(name), var(f"place#{len(places)}"))})
         places = places or {ONE: var("place#0")}
         meaning = Lambda(tuple(each.data for each in places.values()), body)
         return apply(Head(self.names.setdefault(meaning, f"a#{len(self.names) + 1}"), indexed=True), *places)
 
 
-def has_shifted_sums(goal: Term) -> bool:
-    """Whether a range or an index is such as the normal form of arrays does not align."""
+def is_about_sums(goal: Term) -> bool:
+    """Whether it has a range or an index that the algebra of arrays does not align, or a root of a sum."""
     indices = goal.args if goal.op == "apply" else goal.args[1:] if goal.op == "sum" else ()
     is_shifted = any(each.op == "add" for each in indices) or (goal.op == "sum" and goal.args[1] != ONE)
-    return is_shifted or any(map(has_shifted_sums, goal.args))
+    is_root = goal.data == "sqrt" or (goal.op == "pow" and (literal(goal.args[1]) or ONE.data).q > 1)
+    return is_shifted or (is_root and "sum" in goal.ops) or any(map(is_about_sums, goal.args))
 
 
 def as_numbers(context: Context, goal: Term, tactic: Tactic) -> Fact:
-    families = _Families()
+    """A norm and its square must be the same unknown, so the square is first written as one."""
+    norms = (part for part in subterms(goal) if part.op == "norm")
+    squares = {
+        Term("trace", (matrices.matmul(matrices.transpose(n.args[0]), n.args[0]),)): n**2 for n in norms
+    }
+    if (alike := rewrite(goal, lambda part: squares.get(part, part))) != goal:
+        same = partial(rules.by_matrix_algebra, lemmas=(), effort=1, tactic=tactic)
+        return rules.using(context, goal, [alike], partial(as_numbers, tactic=tactic), same)
+    families = _Families(goal)
     general, premises = families.general(rules.paired(goal) if goal.op == "=" else goal), []
     for premise in context.where_defined(goal).premises:
         known = dict(families.names)

@@ -79,6 +79,10 @@ class Finder:
         found = [
             whole.args if whole.op == "add" else (whole,) for whole in inside if whole.op in ("add", "sum")
         ]
+        multiples = (
+            each for whole in inside if whole.op != "sum" for each in subterms(whole, inside_binders=False)
+        )
+        found += ((each,) for each in multiples if each.op == "sum" and dimensions(each) != SCALAR)
         for whole in inside[:_MOST_SQUARES]:
             others = [
                 each

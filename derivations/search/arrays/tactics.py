@@ -21,8 +21,9 @@ from ...kernel import (
     subterms,
 )
 from ...kernel.rules import Context, Tactic
-from ..searcher import Attempt, Searcher
-from .abstraction import as_numbers, has_shifted_sums
+from ..congruence import congruence_attempts
+from ..searcher import AMPLE, Attempt, Searcher
+from .abstraction import as_numbers, is_about_sums
 from .lemmas import proposals
 
 _SHARE_OF_A_LEMMA = 0.04
@@ -62,7 +63,7 @@ def _without_derivatives(searcher: Searcher, depth: int, context: Context, goal:
 
 
 def _within_share(context: Context, attempt: Attempt) -> Fact:
-    with context.session.share(_SHARE_OF_A_LEMMA):
+    with context.session.share(_SHARE_OF_A_LEMMA, AMPLE):
         return attempt()
     raise NotShown
 
@@ -87,7 +88,9 @@ def _algebra_attempts(searcher: Searcher, context: Context, goal: Term, depth: i
             return  # without a bound on some norm, the inequalities below say nothing of a determinant
     elif goal.op == "=" and goal.args[0].op == "det" and negate(goal) not in context.premises:
         yield partial(rules.by_cases, context, goal, [goal, negate(goal)], searcher.at(0))
-    if depth > 1 and "sum" in goal.ops and has_shifted_sums(goal):
+    if depth > 1 and "sum" in goal.ops:
+        yield from congruence_attempts(searcher, context, goal, depth)
+    if depth > 1 and "sum" in goal.ops and is_about_sums(goal):
         yield partial(as_numbers, context, goal, searcher.at(depth + 1))
     if depth > 1 and goal.op == "=":
         yield partial(algebra, (), 2, numbers)
