@@ -132,6 +132,7 @@ class Turn(NamedTuple):
     level: int = 0
     closes: bool = False
     is_enclosed: bool = False
+    is_subsection: bool = False  # and its title does not make it an example or a theorem
 
 
 def mood_of(lead: str, sequel: str, *, displayed: bool) -> Mood:
@@ -172,7 +173,8 @@ def _turn(boundary: Boundary) -> Turn | None:
     unit = Unit[named.lastgroup or ""] if named else None
     if boundary.level:
         is_minor = boundary.level > 4 or unit in (Unit.PROOF, Unit.CASE)
-        return Turn(unit or Unit.CASE, boundary.level) if is_minor else Turn(Unit.SECTION, boundary.level)
+        section = Turn(Unit.SECTION, boundary.level, is_subsection=boundary.level > 2 and not unit)
+        return Turn(unit or Unit.CASE, boundary.level) if is_minor else section
     return unit and Turn(unit, closes=boundary.closes, is_enclosed=True)
 
 

@@ -103,7 +103,7 @@ class EditSearch:
     def _search(self, link: Term, sides: tuple[int, ...], only: Filter | None) -> Mend | None:
         if not sides:
             return None
-        inquiry, (state, claim, trial, _) = self.inquiry, self.case
+        inquiry, state, claim, trial = self.inquiry, self.case.state, self.case.obligation, self.case.trial
         arrays = frozenset(key[0] for key, _ in claim.arrays.shapes) if claim.arrays else frozenset[str]()
         is_computed, is_unfolded = self._is_computed(), link.args == state.terms[-2:]
         context = [*state.terms, *_namesakes(link, inquiry)]

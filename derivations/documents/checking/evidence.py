@@ -86,7 +86,7 @@ class Prosecution:
         )
         found = NO_EVIDENCE if is_explained else (known | self._against(case)) & SUFFICIENT[self.role]
         if found:  # the search for a proof stopped at the first point at which the claim failed
-            case = case._replace(trial=try_out(case.obligation, self.meter))
+            case = case.with_trial(try_out(case.obligation, self.meter))
             found = (known | self._against(case)) & SUFFICIENT[self.role]
         if not (found or self._may_be_mended(case)):
             return None
@@ -114,7 +114,7 @@ class Prosecution:
         return None
 
     def _mend_with(self, search: EditSearch, twist: Twist) -> Mend | None:
-        case = search.case._replace(trial=try_out(search.case.obligation, self.meter, twist))
+        case = search.case.with_trial(try_out(search.case.obligation, self.meter, twist))
         is_failing = case.trial.outcome == Outcome.FAILS
         return (
             replace(search, case=case, twist=twist).run(is_left_open=self.is_left_open)
@@ -127,20 +127,15 @@ class Prosecution:
 
         def rank(attempt: Attempt) -> tuple[int, ...]:
             equations, unknown = attempt.state.equations, functions(attempt.obligation.statement)
-            return (
-                attempt.state.imbalance,
-                sum(bool(e.assumes) for e in equations),
-                len(unknown),
-                len(equations),
-            )
+            return sum(bool(e.assumes) for e in equations), len(unknown), len(equations)
 
         attempts = () if self.is_likely else self.inquiry.attempts
-        failing = sorted(
-            (each for each in attempts if each.trial.outcome in _FAILING and _is_fair(each)), key=rank
-        )
-        unknown = (each for each in attempts if each.trial.outcome == Outcome.UNKNOWN)
-        least = min((_MOST_LONE, *(each.state.imbalance for each in (*failing, *unknown))))
-        return [each for each in failing[:_CASES] if each.state.imbalance == least]
+        for imbalance in range(_MOST_LONE + 1):
+            alike = [each for each in attempts if each.state.imbalance == imbalance]
+            failing = [each for each in alike if each.trial.outcome in _FAILING and _is_fair(each)]
+            if failing or any(each.trial.outcome == Outcome.UNKNOWN for each in alike):
+                return sorted(failing, key=rank)[:_CASES]
+        return []
 
     def _may_be_mended(self, case: Attempt) -> bool:
         """Two quantities that are said to be equal are a fact about the subject, however alike they look."""

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ...kernel import SCOPES, Term
+from ...kernel import SCOPES, ZERO, Term
 from ..formulas.atoms import (
     ARRAY_OPS,
     DERIVATIVES,
@@ -22,6 +22,8 @@ from ..formulas.atoms import (
 EXPECTATION, PROBABILITY = "an expectation", "a probability"
 # What has no formula, so that a document may know more of it than it says.
 ABSTRACT = MOMENTS | {"prob", "opaque", "extremum"}
+_LINEAR = frozenset(("add", "neg", "mul", "div", "sum", "expect", "mean", "transpose", "inner", "trace"))
+_FAITHFUL = _LINEAR | {"pow", "call", "apply", "product", "norm", "entrywise", "det", "diag"}
 
 
 @lru_cache(maxsize=20_000)
@@ -48,12 +50,29 @@ def symbols(term: Term) -> Counter[str]:
 
 
 def symbols_in(*terms: Term) -> Counter[str]:
-    return sum(map(symbols, terms), Counter[str]())
+    found = Counter[str]()
+    for term in terms:
+        found.update(symbols(term))
+    return found
 
 
 def one_sided(left: Term, right: Term) -> set[str]:
     found = symbols(left).keys() ^ symbols(right).keys()
     return found - {"C", "c", "K"} if "antiderivative" in left.ops ^ right.ops else found
+
+
+def exposed(term: Term, *, linearly: bool) -> set[str]:
+    """The names whose values show in that of the term. Under any other op a name can vanish."""
+    if term.op == "var":
+        return {term.data}
+    found = {name_of(term)} if term.op == "apply" else set()
+    if any(name.endswith("_inverse") for name in found):
+        return set()
+    if term.op in (_LINEAR if linearly else _FAITHFUL) and not is_indexed(term) and ZERO not in term.args:
+        is_finite = term.op not in SCOPES or all("oo" not in end.ops for end in term.args[1:])
+        inner = term.args[: is_finite if term.op in (*SCOPES, "mean", "expect") else None]
+        found.update(*(exposed(arg, linearly=linearly) for arg in inner))
+    return found
 
 
 def names(term: Term) -> frozenset[str]:

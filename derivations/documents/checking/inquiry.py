@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import cached_property
 
+from ...elaboration import Definitions
 from ...kernel import Term, call, num, rewrite, var
 from ...proving.verdict import Verdict
 from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, parts
 from ..formulas.opaque import DOTS
 from ..steps import StepStatus
 from .arrays import arrays_of
-from .ingredients import is_concrete, one_sided, symbols_in
+from .cores import has_own_order
+from .ingredients import exposed, is_concrete, names, one_sided, symbols_in
 from .members import Link
 from .obligations import EXPANSION, Obligation, obligation
 from .policy import Finding
@@ -26,6 +29,7 @@ from .worlds import Meter
 _STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_A_SOURCE = 12, 3, 4
 _FAILED_PROOFS, _LARGEST_WITH_A_SOURCE = 2, 300
 _SAMPLING = 2_000
+_BOUNDS = ("<", "<=", ">", ">=", "!=", "integer")
 _DOUBTS = {Standing.BLAMED: "blamed", Standing.UNDECIDED: "undecided"}
 _DECORATIONS = re.compile("_hat|_star")
 # Under these a symbol can vanish without occurring twice.
@@ -34,11 +38,26 @@ _ABSORBING = (
 )
 
 
-class Attempt(NamedTuple):
+@dataclass
+class Attempt:
+    """One way to write a link out. It is stated and tried only when that is asked for."""
+
+    inquiry: Inquiry
     state: State
-    obligation: Obligation
-    trial: Trial
     refutation: Verdict | None = None  # the kernel's, although the trial did not fail
+
+    @cached_property
+    def obligation(self) -> Obligation:
+        return self.inquiry.obligation(self.state)
+
+    @cached_property
+    def trial(self) -> Trial:
+        return try_out(self.obligation, self.inquiry.prover.meter, stops_early=True)
+
+    def with_trial(self, trial: Trial) -> Attempt:
+        other = copy(self)
+        other.trial = trial
+        return other
 
 
 def lines_of(origins: list[Origin]) -> tuple[int, ...]:
@@ -102,6 +121,22 @@ class Inquiry:
             return len(lone) <= 3
         return len(lone) <= 5 and any(term.ops & _ABSORBING for term in state.terms)
 
+    def _has_stray_name(self, state: State) -> bool:
+        """Whether one side varies with a name of which neither the other side nor a premise knows."""
+        if self.source:
+            return False
+        (left, right), counts, is_equation = state.terms, symbols_in(*state.terms), self.link.op == "="
+        strays = {
+            name
+            for side, other in ((left, right), (right, left))
+            for name in exposed(side, linearly=not is_equation) - names(other)
+            if counts[name] == 1
+        }
+        premises = (each.term for each in self.scope.premises() if strays)
+        binding = (each for each in premises if not (is_equation and each.op in _BOUNDS))
+        is_varied = any(term.ops & (DERIVATIVES | {"antiderivative"}) for term in state.terms)
+        return not is_varied and bool(strays.difference(*map(Definitions.names_in, binding)))
+
     def _states(self, terms: tuple[Term, ...], most: int) -> Iterator[State]:
         """An assumption that is the claim itself is no assumption."""
         if self.source and terms[:2] == terms[2:] and self.source.origin.standing in _DOUBTS:
@@ -126,8 +161,11 @@ class Inquiry:
                     return None
                 if not self._may_hold(state):
                     continue
-                claim, self.prover.failure = self.obligation(state), None
-                trial = try_out(claim, self.prover.meter, stops_early=True)
+                attempt, self.prover.failure = Attempt(self, state), None
+                self.attempts += [attempt] * (not taken)
+                if self._has_stray_name(state):
+                    continue
+                claim, trial = attempt.obligation, attempt.trial
                 is_likely = trial.outcome == Outcome.HOLDS or (
                     trial.holds_at_first
                     and claim.statement.op == "="
@@ -135,12 +173,14 @@ class Inquiry:
                     and not claim.source
                 )
                 is_blind = not (taken or self.source) and (
-                    claim.is_declared or (trial.outcome == Outcome.UNKNOWN and _is_worth_asking(state))
+                    claim.is_declared
+                    or has_own_order(claim.statement)
+                    or (trial.outcome == Outcome.UNKNOWN and _is_worth_asking(state))
                 )
                 if (is_likely or is_blind) and (proof := self.prover.prove(claim, trial)):
                     return self._proved(state, claim, proof, taken, self.link.term.with_args((left, right)))
                 self.seems_true |= is_likely
-                self.attempts += [Attempt(state, claim, trial, self.prover.failure)] * (not taken)
+                attempt.refutation = self.prover.failure
                 if (failed := failed + (is_likely or is_blind)) >= _FAILED_PROOFS:
                     return None
             if self.seems_true or (self.source and not self.attempts):
@@ -191,7 +231,7 @@ class Inquiry:
             *taken,
             *proof.assumed,
             *claim.notes,
-            *(each.assumes for each in state.equations if each.assumes),
+            *(each.assumes for each in state.equations if each.assumes and not self.scope.covers(each)),
         ]
         doubts = [
             f"line {each.line}, which is {_DOUBTS[each.standing]}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import Any
 
 from flint import arb_mat
@@ -31,6 +31,7 @@ def grid(entries: Sequence[Any], columns: int) -> Any:
     return entries[0] if len(entries) == 1 else arb_mat(len(entries) // columns, columns, entries)
 
 
+@cache
 def _indices(rows: int, columns: int) -> list[Index]:
     pairs = [(row + 1.0, column + 1.0) for row in range(rows) for column in range(columns)]
     return [pair if rows > 1 < columns else (max(pair),) for pair in pairs]

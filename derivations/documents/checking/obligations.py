@@ -159,7 +159,9 @@ def obligation(
         stated = (statement := rewrite(statement, partial(_whole_mean, random)),)
     notes += _held(terms, unfolder)
     notes += _kinds_of_number(link.op, stated, scope, premises)
-    premises = tuple(dict.fromkeys((*(_explicit(each, dependence) for each in premises), *_notation(stated))))
+    premises = tuple(
+        dict.fromkeys((*(_explicit(each, dependence) for each in premises), *_notation(stated, scope)))
+    )
     arrays = arrays_of(stated, scope, vocabulary.bold)
     events = frozenset().union(*(part.free for term in stated for part in parts(term, "prob")))
     listed = (
@@ -256,6 +258,7 @@ def _dependence(terms: Sequence[Term], scope: Scope, unfolder: Unfolder) -> Depe
     """Distinct names are unrelated to the kernel, so a name that may vary gets its variables as arguments."""
     found: dict[str, dict[Term, None]] = {}
     binders = [binder for term in terms for binder in parts(term, *_BINDERS)]
+    counts = frozenset().union(*(each.args[2].free for each in binders if each.op in ("sum", "product")))
     for binder in binders:
         variable, inside = _variable(binder), list(parts(binder.args[0], "var", "apply"))
         own = name_of(variable.args[0] if variable.op == "pow" else variable)
@@ -263,7 +266,8 @@ def _dependence(terms: Sequence[Term], scope: Scope, unfolder: Unfolder) -> Depe
         causes = unfolder.ingredients(variable) if is_derivative else set()
         for part in inside:
             name = name_of(part)
-            if name == own or name not in names(binder) or (part.op == "apply" and variable in part.args):
+            is_given = name == own or (part.op == "apply" and variable in part.args)
+            if is_given or name not in names(binder) - counts:
                 continue
             if (
                 (
@@ -284,7 +288,7 @@ def _dependence(terms: Sequence[Term], scope: Scope, unfolder: Unfolder) -> Depe
             variable in found.get(n, ()) for n in names(binder)
         ):
             for name in (
-                inside_.keys() & names(binder)
+                inside_.keys() & names(binder) - counts
                 if names(variable).isdisjoint(names(binder.args[0])) or binder.op != "diff"
                 else ()
             ):
@@ -341,10 +345,12 @@ def _premises(state: State, scope: Scope) -> tuple[Term, ...]:
         return ()
 
 
-def _notation(terms: Sequence[Term]) -> Iterator[Term]:
+def _notation(terms: Sequence[Term], scope: Scope) -> Iterator[Term]:
     """What goes without saying: a sum from 1 has a term, and a free index lies in the range of its family."""
     ranges: dict[str, Term] = {}
     free = frozenset().union(*(term.free for term in terms))
+    for name in (var(each) for each in sorted(free) if Trait.COUNT in scope.declaration(each).traits):
+        yield from (is_integer(name), relation(1, "<=", name))
     for fold in (part for term in terms for part in parts(term, "sum", "product")):
         _, lower, upper = fold.args
         ends = [end for end in (lower, upper) if is_name(end) and end.free <= free]

@@ -28,6 +28,7 @@ _SAMPLING_OF_A_STEP = 16_000
 _SMOOTH = frozenset(("exp", "log", "sin", "cos", "tan", "tanh", "sigmoid", "gamma", "digamma", "factorial"))
 _WITH_EDGES = frozenset(("sqrt", "root", "cbrt", "log", "gamma", "beta", "digamma", "factorial", "binomial"))
 _LIMITS = frozenset(("integral", "limit", "oo")) | MOMENTS
+_NESTING = _LIMITS | {"sum", "product", "extremum", "apply", "call", "prob", "norm"}
 
 
 class Proof(NamedTuple):
@@ -88,13 +89,12 @@ class Prover:
     def _generalizations(self, obligation: Obligation, trial: Trial) -> Iterator[Goal]:
         yield generalized(obligation, Detail.ATOMS)
         details = [Detail.WEIGHTS, Detail.MARGINALS] * bool(trial.sites) + [Detail.ALL]
-        details += [Detail.ARRAYS] * bool(obligation.arrays)
-        is_plain = obligation.statement.ops.isdisjoint(
-            ("sum", "product", "extremum", "apply", "call", *_LIMITS)
-        )
-        for core in () if is_plain else reversed(list(cores(obligation))):
-            if try_out(core, self.meter, points=1).holds_at_first:
-                yield from (generalized(core, detail) for detail in (Detail.ATOMS, *details))
+        details += [Detail.LETTERS, Detail.ARRAYS] * bool(obligation.arrays)
+        for core in cores(obligation) if obligation.statement.ops & _NESTING else ():
+            points = 1 if core.obligation.statement.op == "=" else 2
+            if try_out(core.obligation, self.meter, points=points, stops_early=True).outcome == Outcome.HOLDS:
+                for detail in (Detail.ATOMS, *details):
+                    yield generalized(core.obligation, detail)._replace(is_exact=False, factors=core.factors)
                 break
         yield from (generalized(obligation, detail) for detail in details)
 
@@ -154,7 +154,12 @@ class Prover:
             self.failure = verdict
         if verdict.status != Status.PROVED:
             return None
-        assumed = [_in_words(each, goal) for each in extra]
+        signs = [self._sign(each) for each in goal.factors]
+        if None in signs:
+            return None
+        assumed = [_in_words(each, goal) for each in extra] + [
+            each for words in signs for each in words or ()
+        ]
         provided = [
             plain(each)
             for each in verdict.provided
@@ -166,6 +171,18 @@ class Prover:
                 "its integrals, limits, series and moments exist"
             )
         return Proof(tuple(dict.fromkeys(assumed)), tuple(provided))
+
+    def _sign(self, claim: Obligation) -> list[str] | None:
+        """What must be assumed for a factor not to be negative: nothing, or that its letters are positive."""
+        factor = claim.statement.args[0]
+        if (value := literal(factor)) is not None:
+            return [] if value >= 0 else None
+        goal = generalized(claim, Detail.ATOMS).obligation
+        positive = [relation(each, ">", 0) for each in _unbounded(goal) if each.free <= factor.free]
+        for extra in dict.fromkeys(((), tuple(positive) * factor.ops.isdisjoint(("add", "neg")))):
+            if self.ask(goal, extra, _BUDGET // 10).status == Status.PROVED:
+                return list(map(plain_text, extra))
+        return None
 
     def _needs(self, claim: Obligation, twist: Twist, *, always: bool = False) -> bool:
         if not (always or _may_turn_on_signs(claim)):

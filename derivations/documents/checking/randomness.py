@@ -27,7 +27,7 @@ def moment_operands(moment: Term) -> tuple[tuple[Term, ...], Term]:
     return ((moment.args[0],), moment.args[1]) if moment.op == "mean" else moment_parts(moment)
 
 
-def _looks_random(name: str) -> bool:
+def looks_random(name: str) -> bool:
     stem = name.partition("_")[0]
     return stem in _DATA or (len(stem) == 1 and stem.isupper()) or "_hat" in name
 
@@ -76,7 +76,7 @@ def random_names(
         )
         random.update(inside.intersection(moment.data.drawn) if moment.op == "mean" else ())
     open_ = {name for name in inside - outside - sizes if Trait.CONSTANT not in traits(name)}
-    random |= {name for name in open_ if _looks_random(name) and (name not in heads or "_hat" in name)}
+    random |= {name for name in open_ if looks_random(name) and (name not in heads or "_hat" in name)}
     for operand in sorted(operands, key=lambda each: each.size):
         if random.isdisjoint(own := numeric_names(operand)):
             random |= (own & open_) - heads or own & open_
@@ -85,5 +85,5 @@ def random_names(
     return frozenset(random), tuple(
         f"{name} is not random"
         for name in sorted(doubtful)
-        if _looks_random(name) and Trait.CONSTANT not in traits(name)
+        if looks_random(name) and Trait.CONSTANT not in traits(name)
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...kernel import RELATIONS, ZERO, Term, all_of, call, cases, conjuncts, num, substitute
+from ...kernel import ONE, RELATIONS, ZERO, Term, all_of, call, cases, conjuncts, num, substitute
 from ..formulas.atoms import is_indexed, is_name, label, name_of, parts
 from ..formulas.markup import DEFINES, NAMES
 from ..steps import StepStatus
@@ -76,6 +76,9 @@ class Record:
         for operand in (each for node in parts(term, "transpose", "inner", "trace") for each in node.args):
             if is_name(operand):
                 self.scope.declare(operand, Declaration(Trait.ARRAY))
+        for fold in parts(term, "sum", "product"):
+            if fold.args[1] == ONE and fold.args[2].op == "var" and fold.args[2].data in term.free:
+                self.scope.declare(fold.args[2], Declaration(Trait.COUNT))
         for slope in parts(term, "diff"):
             if slope.args[0].op == "var" and slope.args[0].data != slope.data:  # dy/dx shows that y varies
                 self.scope.declare(slope.args[0], Declaration(varies_with=frozenset((slope.data,))))
@@ -157,7 +160,7 @@ class Record:
         is_solution |= setting.mood in (Mood.POSED, Mood.CONDITIONAL)
         if (
             contains(value, key)
-            or (is_solution and not is_nameable(key) and value == ZERO)
+            or (is_solution and value == ZERO and not (is_nameable(key) or self._is_fact(key)))
             or (is_condition and old)
         ):
             return
@@ -189,6 +192,11 @@ class Record:
             scope.forget(key.data, scope.units[-1])  # "if we substitute u = ..." is meant to last
         for each in (*self._corollaries(equation), equation):
             scope.add_equation(each, region)
+
+    def _is_fact(self, key: Term) -> bool:
+        """`B X = 0` says something of two arrays, and is no equation to be solved."""
+        is_plain = key.op in ("mul", "inner") and key.ops <= {"mul", "inner", "transpose", "var"}
+        return is_plain and self.setting.mood != Mood.POSED and self.setting.near.has_arrays
 
     def _domain(self, parameters: frozenset[str]) -> list[Term]:
         """That of `f(x) = 2x` for `0 < x < 1`."""

@@ -161,6 +161,7 @@ def _name(place: Place, term: Term) -> Value:
     if any(orders) and any(isinstance(each, arb_mat) for each in args):
         return place.of(as_derivatives(term))
     if shape:
+        args = tuple(map(matrices.digest, args))
         return matrices.filled(
             shape, lambda at: wave((seed, at), args, orders) + (len(at) > 1 and at[0] == at[1])
         )
@@ -495,6 +496,7 @@ _RULES: dict[str, Callable[[Place, Term], Value]] = {
     "neg": _plain(operator.neg), "div": _plain(matrices.quotient), "not": _plain(operator.not_),
     "and": lambda place, term: all(map(place.of, term.args)),
     "or": lambda place, term: any(map(place.of, term.args)),
+    "iff": _plain(operator.eq),
     "implies": lambda place, term: not place.of(term.args[0]) or place.of(term.args[1]),
     "integer": _plain(lambda number: number == int(number)),
     **dict.fromkeys(("=", "!=", "<", "<=", ">", ">="), _compared), **dict.fromkeys(MOMENTS, _moment),

@@ -33,6 +33,7 @@ class Trait(Flag):
     ARRAY = auto()
     SYMMETRIC = auto()
     SCALAR = auto()
+    COUNT = auto()  # it has been the number of terms of a sum
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,7 @@ class Equation:
     is_general: bool = True  # it holds for all values of its names, and not only at a solution
     assumes: str = ""  # what it takes for granted, if the document does not state it here
     is_left_behind: bool = False  # by the case or theorem that stated it
+    section: Region | None = field(default=None, compare=False)  # around the subsection that stated it
 
 
 @dataclass(frozen=True)
@@ -166,10 +168,20 @@ class Scope:
             if lasting and unit != Unit.SECTION and (lasting[-1].parameters or unit == Unit.CASE):
                 self.units[-1].equations[place] = [replace(each, is_left_behind=True) for each in lasting]
             elif lasting and isinstance(place, str) and not is_name(lasting[0].value):
+                words, outer = "line {} of an earlier part still applies", self.units[-1]
+                is_subsection = (
+                    region.turn.is_subsection and outer.turn.unit == Unit.SECTION and outer.turn.level > 1
+                )
                 self._ended[place] = [
-                    replace(each, assumes=f"line {each.origin.line} of an earlier part still applies")
+                    replace(
+                        each, assumes=words.format(each.origin.line), section=outer if is_subsection else None
+                    )
                     for each in dict.fromkeys((lasting[0], lasting[-1]))
                 ]
+
+    def covers(self, equation: Equation) -> bool:
+        """Whether it is a definition of an earlier subsection of this section, and so no assumption."""
+        return any(region is equation.section for region in self.units)
 
     def _regions(self) -> Iterator[Region]:
         yield from (self.customs, self.sentence_region)

@@ -14,6 +14,7 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
+from ...elaboration.array_names import is_whole_power
 from ...kernel import (
     CALCULUS_OPS,
     INFINITY,
@@ -24,6 +25,7 @@ from ...kernel import (
     ZERO,
     Head,
     Term,
+    absolute,
     apply,
     bind,
     conjuncts,
@@ -68,12 +70,14 @@ class Detail(IntEnum):
     MARGINALS = 2  # and a probability is the sum of the joint ones
     ALL = 3
     ARRAYS = 4  # up to here, products of arrays are unknowns, and the claim is about each entry
+    LETTERS = 5  # like ARRAYS, but with an unknown array for each sum, moment and derivative
 
 
 class Goal(NamedTuple):
     obligation: Obligation
     is_exact: bool  # a counterexample to it is one to the step
     chances: frozenset[str] = frozenset()  # the unknowns that stand for probabilities
+    factors: tuple[Obligation, ...] = ()  # further claims, that factors of the step are not negative
 
 
 def generalized(obligation: Obligation, detail: Detail) -> Goal:
@@ -112,7 +116,10 @@ class _Generalizer:
         self.random, self.is_exact = set(obligation.random), True
         self.arrays = obligation.arrays if detail < Detail.ARRAYS else None
         self.shapes = (
-            dict(obligation.arrays.shapes) if obligation.arrays and detail == Detail.ARRAYS else None
+            dict(obligation.arrays.shapes) if obligation.arrays and detail >= Detail.ARRAYS else None
+        )
+        self.turns_on_signs = obligation.statement.op != "=" or any(
+            each.data in ("abs", "sqrt") for each in parts(obligation.statement, "call")
         )
         self.chances: set[str] = set()
         self.facts: dict[Term, None] = {}
@@ -145,14 +152,13 @@ class _Generalizer:
         count = len(old.terms)
         present = frozenset().union(*map(names, terms[:count]))
         premises = tuple(dict.fromkeys(each for each in terms[count:] if not present.isdisjoint(names(each))))
-        has_moments = any(term.ops & MOMENTS for term in terms)
         new = replace(
             old,
             statement=terms[0],
             source=terms[1] if old.source else None,
             premises=premises,
             arrays=None,
-            random=frozenset(self.random if has_moments else ()),
+            random=frozenset(self.random),
         )
         return Goal(new, self.is_exact and len(usable) == len(old.premises), frozenset(self.chances))
 
@@ -185,18 +191,25 @@ class _Generalizer:
         ):
             self.shapes[name, len(args)] = shape
             return apply(Head(name, indexed=True), *args) if args else var(name)
-        return apply(Head(name), *args) if args else var(name)
+        unknown = apply(Head(name), *args) if args else var(name)
+        is_size = node.op == "norm" or (node.op == "variance" and not self.obligation.arrays)
+        return absolute(unknown) if is_size and self.turns_on_signs else unknown
 
     def _is_hidden(self, node: Term) -> bool:
         if node.op in MOMENTS:
             given = conjuncts(moment_operands(node)[1])
             is_plain = all(is_name(each) or each.op in RELATIONS for each in given)
-            return self.detail == Detail.ATOMS or node.data != self.law or not is_plain
-        if self.shapes is not None and self.obligation.arrays:
-            is_function = (
-                node.op == "apply" and not is_indexed(node) and any(self.obligation.arrays.shape_of(node))
-            )
-            if is_function or node.op in ("prob", "grid", "integral", "partial", "entrywise"):
+            return self.detail in (Detail.ATOMS, Detail.LETTERS) or node.data != self.law or not is_plain
+        if self.shapes is not None and (arrays := self.obligation.arrays):
+            is_function = node.op == "apply" and not is_indexed(node) and any(arrays.shape_of(node))
+            is_labeled = node.op == "pow" and not is_whole_power(node) and any(arrays.shape_of(node.args[0]))
+            is_heavy = self.detail == Detail.LETTERS and node.op in _FOLDS | DERIVATIVES
+            if (
+                is_function
+                or is_labeled
+                or is_heavy
+                or node.op in ("prob", "grid", "integral", "partial", "entrywise")
+            ):
                 return node.op != "grid"
         if node.op in _FOREIGN or (node.op == "apply" and any(arg.is_formula for arg in node.args)):
             return True

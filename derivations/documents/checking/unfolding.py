@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ...elaboration import Definitions
 from ...errors import InputError
-from ...kernel import SCOPES, Term, diff, substitute, subterms, var
+from ...kernel import SCOPES, Term, diff, mul, substitute, subterms, var
 from ..formulas.atoms import DERIVATIVES, MOMENTS, Bound, instantiate, is_indexed, name_of, parts
 from .ingredients import names, symbols, symbols_in
 from .scopes import Equation, Origin, Scope, Trait, anchor
@@ -65,7 +65,14 @@ def applies(equation: Equation, node: Term) -> bool:
     key = equation.key
     if _is_definition(equation):
         return node.op == key.op and len(node.args) == len(key.args) and not is_indexed(node)
-    return node == key or _matches(key, node, equation.parameters, {})
+    return node == key or _matches(key, node, equation.parameters, {}) or _run_of(key, node) is not None
+
+
+def _run_of(key: Term, node: Term) -> int | None:
+    """Where the factors of a product stand side by side among more."""
+    count = len(key.args)
+    starts = range(len(node.args) - count + 1) if key.op == node.op == "mul" else ()
+    return next((start for start in starts if node.args[start : start + count] == key.args), None)
 
 
 def _put(term: Term, equations: Sequence[Equation], bound: Bound = ()) -> Term:
@@ -78,6 +85,11 @@ def _put(term: Term, equations: Sequence[Equation], bound: Bound = ()) -> Term:
             is_free = each.is_general or term.free.isdisjoint(bound)
             if is_free and not (term.op in MOMENTS and each.value.free.difference(term.free) & {*bound}):
                 return instantiate(each.value, found)
+        elif (start := _run_of(each.key, term)) is not None and (
+            each.is_general or each.key.free.isdisjoint(bound)
+        ):
+            before, after = term.args[:start], term.args[start + len(each.key.args) :]
+            return mul(*before, each.value, *after)
     if term.op == "prob" or is_indexed(term):
         return term
     if term.op in ("partial", "slope"):

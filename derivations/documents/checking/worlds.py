@@ -6,7 +6,6 @@ Unknown functions are waves, random names have a few outcomes, and all arrays ha
 from __future__ import annotations
 
 import math
-import operator
 import zlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -65,10 +64,17 @@ def fraction_of(*seed: Hashable) -> float:
 
 def wave(seed: Hashable, args: Sequence[Value], orders: Sequence[int] = ()) -> float:
     """A smooth function with values between 0.2 and 0.9, or one of its derivatives."""
-    rates = [0.7 + fraction_of(seed, place) for place in range(len(args))]
-    angle = 6 * fraction_of(seed) + sum(map(operator.mul, rates, map(matrices.digest, args)))
-    height = 0.35 * math.prod(map(pow, rates, orders))
-    return float(0.55 * (not any(orders)) + height * math.sin(angle + sum(orders) * math.pi / 2))
+    angle, rates = _phase_and_rates(seed, len(args))
+    for rate, arg in zip(rates, args, strict=True):
+        angle += rate * (arg if type(arg) is float else matrices.digest(arg))
+    if not any(orders):
+        return 0.55 + 0.35 * math.sin(angle)
+    return float(0.35 * math.prod(map(pow, rates, orders)) * math.sin(angle + sum(orders) * math.pi / 2))
+
+
+@lru_cache(maxsize=50_000)
+def _phase_and_rates(seed: Hashable, count: int) -> tuple[float, tuple[float, ...]]:
+    return 6 * fraction_of(seed), tuple(0.7 + fraction_of(seed, place) for place in range(count))
 
 
 class World:
