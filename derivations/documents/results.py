@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -101,6 +103,18 @@ def _path(argument: str, value: object) -> Path:
     return Path(value)
 
 
+@contextmanager
+def collecting_rarely() -> Iterator[None]:
+    """Tokens and terms form no cycles. At Python's usual rate, looking for some takes a fifth of the time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@collecting_rarely()
 def run(job: Job, on_progress: Callable[[float], None] = lambda _: None) -> DocumentReport:
     document = read_document(job.path, job.macros, job.access)
     steps = with_source_text(Checker(document).steps(on_progress), document)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -44,17 +42,6 @@ class _Entry(NamedTuple):
     decimals: Mapping[Term, fmpq]
 
 
-@contextmanager
-def _collecting_rarely() -> Iterator[None]:
-    """Most terms live for one step. At Python's usual rate, looking for cycles takes a fifth of the time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
 class Checker:
     def __init__(self, document: Document) -> None:
         self.items = passages(document.blocks)
@@ -81,7 +68,6 @@ class Checker:
             for each, first, end in zip(starts, [0, *ends], ends, strict=False)
         ]
 
-    @_collecting_rarely()
     def steps(self, on_progress: Callable[[float], None] = lambda _: None) -> tuple[DocumentStep, ...]:
         found: list[_Entry] = []
         for place, item in enumerate(self.items):

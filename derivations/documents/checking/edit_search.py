@@ -24,6 +24,7 @@ from .unfolding import State, unfolded
 from .worlds import Meter, Twist
 
 _LARGEST, _EDITS, _EDITS_TO_UNFOLD = 400, 600, 150
+_COST_OF_AN_EDIT = 20
 _SHORTEST_COPIED = 12  # an edit that makes shorter sides identical shows nothing
 _SHORTEST_RESTATED, _TO_NAME_AN_EDIT = 5, 20_000
 Filter = Callable[[Term, Term], bool]
@@ -115,7 +116,7 @@ class EditSearch:
             with suppress(InputError):
                 terms = repair.link.args if is_unfolded else self._unfolded(repair)
                 statement = claim.stated(repair.link.with_args(terms))
-                self.meter.left -= statement.size * (not is_unfolded or bool(claim.dependence))
+                self.meter.left -= statement.size if not is_unfolded or claim.dependence else _COST_OF_AN_EDIT
                 if not trial.confirms(statement, self.meter) or not (
                     is_computed or is_telling(repair, link) or self._is_renaming(repair)
                 ):

@@ -16,7 +16,7 @@ from ..formulas.opaque import DOTS
 from ..steps import StepStatus
 from .arrays import arrays_of
 from .cores import has_own_order
-from .ingredients import exposed, is_concrete, names, one_sided, symbols_in
+from .ingredients import exposed, is_concrete, names, one_sided, symbols, symbols_in
 from .members import Link
 from .obligations import EXPANSION, Obligation, obligation
 from .policy import Finding
@@ -29,6 +29,7 @@ from .worlds import Meter
 _STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_A_SOURCE = 12, 3, 4
 _FAILED_PROOFS, _LARGEST_WITH_A_SOURCE = 2, 300
 _SAMPLING = 2_000
+_VARYING = DERIVATIVES | {"antiderivative"}
 _BOUNDS = ("<", "<=", ">", ">=", "!=", "integer")
 _DOUBTS = {Standing.BLAMED: "blamed", Standing.UNDECIDED: "undecided"}
 _DECORATIONS = re.compile("_hat|_star")
@@ -122,20 +123,26 @@ class Inquiry:
         return len(lone) <= 5 and any(term.ops & _ABSORBING for term in state.terms)
 
     def _has_stray_name(self, state: State) -> bool:
-        """Whether one side varies with a name of which neither the other side nor a premise knows."""
-        if self.source:
+        """Whether a side varies with a name of which neither the other side nor a premise knows."""
+        if self.source or any(term.ops & _VARYING for term in state.terms):
             return False
-        (left, right), counts, is_equation = state.terms, symbols_in(*state.terms), self.link.op == "="
-        strays = {
-            name
-            for side, other in ((left, right), (right, left))
-            for name in exposed(side, linearly=not is_equation) - names(other)
-            if counts[name] == 1
-        }
-        premises = (each.term for each in self.scope.premises() if strays)
+        is_equation, counts = self.link.op == "=", symbols_in(*state.terms)
+        premises = (each.term for each in self.scope.premises() if state.imbalance)
         binding = (each for each in premises if not (is_equation and each.op in _BOUNDS))
-        is_varied = any(term.ops & (DERIVATIVES | {"antiderivative"}) for term in state.terms)
-        return not is_varied and bool(strays.difference(*map(Definitions.names_in, binding)))
+        bound = set().union(*map(Definitions.names_in, binding))
+        left, right = state.terms
+        lone = [
+            (side, (symbols(side).keys() & names(side)) - names(other) - bound)
+            for side, other in ((left, right), (right, left))
+        ]
+        if not is_equation and all(own for _, own in lone):
+            return True
+        return any(
+            counts[name] == 1
+            for side, own in lone
+            if own
+            for name in own & exposed(side, linearly=not is_equation)
+        )
 
     def _states(self, terms: tuple[Term, ...], most: int) -> Iterator[State]:
         """An assumption that is the claim itself is no assumption."""

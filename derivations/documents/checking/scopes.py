@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto
+from functools import cached_property
 
 from ...kernel import Term
 from ..formulas.atoms import is_name, name_of
@@ -60,6 +61,11 @@ class Equation:
     assumes: str = ""  # what it takes for granted, if the document does not state it here
     is_left_behind: bool = False  # by the case or theorem that stated it
     section: Region | None = field(default=None, compare=False)  # around the subsection that stated it
+
+    @cached_property
+    def needed(self) -> frozenset[str]:
+        """The names that a term must have for the key to be in it."""
+        return names(self.key) - self.parameters
 
 
 @dataclass(frozen=True)

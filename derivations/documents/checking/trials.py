@@ -19,7 +19,7 @@ from .obligations import Obligation
 from .sampling import Place, Undefined
 from .worlds import Meter, Twist, World
 
-_DRAWS, _USUAL_DRAWS, _POINTS_OF_A_BOUND = 32, 7, 14
+_DRAWS, _USUAL_DRAWS, _POINTS_OF_A_BOUND = 32, 7, 10
 _GRID = sorted(
     (
         *(sign * size for sign in (1, -1) for size in (0.003, 1.5, 2.7, 5.1, 31.0, 301.0)),

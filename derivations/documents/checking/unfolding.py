@@ -5,9 +5,9 @@ from __future__ import annotations
 import heapq
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import count
-from typing import NamedTuple
 
 from ...elaboration import Definitions
 from ...errors import InputError
@@ -75,8 +75,15 @@ def _run_of(key: Term, node: Term) -> int | None:
     return next((start for start in starts if node.args[start : start + count] == key.args), None)
 
 
+@lru_cache(maxsize=20_000)
+def _letters(term: Term) -> frozenset[str]:
+    """Its names, the bound ones too."""
+    return names(term).union(each.data for each in parts(term, *SCOPES))
+
+
 def _put(term: Term, equations: Sequence[Equation], bound: Bound = ()) -> Term:
     """Equals for equals, from the outside in."""
+    equations = [each for each in equations if each.key.op in term.ops and each.needed <= _letters(term)]
     if not (term.args and equations):
         return term
     for each in equations:
@@ -110,30 +117,39 @@ def unfolded(terms: Sequence[Term], equations: Sequence[Equation]) -> tuple[Term
     others = [each for each in equations if not _is_definition(each)]
     indexed = [each for each in others if is_indexed(each.key)]
     definitions = Definitions(tuple((e.key, _put(e.value, indexed)) for e in equations if _is_definition(e)))
-    others = [replace(each, value=definitions.expand(each.value)) for each in others]
+    defined = {Definitions.name_of(key) for key, _ in definitions.pairs}
+
+    def expanded(term: Term) -> Term:
+        return term if defined.isdisjoint(_letters(term)) else definitions.expand(term)
+
+    others = [
+        each if (value := expanded(each.value)) == each.value else replace(each, value=value)
+        for each in others
+    ]
     if any(each.parameters and each.value.ops & MOMENTS for each in equations):
         averaged = {name for each in equations for part in parts(each.value, *MOMENTS) for name in part.free}
         if any(name[0].isupper() and name in averaged for name in definitions.held_in(terms, ())):
             raise InputError("a random argument would be averaged with the rest")
     varied = (part.args[1] for term in terms for part in parts(term, "slope"))
-    if any(definitions.expand(atom) != atom and definitions.expand(atom).op != "apply" for atom in varied):
+    if any(expanded(atom) != atom and expanded(atom).op != "apply" for atom in varied):
         raise InputError("what a derivative is taken by cannot be written out")
     current = tuple(terms)
     for _ in range(_ROUNDS if others else 1):
-        following = tuple(definitions.expand(_put(term, others)) for term in current)
+        following = tuple(expanded(_put(term, others)) for term in current)
         if following == current or sum(term.size for term in following) > _LARGEST:
             return following
         current = following
     return current
 
 
-class State(NamedTuple):
+@dataclass(frozen=True)
+class State:
     """The two sides of a step, after those of the relation from which it should follow, if there is one."""
 
     terms: tuple[Term, ...]
     equations: tuple[Equation, ...] = ()
 
-    @property
+    @cached_property
     def halves(self) -> tuple[set[str], set[str]]:
         middle = len(self.terms) // 2
         first, second = (set(symbols_in(*half)) for half in (self.terms[:middle], self.terms[middle:]))
@@ -149,6 +165,7 @@ class Unfolder:
     def __init__(self, scope: Scope, without: Origin | None = None) -> None:
         self.scope, self.ignored = scope, {without}
         self._filed: dict[object, list[Equation]] = {}
+        self._within: dict[Term, list[Equation]] = {}
 
     def about(self, node: Term) -> list[Equation]:
         if (place := anchor(node)) not in self._filed:
@@ -172,20 +189,21 @@ class Unfolder:
         return found
 
     def applicable(self, *terms: Term) -> list[Equation]:
-        found: list[Equation] = []
         for term in terms:
-            for node in subterms(term):
-                if node.op not in _NEVER_KEYS and (node.op != "var" or node.data in term.free):
-                    found += self.about(node)
-                if node.op in DERIVATIVES and node.args[0].op == "var":
-                    found += self._about_bare(node.args[0])
-                elif (
-                    node.op == "var"
-                    and node.data.endswith("_prime")
-                    and term.ops.isdisjoint(("prob", "apply"))
-                ):
-                    found += self._about_bare(node)
-        return [each for each in dict.fromkeys(found) if each.origin not in self.ignored]
+            if term not in self._within:
+                self._within[term] = list(self._about_parts(term))
+        found = dict.fromkeys(each for term in terms for each in self._within[term])
+        return [each for each in found if each.origin not in self.ignored]
+
+    def _about_parts(self, term: Term) -> Iterator[Equation]:
+        has_primes = term.ops.isdisjoint(("prob", "apply"))
+        for node in subterms(term):
+            if node.op not in _NEVER_KEYS and (node.op != "var" or node.data in term.free):
+                yield from self.about(node)
+            if node.op in DERIVATIVES and node.args[0].op == "var":
+                yield from self._about_bare(node.args[0])
+            elif has_primes and node.op == "var" and node.data.endswith("_prime"):
+                yield from self._about_bare(node)
 
     def ingredients(self, node: Term) -> set[str]:
         """The names in its definition, in theirs, and so on."""
