@@ -13,6 +13,7 @@ from typing import Any
 import pytest
 
 from ..errors import InputError
+from ..support.garbage import collecting_rarely
 from . import text_report
 from .baseline import Baseline
 from .files import read_document
@@ -149,7 +150,9 @@ class DocumentFile(pytest.File):
     @cached_property
     def steps(self) -> dict[int, list[DocumentStep]]:
         found: dict[int, list[DocumentStep]] = {}
-        for step in with_source_text(self.checker.steps(), self.document):
+        with collecting_rarely():
+            steps = self.checker.steps()
+        for step in with_source_text(steps, self.document):
             found.setdefault(step._derivation, []).append(step)
         return found
 

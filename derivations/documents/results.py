@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from typing import Any
 from ..errors import InputError
 from ..report.display import Displayable
 from ..report.page import Page
+from ..support.garbage import collecting_rarely
 from . import text_report
 from .checking.checker import Checker
 from .files import Access, read_document
@@ -101,17 +100,6 @@ def _path(argument: str, value: object) -> Path:
     if "\0" in str(value):
         raise InputError(f"{argument} has a null character in it")
     return Path(value)
-
-
-@contextmanager
-def collecting_rarely() -> Iterator[None]:
-    """Tokens and terms form no cycles. At Python's usual rate, looking for some takes a fifth of the time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 @collecting_rarely()

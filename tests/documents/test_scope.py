@@ -48,3 +48,25 @@ def test_a_step_that_needs_more_than_was_said_is_not_plainly_proved(steps, doubt
 def test_an_optimum_at_a_bound_is_not_blamed(blamed):
     assert blamed(r"Let $p \in [0, 1]$. Then $$\arg\max_p (2p - p^2/4) = 1$$") == []
     assert blamed(r"Then $$\arg\max_p (2p - p^2/4) = 1$$") == [1]
+
+
+@pytest.mark.parametrize(
+    ("heading", "next_heading", "is_assumed"),
+    [("### Setting", "### Use", False), ("### Setting", "## Use", True), ("### Example", "### Use", True)],
+)
+def test_a_definition_lasts_through_the_subsections_of_its_section(steps, heading, next_heading, is_assumed):
+    text = f"## Risk\n\n{heading}\n\nLet $u = x + 1$.\n\n{next_heading}\n\n$$u^2 - 1 = x^2 + 2x$$"
+    step = steps(text)[-1]
+    assert (step.status, bool(step.assumed)) == ("proved", is_assumed)
+
+
+def test_the_number_of_terms_of_a_sum_is_positive_in_its_section(steps):
+    mean, root = r"Let $m = \sum_{i=1}^n x_i$. ", r"$$\sqrt{n^2 y} = n \sqrt{y}$$"
+    assert steps(mean + root)[-1].assumed == ()
+    assert "n > 0" in steps(f"{mean}\n\n# Other\n\n{root}")[-1].assumed
+
+
+def test_a_product_that_vanishes_does_so_among_further_factors(statuses):
+    step = r"$$\mathbf{c} + \mathbf{B} \mathbf{X} \mathbf{b} = \mathbf{c}$$"
+    assert statuses(rf"Suppose that $\mathbf{{B}} \mathbf{{X}} = 0$. {step}")[-1] == "proved"
+    assert statuses(rf"Suppose that $\mathbf{{X}} \mathbf{{B}} = 0$. {step}")[-1] != "proved"

@@ -26,13 +26,12 @@ from ...kernel import (
 )
 from ..formulas.atoms import DERIVATIVES, MOMENTS, is_indexed, is_name, name_of, parts
 from .arrays import NUMBER
-from .obligations import Obligation
+from .obligations import ORDERS, Obligation
 from .operators import Stripping, common_variable, head_of, linear_parts, runs_upwards, with_variable
 from .randomness import looks_random
 
 _MOST_CORES = 12
 _INCREASING = frozenset(("sqrt", "log", "exp"))
-_ORDERS = frozenset(("<", "<=", ">", ">="))
 
 
 class Core(NamedTuple):
@@ -162,7 +161,7 @@ def _range(binder: Term, name: str) -> Iterator[Term]:
 
 
 def _is_comparison(event: Term) -> bool:
-    return event.op in _ORDERS or (event.op in ("and", "or", "not") and all(map(_is_comparison, event.args)))
+    return event.op in ORDERS or (event.op in ("and", "or", "not") and all(map(_is_comparison, event.args)))
 
 
 def _by_events(core: Core, left: Term, right: Term) -> Iterator[Core]:

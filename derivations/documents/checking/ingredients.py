@@ -23,6 +23,7 @@ EXPECTATION, PROBABILITY = "an expectation", "a probability"
 # What has no formula, so that a document may know more of it than it says.
 ABSTRACT = MOMENTS | {"prob", "opaque", "extremum"}
 _LINEAR = frozenset(("add", "neg", "mul", "div", "sum", "expect", "mean", "transpose", "inner", "trace"))
+_STRICT = frozenset(("exp", "log", "sqrt", "abs", "tanh", "sigmoid"))
 _FAITHFUL = _LINEAR | {"pow", "call", "apply", "product", "norm", "entrywise", "det", "diag"}
 
 
@@ -66,7 +67,12 @@ def exposed(term: Term, *, linearly: bool) -> set[str]:
     if term.op == "var":
         return {term.data}
     found = {name_of(term)} if term.op == "apply" else set()
-    if any(name.endswith("_inverse") for name in found):
+    is_periodic = term.op == "pow" and term.args[0].op == "neg"
+    if (
+        is_periodic
+        or any(name.endswith("_inverse") for name in found)
+        or (term.op == "call" and term.data not in _STRICT)
+    ):
         return set()
     if term.op in (_LINEAR if linearly else _FAITHFUL) and not is_indexed(term) and ZERO not in term.args:
         is_finite = term.op not in SCOPES or all("oo" not in end.ops for end in term.args[1:])

@@ -18,7 +18,7 @@ from .arrays import arrays_of
 from .cores import has_own_order
 from .ingredients import exposed, is_concrete, names, one_sided, symbols, symbols_in
 from .members import Link
-from .obligations import EXPANSION, Obligation, obligation
+from .obligations import EXPANSION, ORDERS, Obligation, obligation
 from .policy import Finding
 from .proofs import Proof, Prover
 from .scopes import Origin, Relation, Scope, Standing
@@ -30,7 +30,7 @@ _STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_A_SOURCE = 12, 3, 4
 _FAILED_PROOFS, _LARGEST_WITH_A_SOURCE = 2, 300
 _SAMPLING = 2_000
 _VARYING = DERIVATIVES | {"antiderivative"}
-_BOUNDS = ("<", "<=", ">", ">=", "!=", "integer")
+_BOUNDS = (*ORDERS, "!=", "integer")
 _DOUBTS = {Standing.BLAMED: "blamed", Standing.UNDECIDED: "undecided"}
 _DECORATIONS = re.compile("_hat|_star")
 # Under these a symbol can vanish without occurring twice.

@@ -57,6 +57,7 @@ from .unfolding import State, Unfolder, unfolded
 COUNTERS = frozenset("ijklmnNMK")
 PROPORTIONAL = "proportional"  # a relation whose data are the variables in which it holds
 EXPANSION = "expansion"  # and one whose data are an `Expansion`
+ORDERS = ("<", "<=", ">", ">=")
 DECLARATIONS = ("declare", "forall", "definite")
 _BINDERS = (*SCOPES, "partial", "slope")
 Dependence = Mapping[str, tuple[Term, ...]]
@@ -94,6 +95,7 @@ class Obligation:
     dependence: Dependence = field(default_factory=dict, compare=False)
     notes: tuple[str, ...] = ()
     earlier: tuple[Term, ...] = ()  # the values that an earlier part listed for the variables of its events
+    is_bound: bool = False  # it is written as an inequality
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -125,7 +127,7 @@ class Obligation:
     def bounds(self) -> dict[str, tuple[float, float]]:
         """The ranges that premises give to single names."""
         found: dict[str, tuple[float, float]] = {}
-        for premise in (each for each in self.premises if each.op in ("<", "<=", ">", ">=")):
+        for premise in (each for each in self.premises if each.op in ORDERS):
             small, large = premise.args[:: 1 if premise.op[0] == "<" else -1]
             for name, end in ((small, large), (large, small)):
                 if is_name(name) and (value := literal(end)) is not None:
@@ -169,7 +171,9 @@ def obligation(
         for name in sorted(events & vocabulary.values.keys())
     )
     earlier = tuple(each for each in listed if each not in premises)
-    return Obligation(statement, source, premises, random, arrays, dependence, notes, earlier)
+    return Obligation(
+        statement, source, premises, random, arrays, dependence, notes, earlier, link.op in ORDERS
+    )
 
 
 def _held(terms: Sequence[Term], unfolder: Unfolder) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from ..formulas.atoms import MOMENTS, is_name, label, name_of, parts, plain, pla
 from .array_goals import marked
 from .arrays import MATRIX
 from .cores import cores
-from .ingredients import calculated, names, symbols, symbols_in
+from .ingredients import calculated, is_concrete, names, one_sided, symbols, symbols_in
 from .obligations import Obligation
 from .stand_ins import Detail, Goal, generalized
 from .trials import Outcome, Trial, try_out
@@ -25,6 +25,7 @@ from .worlds import Meter, Twist
 
 _BUDGET, _BUDGET_OF_A_STEP, _SECONDS, _STEPS_PER_SESSION = 10_000, 14_000, 20.0, 100
 _SAMPLING_OF_A_STEP = 16_000
+_SHORT, _SHORT_FORMULA = 20, 50
 _SMOOTH = frozenset(("exp", "log", "sin", "cos", "tan", "tanh", "sigmoid", "gamma", "digamma", "factorial"))
 _WITH_EDGES = frozenset(("sqrt", "root", "cbrt", "log", "gamma", "beta", "digamma", "factorial", "binomial"))
 _LIMITS = frozenset(("integral", "limit", "oo")) | MOMENTS
@@ -90,7 +91,11 @@ class Prover:
         yield generalized(obligation, Detail.ATOMS)
         details = [Detail.WEIGHTS, Detail.MARGINALS] * bool(trial.sites) + [Detail.ALL]
         details += [Detail.LETTERS, Detail.ARRAYS] * bool(obligation.arrays)
-        for core in cores(obligation) if obligation.statement.ops & _NESTING else ():
+        endless = [
+            e for e in parts(obligation.statement, "sum", "integral") if e.op != "sum" or "oo" in e.ops
+        ]
+        may_be_parted = bool(trial.sites) or len(endless) < 3
+        for core in cores(obligation) if may_be_parted and obligation.statement.ops & _NESTING else ():
             points = 1 if core.obligation.statement.op == "=" else 2
             if try_out(core.obligation, self.meter, points=points, stops_early=True).outcome == Outcome.HOLDS:
                 for detail in (Detail.ATOMS, *details):
@@ -101,22 +106,22 @@ class Prover:
     def prove(self, obligation: Obligation, trial: Trial) -> Proof | None:
         """A proof that takes nothing for granted is looked for first."""
         postponed: list[tuple[Goal, tuple[Term, ...]]] = []
+        # Most bounds that pass a trial rest on a result that is only cited.
+        is_faint = obligation.is_bound and not (obligation.is_declared or _is_short(obligation))
+        budget = _BUDGET // 4 if is_faint else _BUDGET
+        limit = self.spent + budget if is_faint else _BUDGET_OF_A_STEP
         for goal, own in self._goals(obligation, trial):
             options = self._options(goal, own, obligation)
-            is_bare = bool(options) and not options[0]
-            postponed += ((goal, extra) for extra in options[is_bare:])
-            budget = _BUDGET // 4 if len(options) > 1 else _BUDGET  # edge cases can use up any budget
-            if is_bare and (proof := self._proof(goal, (), obligation, trial, budget)):
+            share = _BUDGET // 4 if len(options) > 1 and not options[0] else budget  # edge cases use up any
+            if options and (proof := self._proof(goal, options[0], obligation, trial, share)):
                 return proof
-            if (
-                options
-                and options[0]
-                and (proof := self._proof(*postponed.pop(-len(options)), obligation, trial, budget))
-            ):
-                return proof
-        return next(
-            filter(None, (self._proof(*each, obligation, trial, _BUDGET) for each in postponed)), None
+            postponed += ((goal, extra) for extra in options[1:])
+            if self.spent > limit:
+                break
+        proofs = (
+            self._proof(*each, obligation, trial, budget) for each in postponed[: 1 if is_faint else None]
         )
+        return next(filter(None, proofs), None)
 
     def _options(self, goal: Goal, trial: Trial, step: Obligation) -> list[tuple[Term, ...]]:
         """What may be added: that names are positive, or below 1. That may not be what makes it true."""
@@ -125,7 +130,8 @@ class Prover:
             return [(), *[_symmetries(step)] * bool(_symmetries(step))][self._needs_symmetry(step) :]
         if claim.is_declared or ("prob" in claim.statement.ops and step.earlier):
             return list(dict.fromkeys(((), step.earlier)))
-        free = _unbounded(claim)
+        ranged = {each.data for each in parts(step.statement, "sum", "integral") if each.args[1].op != "end"}
+        free = [each for each in _unbounded(claim) if name_of(each) not in ranged - step.statement.free]
         needed = [
             relation(each, ">", 0) for each in free if self._needs(claim, Twist(negative=name_of(each)))
         ]
@@ -244,6 +250,14 @@ class Prover:
             if verdict.status == Status.REFUTED or (verdict.status == Status.PROVED and extra in usual):
                 return verdict
         return None
+
+
+def _is_short(obligation: Obligation) -> bool:
+    statement = obligation.statement
+    return (
+        statement.size < (_SHORT_FORMULA if is_concrete(statement) else _SHORT)
+        and len(one_sided(*statement.args)) < 2
+    )
 
 
 def _symmetries(step: Obligation, *, is_stated: bool = False) -> tuple[Term, ...]:
