@@ -91,6 +91,7 @@ _UNITS = {
 }
 _UNIT = "|".join(f"(?P<{unit.name}>{words})" for unit, words in _UNITS.items())
 _ENVIRONMENT = re.compile(rf"(?:prf:|[.#])?(?:{_UNIT})(?![a-z])", re.IGNORECASE)
+_OWN_UNIT = re.compile(rf"\b(?:{_UNIT})s?\b", re.IGNORECASE)
 _RUN_IN_HEADING = re.compile(rf"(?:\A|\n)[\s*_>#]{{0,12}}(?=[A-Z])(?i:{_UNIT})\s*[\d.]*\s*[.:(*]")
 _THEN, _WHERE = re.compile(r"\b[Tt]hen\b"), re.compile(r"\bwhere\b")
 _ENUMERATOR = re.compile(r"\n\n(?:\(?[a-hIVX]{1,3}|\(?\d\d?|\([ivx]{1,4})[.)] ")
@@ -172,8 +173,12 @@ def _turn(boundary: Boundary) -> Turn | None:
     named = _ENVIRONMENT.match(boundary.title)
     unit = Unit[named.lastgroup or ""] if named else None
     if boundary.level:
-        is_minor = boundary.level > 4 or unit in (Unit.PROOF, Unit.CASE)
-        section = Turn(Unit.SECTION, boundary.level, is_subsection=boundary.level > 2 and not unit)
+        is_minor = boundary.level > 4 or (unit in (Unit.PROOF, Unit.CASE) and boundary.level > 2)
+        section = Turn(
+            Unit.SECTION,
+            boundary.level,
+            is_subsection=boundary.level > 2 and not _OWN_UNIT.search(boundary.title),
+        )
         return Turn(unit or Unit.CASE, boundary.level) if is_minor else section
     return unit and Turn(unit, closes=boundary.closes, is_enclosed=True)
 

@@ -359,6 +359,18 @@ def _notation(terms: Sequence[Term], scope: Scope) -> Iterator[Term]:
         _, lower, upper = fold.args
         ends = [end for end in (lower, upper) if is_name(end) and end.free <= free]
         yield from map(is_integer, ends or map(var, sorted((lower.free | upper.free) & free)))
+        left_out = fold.args[0].args[1] if fold.args[0].op == "cases" else TRUE
+        if (
+            left_out.op == "!="
+            and left_out.args[0] == var(fold.data)
+            and left_out.args[1].free <= free - {fold.data}
+        ):
+            other = left_out.args[1]
+            yield from (
+                ()
+                if lower.op == "end" or not other.free
+                else (is_integer(other), relation(lower, "<=", other), relation(other, "<=", upper))
+            )
         if literal(lower) in (0, 1) and upper.free <= free and upper.op != "oo" and names(upper):
             yield relation(lower, "<=", upper)
             ranges |= {

@@ -52,7 +52,13 @@ class Prover:
             self.session.release()
 
     def ask(
-        self, goal: Obligation, extra: Sequence[Term] = (), budget: int = _BUDGET, *, quick: bool = True
+        self,
+        goal: Obligation,
+        extra: Sequence[Term] = (),
+        budget: int = _BUDGET,
+        *,
+        quick: bool = True,
+        likely: bool = False,
     ) -> Verdict:
         assumptions = [*goal.premises, *goal.terms[1:], *extra]
         if any(term.ops & MOMENTS for term in (goal.statement, *assumptions)):
@@ -67,7 +73,7 @@ class Prover:
             return Verdict(Judgement(claim, reason="the work budget of this step ran out"))
         self.session.spent, self.session.budget = 0, budget * (1 if claim.statement.free else 10)
         try:
-            return Verdict(judge(self.session, claim, quick=quick))
+            return Verdict(judge(self.session, claim, quick=quick, likely=likely))
         except InputError as error:
             return Verdict(Judgement(claim, reason=error.message))
         finally:
@@ -154,7 +160,10 @@ class Prover:
     ) -> Proof | None:
         claim = goal.obligation
         verdict = self.ask(
-            claim, (*extra, *_symmetries(step, is_stated=True) * has_arrays(*claim.terms)), budget
+            claim,
+            (*extra, *_symmetries(step, is_stated=True) * has_arrays(*claim.terms)),
+            budget,
+            likely=True,
         )
         if verdict.status == Status.REFUTED and goal.is_exact and claim.statement.free == step.statement.free:
             self.failure = verdict
