@@ -112,15 +112,19 @@ class TrialModels:
         return (all if proposition.conjunctive else any)(map(self._holds, proposition.parts))
 
     def _unknown(self, key: Hashable, interval: Interval, is_integer: bool) -> Value:
-        value, self._limits[key] = self._chosen.get(key), (interval, is_integer)
-        if value is None or not _fits(value, interval, is_integer):
-            ends = [end.value for end in interval if end]
-            near = [end + step for end in ends for step in (1, -1, 0)] + [sum(ends, fmpq(0)) / 2]
-            value = next((each for each in (*_VALUES, *near) if _fits(each, interval, is_integer)), None)
-            if value is None:
-                raise Unknown
-            self._chosen[key] = value
+        before, self._limits[key] = self._chosen.get(key), (interval, is_integer)
+        if before is not None and _fits(before, interval, is_integer):
+            self._used.append(key)
+            return before
+        ends = [end.value for end in interval if end]
+        near = [end + step for end in ends for step in (1, -1, 0)] + [sum(ends, _ZERO) / 2]
+        value = next((each for each in (*_VALUES, *near) if _fits(each, interval, is_integer)), None)
+        if value is None:
+            raise Unknown
+        self._put(key, value)
         self._used.append(key)
+        if before is not None:  # what was checked with the earlier value must be checked again
+            raise Unknown
         return value
 
     def _polynomial(self, polynomial: Polynomial) -> Value:

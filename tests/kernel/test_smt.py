@@ -22,6 +22,7 @@ from derivations.kernel.terms import call, relation
     n**2 >= n; n in Integers
     floor(x) > x - 1
     f(x, y) = f(y, x); x <= y; y <= x
+    f(x) > 0; f(y) > 0; x <= y; y <= x
 """)
 def test_lemmas_about_generators_prove(case):
     context, goal = posed(case)
