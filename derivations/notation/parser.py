@@ -236,21 +236,21 @@ class Parser(ABC):
     def probability(self, closer: str) -> Term:
         """Read the events of a probability and its closing bracket. The caller keeps `|` out of `powers`."""
         outer, self.in_event = self.in_event, True
-        event = self._events()
+        event = self.events()
         self.in_event = outer
-        return Term("prob", (event, self._given(closer)))
+        return Term("prob", (event, self.given(closer)))
 
-    def _given(self, closer: str) -> Term:
+    def given(self, closer: str) -> Term:
         """Read the bar and what follows it, if there is one, and the closing bracket."""
         outer, self.in_event = self.in_event, True
-        given = self._events() if self.accept("|") else TRUE
+        given = self.events() if self.accept("|") else TRUE
         if self.peek() == "|":
             raise self.error("there can be one conditioning bar only; join events with 'or', 'and' or commas")
         self.expect(closer)
         self.in_event = outer
         return given
 
-    def _events(self) -> Term:
+    def events(self) -> Term:
         events = [self.formula()]
         while self.accept(","):
             events.append(self.formula())
@@ -260,7 +260,7 @@ class Parser(ABC):
         """Read the inside of an expectation, variance or covariance. `|` is out of `powers` here too."""
         start = self.at
         operands = self.expressions()
-        given = self._given(closer)
+        given = self.given(closer)
         if op == "covariance" and len(operands) == 1:  # of a vector with itself
             return Term("variance", (*operands, *[given] * (given != TRUE)), "Cov")
         if len(operands) != (2 if op == "covariance" else 1):

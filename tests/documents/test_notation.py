@@ -9,6 +9,8 @@ from derivations.documents.formulas.atoms import plain_text
 from derivations.documents.formulas.chains import split_chains
 from derivations.documents.formulas.reader import read_member
 from derivations.documents.formulas.vocabulary import Vocabulary, roles_of
+from derivations.errors import InputError
+from derivations.notation import read
 
 TRUE_AND_FALSE = [
     (r"\left( a + b \right)^2 \,=\, a^2 + @ab + b^2 \; .", "2", "3"),
@@ -123,6 +125,13 @@ def test_the_reading_keeps_decimals_and_subscripts(steps):
     assert step.reading == "0.25*x_1 + 0.25*x_1 = x_1/2"
 
 
+def reading(latex, *taken):
+    (chain,) = split_chains(list(lex(Source(Path("a.md"), f"0 = {latex}"))))
+    vocabulary, source = Vocabulary(), spell(chain.members[1].tokens)
+    vocabulary.note_formula([chain], chain.members[0])
+    return read_member(source, vocabulary, roles_of([source]), frozenset(taken))
+
+
 READINGS = r"""
 \nabla \log P(y|x;\theta^*)  ::  diff(log(P(y|x & theta_star)), theta_star)
 \nabla \ell((x,y),\hat\theta)  ::  diff(ell((x, y), theta_hat), theta_hat)
@@ -159,6 +168,11 @@ f(x_1, x_2, \dots, x_N)  ::  f(x_1, \dots, x[N])
 G(t) + G(0) - \bar G  ::  G(t) + G(0) - G_bar
 w(t+1) - w(t) + w  ::  w(t + 1) - w(t) + w
 \underbrace{a}_\text{the first} - \color{red}{b + c} & {\text{; a remark}}  ::  a - b + c
+\mathrm{diag}(a, b) + \sin^n x + \sin^{-1} x  ::  diag(a, b) + sin(x)**n + asin(x)
+\int_0^1 q_i \, dq_i + \lim_{x \to x_0} (x - x_0)  ::  Integral(q_i, (q_i, 0, 1)) + limit(x - x_0, x, x_0)
+y(\langle w, x \rangle + b) + y  ::  y*(inner(w, x) + b) + y
+\mathbf{x}^\top_i \mathbb{I}_n \mathbf{1}_n  ::  x[i].T*I*ones()
+E[X \lvert Y]  ::  E[X|Y]
 \mathbf x' + x + \mathbb{X} + X_{(1)}  ::  \mathbf{x}' + x + \mathbb{X} + X_(1)
 z_{\alpha/2} + f_{\theta^t} + L_\text{sup}  ::  z_{alpha/2} + f_{theta^t} + L_{sup}
 \sigma_{\hat\beta} + \hat\sigma_\beta  ::  sigma_{beta_hat} + sigma_hat_beta
@@ -167,10 +181,28 @@ z_{\alpha/2} + f_{\theta^t} + L_\text{sup}  ::  z_{alpha/2} + f_{theta^t} + L_{s
 
 @pytest.mark.parametrize(("latex", "text"), [row.split("  ::  ") for row in READINGS.strip().splitlines()])
 def test_a_member_is_read_and_shown_as_its_author_means_it(latex, text):
-    (chain,) = split_chains(list(lex(Source(Path("a.md"), f"0 = {latex}"))))
-    vocabulary, source = Vocabulary(), spell(chain.members[1].tokens)
-    vocabulary.note_formula([chain], chain.members[0])
-    assert plain_text(read_member(source, vocabulary, roles_of([source]), frozenset()).term) == text
+    assert plain_text(reading(latex).term) == text
+
+
+@pytest.mark.parametrize(
+    ("latex", "likelier", "other"),
+    [
+        (r"a/bc", "a/(b*c)", "a/b*c"),
+        (r"2\frac{1}{2}", "2 + 1/2", "2*(1/2)"),
+        (r"\sin x y", "sin(x*y)", "sin(x)*y"),
+        (r"\sin(1+x)^2", "sin(1+x)**2", "sin((1+x)**2)"),
+        (r"\mathbb{E}(X - m)^2", "E[(X - m)**2]", "E[X - m]**2"),
+        (r"\prod_{i=1}^n i \cdot c", "Product(i, (i, 1, n))*c", "Product(i*c, (i, 1, n))"),
+        (r"\sum_{k=1}^n k + k", "Sum(k + k, (k, 1, n))", "Sum(k, (k, 1, n)) + k"),
+        (r"\mathrm{tr} A B", "tr(A*B)", "tr(A)*B"),
+    ],
+)
+def test_what_prove_refuses_as_doubtful_has_two_readings_in_a_document(latex, likelier, other):
+    with pytest.raises(InputError):
+        read(f"${latex}$")
+    usual = reading(latex)
+    assert usual.term == read(likelier).term
+    assert reading(latex, *usual.alternatives).term == read(other).term
 
 
 @pytest.mark.parametrize(
@@ -181,6 +213,10 @@ def test_a_member_is_read_and_shown_as_its_author_means_it(latex, text):
         r"2 A_{i:} = A_{:i} + A_{i:}",
         r"\frac{\partial}{\partial x_2} f(x_1, \dots, x_5) + 1 = 1",
         r"P(\exists i: X_i > t) + P(\exists i: X_i \le t) = 1",
+        r"\mathbb{1}_A - \mathbb{1}_B + 1 = 1",
+        r"2 A^\top_{ij} = A_{ij} + A_{ij}",
+        r"\lim_{x_1 \to 0} 2 x_1 = 2 x_1",
+        r"\int_0^1 f(x_1, \dots, x_n) \, dx_2 = f(x_1, \dots, x_n)",
         r"\Theta(n) - \Theta(n) + 1 = 1",
         r"2 \tilde O(n) - O_P(1) = \tilde O(n) + \tilde O(n) - O_P(1)",
     ],

@@ -1,86 +1,67 @@
-"""The notation of vectors and matrices. Which names are arrays is settled later, from scope and use."""
+"""Arrays in a document's terms. Which names are arrays is settled later, from scope and use."""
 
 from __future__ import annotations
 
-from ...kernel import ONE, ZERO, Head, Term, apply, call
-from . import symbols
+from ...errors import InputError
+from ...kernel import ONE, ZERO, Head, Term, apply, call, var
+from ...notation.latex import arrays
+from ...notation.latex.transposes import read_transpose, transposed
+from .atoms import Piece, label
+from .brackets import holds_arguments
 from .parser import MemberParser
 from .spelling import spelt
-from .vocabulary import TRANSPOSES
+from .symbols import Symbol
 
-MATRICES = tuple(rf"\begin{{{name}}}" for name in ("pmatrix", "bmatrix", "matrix", "vmatrix", "array"))
-_NORMS = {"": "any", "1": "1", "2": "2", "F": None}
-WORDS = {"tr": "trace", "Tr": "trace", "trace": "trace", "det": "det", "diag": "diag"}
-
-
-def transposed(term: Term) -> Term:
-    return Term("transpose", (term,))
+# The grammar gives these ops, which `as_document_term` replaces.
+KERNEL_OPS = frozenset(("inverse", "matrix", "identity", "ones", "every"))
+_SIZES = frozenset("DKMNT")
 
 
-def transposing_script(reader: MemberParser) -> int:
-    """1 if the superscript here is a transpose, -1 if it is also an inverse, and otherwise 0."""
-    script = reader.script(reader.at + 1) if reader.peek() == "^" else []
-    sign = -1 if script[:1] == ["-"] else 1
-    letters = [each for each in script[sign < 0 :] if each not in "{}"]
-    if letters == ["T"] and reader.vocabulary.counts_to_t:
-        ahead = reader.script_end(reader.at + 1) - reader.at
-        return sign * symbols.at_symbol(reader, ahead)
-    return sign * (letters in TRANSPOSES)
+def as_document_term(node: Term) -> Term:
+    if node.op == "inverse":
+        return node.args[0] ** -ONE
+    if node.op == "matrix":
+        if "opaque" in node.ops:
+            raise InputError("a matrix with dots or with unknown entries is not read")
+        return Term("grid", node.args, node.data)
+    if node.op in ("identity", "ones"):
+        return var("I") if node.op == "identity" else Term("ones")
+    return (
+        Term("opaque", (), Piece(":", "a whole row or column is not read", ()))
+        if node.op == "every"
+        else node
+    )
 
 
 def read_postfix(reader: MemberParser, term: Term) -> Term:
-    """Transposes, and the subscripts of `(AB)_{ij}` and `(x)_+`."""
+    r"""Transposes, `x^{\odot 2}`, and the subscripts of `(AB)_{ij}` and `(x)_+`."""
+    if term.is_formula:  # the complement of an event
+        return term ** reader.exponent() if reader.in_event and reader.at_exponent() else term
     while True:
-        if sign := transposing_script(reader):
-            reader.at = reader.script_end(reader.at + 1)
-            term = transposed(term) if sign > 0 else transposed(term) ** -ONE
-        elif reader.peek() == "^" and reader.script(reader.at + 1) in ([r"\odot", "2"], [r"\odot", "3"]):
-            for factor in [term] * (int(reader.script(reader.at + 1)[1]) - 1):
-                term = Term("entrywise", (term, factor))
-            reader.at = reader.script_end(reader.at + 1)
-        elif reader.vocabulary.primes_transpose and reader.accept("'"):
-            term = transposed(term)
-        elif (
-            reader.peek() == "_"
-            and reader.tokens[reader.at - 1] in ")]}"
-            and "=" not in reader.script(reader.at + 1)
+        script = reader.script(reader.at + 1)
+        if turn := read_transpose(reader, False) or (
+            reader.vocabulary.primes_transpose and reader.accept("'")
         ):
-            symbol = symbols.Symbol()
-            symbols.read_subscript(reader, symbol)
-            if symbol.subscript == "plus":
-                term = call("max", term, ZERO)
-            else:
-                term = apply(Head(f"entry_{symbol.subscript}".rstrip("_")), term, *symbol.indices)
+            term = transposed(term, turn)
+        elif reader.peek() == "^" and script in ([r"\odot", "2"], [r"\odot", "3"]):
+            square, reader.at = Term("entrywise", (term, term)), reader.script_end(reader.at + 1)
+            term = square if script[1] == "2" else Term("entrywise", (square, term))
+        elif reader.tokens[reader.at - 1] in ")]}" and "=" not in script and reader.accept("_"):
+            (place := Symbol(reader)).read_subscript()
+            head = Head(f"entry_{place.label}".rstrip("_"))
+            term = call("max", term, ZERO) if place.label == "plus" else apply(head, term, *place.indices)
         else:
             return term
 
 
-def read_norm(reader: MemberParser) -> Term:
-    reader.take()
-    with reader.enclosed(bar_ends=True):
-        body = reader.expression()
-    reader.expect(r"\|")
-    power = reader.exponent() if reader.at_exponent() else None
-    kind = ""
-    if reader.accept("_"):
-        kind, reader.at = spelt(reader.script(reader.at)), reader.script_end(reader.at)
-    term = Term("norm", (body,), _NORMS[kind]) if kind in _NORMS else apply(Head(f"norm_{kind}"), body)
-    return term if power is None else term**power
+def read_ones(reader: MemberParser) -> Term:
+    term = arrays.read_ones(reader)
+    if term.op in ("identity", "ones") and term.args:
+        size = label(term.args[0])
+        if holds_arguments(reader.layout, reader.at) or (size[0].isupper() and size not in _SIZES):
+            raise reader.error("the indicator of a set is not read")
+    return term
 
 
-def read_grid(reader: MemberParser) -> Term:
-    name, rows = reader.take(), list[list[Term]]([[]])
-    closer = name.replace("begin", "end")
-    with reader.enclosed():
-        while not reader.accept(closer):
-            rows[-1].append(reader.expression())
-            if reader.accept(r"\\"):
-                rows.append([])
-            elif reader.peek() != closer:
-                reader.expect("&")
-    rows = [row for row in rows if row]
-    entries = tuple(entry for row in rows for entry in row)
-    if len({len(row) for row in rows}) != 1 or any("opaque" in entry.ops for entry in entries):
-        raise reader.error("a matrix with dots or with rows of different lengths is not read")
-    grid = Term("grid", entries, len(rows[0]))
-    return Term("det", (grid,)) if "vmatrix" in name else grid
+def read_named_norm(reader: MemberParser, body: Term) -> Term:
+    return apply(Head(f"norm_{spelt(reader.take_script())}"), body)

@@ -9,6 +9,7 @@ import re
 import unicodedata
 
 from ..files.sources import Token, lex_at
+from .bars import with_conditioning_bars, with_double_bars
 
 # Relation signs that say what they are for.
 DEFINES, NAMES, DEMANDS, CITES = ":=", "=:", "!=!", "=[cited]"
@@ -59,51 +60,12 @@ _LAYOUTS = re.compile(
     r"(?:prompt|align(?:ed)?(?:at)?|flalign|split|gather(?:ed)?|equation|eqnarray|multlined?)\*?"
 )
 _OVERLAYS = frozenset((r"\only", r"\alt", r"\onslide", r"\invisible"))
-_NESTED_BARS = re.compile(r"\|[^|]+\| *[-+]")
 _SLIDES = re.compile(r"<([-+.\d, ]*)>")
 _DEFINITION_NOTE = re.compile(r"\b(?:def|defn|definition|Delta|triangle)\b", re.IGNORECASE)
 
 
 def strip_markup(tokens: list[Token]) -> list[Token]:
-    return _with_double_bars(_with_conditioning_bars(_Stripper(tokens).run()))
-
-
-def _with_double_bars(tokens: list[Token]) -> list[Token]:
-    r"""`||` is `\|`, but not in `|a||b|` or `||a| - |b||`."""
-    texts = [token.text for token in tokens]
-    is_open = [False]  # whether a single bar is, in each bracket
-    found: list[Token] = []
-    index = 0
-    while index < len(tokens):
-        token, index = tokens[index], index + 1
-        if token.text in ("(", "[", "{"):
-            is_open.append(False)
-        elif token.text in (")", "]", "}") and len(is_open) > 1:
-            is_open.pop()
-        elif token.text == "|" and texts[index : index + 1] == ["|"] and not is_open[-1]:
-            if not (nested := _NESTED_BARS.match("".join(texts[index : index + 80]))):
-                token, index = token._replace(text=r"\|", end=tokens[index].end), index + 1
-            is_open[-1] = bool(nested)
-        elif token.text == "|":
-            is_open[-1] = not is_open[-1]
-        found.append(token)
-    return found
-
-
-def _with_conditioning_bars(tokens: list[Token]) -> list[Token]:
-    r"""A `\lvert` or `\rvert` without a partner in its bracket is the bar of p(a | b)."""
-    pending: list[list[int]] = [[]]
-    for index, token in enumerate(tokens):
-        if token.text == "(":
-            pending.append([])
-        elif token.text == r"\rvert" and pending[-1] and tokens[pending[-1][-1]].text == r"\lvert":
-            pending[-1].pop()
-        elif token.text in (r"\lvert", r"\rvert"):
-            pending[-1].append(index)
-        elif token.text == ")" and len(pending) > 1 and len(lone := pending.pop()) == 1:
-            following = next((each.text for each in tokens[lone[0] + 1 : index] if not each.is_space), "_")
-            tokens[lone[0]] = tokens[lone[0]].spelt(r"\mid") if following not in "_^" else tokens[lone[0]]
-    return tokens
+    return with_double_bars(with_conditioning_bars(_Stripper(tokens).run()))
 
 
 def pair_braces(tokens: list[Token]) -> dict[int, int]:

@@ -11,8 +11,9 @@ from ...notation.latex.functions import operator_name
 from ...notation.latex.symbols import VECTOR_MARKS, base_name
 from ...notation.latex.tokens import tokenize
 from .atoms import Piece, is_indexed
-from .parser import CLOSERS, OPENERS, MemberParser
-from .vocabulary import MARKS
+from .brackets import CLOSERS, nesting
+from .parser import MemberParser
+from .spelling import MARKS
 
 DOTS = r"\dots"
 # What may follow a product.
@@ -35,11 +36,10 @@ def skip_summand(reader: MemberParser, why: str) -> Term:
         is_bar = token in ("|", r"\|")
         is_sign = token in ("+", "-") and (reader.at == start or reader.tokens[reader.at - 1] in "^_*/")
         is_over = token in ends and not is_sign and (not is_bar or (reader.bar_ends and not bars))
-        if depth == 0 and (is_over or reader.at_differential_end()) and (bars % 2 == 0 or token in CLOSERS):
+        is_over = is_over or (reader.in_integrand and reader.at_differential())
+        if depth == 0 and is_over and (bars % 2 == 0 or token in CLOSERS):
             break
-        depth += (token in OPENERS or token.startswith(r"\begin")) - (
-            token in CLOSERS or token.startswith(r"\end")
-        )
+        depth += nesting(token)
         bars += is_bar and depth == 0
         reader.take()
     if reader.at == start or depth:

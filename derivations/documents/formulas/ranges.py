@@ -9,8 +9,9 @@ from ...kernel import INFINITY, ONE, TRUE, Term, all_of, is_integer, literal, nu
 from ...notation.latex.statements import read_run
 from ...notation.latex.symbols import base_name, is_digit
 from ...notation.parser import RELATION
-from . import opaque, symbols
-from .atoms import is_name, label, named_range
+from . import opaque
+from .atoms import label, named_range
+from .names import read_name
 from .parser import MemberParser
 
 # The outline of a subscript has one character for each token: x for a letter, 0 for a digit, e for "in".
@@ -45,14 +46,11 @@ def _outline(reader: MemberParser, end: int) -> str:
 
 def _variables(reader: MemberParser) -> list[Term]:
     """Those of `i`, `i, j` or `(i, j)`."""
-    is_pair, found = reader.accept("("), [symbols.read_atom(reader)]
-    while reader.peek() == "," and symbols.at_symbol(reader, 1):
-        reader.take()
-        found.append(symbols.read_atom(reader))
-    if is_pair:
-        reader.expect(")")
-    if not all(map(is_name, found)):
-        raise reader.error("only a variable can be bound")
+    with reader.enclosed(")" * reader.accept("(")):
+        found = [reader.bound_variable()]
+        while reader.peek() == "," and reader.at_symbol(1):
+            reader.take()
+            found.append(reader.bound_variable())
     return found
 
 
@@ -106,16 +104,16 @@ def _stated(reader: MemberParser, end: int) -> Domain:
             domain.variables[-1] = variable if other.data in reader.indices else other
     while domain.lower and re.match(f",{_VARIABLE}{_COMPARISON.pattern}(?:,|$)", _outline(reader, end)):
         reader.take()
-        domain.conditions.append(reader.infix(symbols.read_atom(reader), RELATION))
+        domain.conditions.append(reader.infix(reader.variable(), RELATION))
     if reader.at == end:
         return domain
-    return Domain(domain.variables, where=reader.text(start + (rest[0] == "e"), end).replace(" ", ""))
+    return Domain(domain.variables, where=reader.text(start + (rest[:1] == "e"), end).replace(" ", ""))
 
 
 def read_domain(reader: MemberParser) -> Domain:
     end = reader.script_end(reader.at) - 1
     if not reader.accept("{"):
-        return Domain([symbols.read_atom(reader, scripts=False)])
+        return Domain([reader.variable(scripts=False)])
     tied = sorted(reader.indices.intersection(map(base_name, reader.tokens[reader.at : end])))
     with reader.enclosed():
         domain = (_between if _BETWEEN.fullmatch(_outline(reader, end)) else _stated)(reader, end)
@@ -196,9 +194,9 @@ def read_search_space(reader: MemberParser) -> tuple[list[Term], Term]:
                     reader.at = start
                     condition = reader.formula()
         elif any(map(reader.accept, (r"\|", "|", r"\lvert"))):
-            variables = [symbols.read_atom(reader)]
+            variables = [reader.variable()]
         else:
-            variables = [symbols.read_name(reader)] if reader.peek(1) == "(" else _variables(reader)
+            variables = [read_name(reader)] if reader.peek(1) == "(" else _variables(reader)
             rest = reader.tokens[reader.at : end]
             is_interval = rest[:2] in (["in", "["], ["in", "("]) and "," in rest
             if not rest or rest[:2] == ["in", "Reals"]:

@@ -1,6 +1,6 @@
-"""Reads one member of a chain. Where the strict reader would refuse, this one takes the likelier reading.
+"""Reads one member of a chain, in the LaTeX grammar with what documents add to it.
 
-It notes each such choice, so that a step can be read again the other way before it is blamed.
+It notes each doubtful choice, so that a step can be read again the other way before it is blamed.
 """
 
 from __future__ import annotations
@@ -13,18 +13,20 @@ from typing import Any, ClassVar, NamedTuple
 from flint import fmpq
 
 from ...errors import InputError
-from ...kernel import INFINITY, Head, Term, apply, call, mul, num, var
-from ...notation.latex.constructs import CONSTRUCTS
+from ...kernel import INFINITY, Head, Term, all_of, apply, conjuncts, mul, num, rewrite, var
+from ...notation.latex.arrays import read_matrix, read_norm
+from ...notation.latex.constructs import CONSTRUCTS, read_constant, read_group
 from ...notation.latex.parser import Factor
-from ...notation.latex.symbols import is_digit
 from ...notation.latex.tokens import BRACKETS
-from ...notation.limits import MAX_DEPTH, TOO_DEEP, within_limits
-from ...notation.numerals import decimal
-from . import arrays, calculus, opaque, operators, symbols
+from ...notation.limits import TOO_DEEP
+from . import arrays, binders, derivatives, evaluation, moments, names, opaque, operators
 from .atoms import EITHER_SIGN, label
+from .brackets import has_comma
 from .parser import MemberParser
+from .reach import reach
 from .vocabulary import LONGEST_MEMBER, Roles, Vocabulary
 
+_MATRICES = tuple(rf"\begin{{{name}}}" for name in ("pmatrix", "bmatrix", "matrix", "vmatrix", "array"))
 _REWRITES = {
     r"\pm ": r"+\eithersign\cdot ",
     r"\mp ": r"-\eithersign\cdot ",
@@ -65,69 +67,51 @@ def unknown_commands(tokens: list[str]) -> tuple[str, ...]:
     return opaque.unknown_commands(tokens, MemberReader.CONSTRUCTS)
 
 
-def _group(reader: MemberReader) -> Term:
-    opener = reader.take()
-    with reader.enclosed(keep_event=True):
-        term = reader.parse()
-        if reader.peek() == "," and opener in "([" and not term.is_formula:
-            reader.take()
-            term = apply(Head("tuple"), *opaque.with_dots_tied([term, *reader.expressions()]))
-    reader.expect(BRACKETS.get(opener, "}"))
-    if opener != "{" and calculus.at_bounds(reader):
-        return calculus.read_bounds(reader, term)
-    while reader.peek() == "'" and opener != "{" and not reader.vocabulary.primes_transpose:
-        term = calculus.primed(reader, term)
+def _bracket(reader: MemberReader) -> Term:
+    is_tuple = reader.peek() in "([" and has_comma(reader.layout, reader.at)
+    term = apply(Head("tuple"), *reader.bracketed()) if is_tuple else read_group(reader)
+    if evaluation.at_bounds(reader):
+        return evaluation.read_bounds(reader, term)
+    while reader.peek() == "'" and not reader.vocabulary.primes_transpose:
+        term = derivatives.primed(reader, term)
     return term
 
 
-def _fraction(reader: MemberReader) -> Term:
-    return calculus.read_derivative(reader) if calculus.at_derivative(reader) else _ratio(reader)
-
-
-def _ratio(reader: MemberReader) -> Term:
-    reader.take()
-    return reader.argument(another_follows=True) / reader.argument()
-
-
-def _constant(term: Term, reader: MemberReader) -> Term:
-    reader.take()
-    return term
-
-
-def _one(reader: MemberReader) -> Term:
-    """An indicator, or a vector of ones."""
-    after = reader.script_end(reader.at + 2) if reader.peek(1) == "_" else reader.at + 1
-    if reader.peek(1) in BRACKETS or after - reader.at > 5:
-        return CONSTRUCTS[reader.peek()](reader)
-    reader.at = after
-    return Term("ones")
+def _braces(reader: MemberReader) -> Term:
+    is_name = (reader.peek(2) == "}" and reader.at_symbol(1)) or derivatives.at_slashed(reader)
+    return reader.read_name() if is_name else read_group(reader)
 
 
 class MemberReader(MemberParser):
     CONSTRUCTS: ClassVar[Mapping[str, Callable[[Any], Term]]] = {
         **{token: read for token, read in CONSTRUCTS.items() if not token.startswith((r"\text", r"\left"))},
-        **dict.fromkeys((*BRACKETS, "{"), _group),
-        r"\frac": _fraction,
-        r"\eithersign": partial(_constant, EITHER_SIGN),
-        **dict.fromkeys(arrays.MATRICES, arrays.read_grid),
-        r"\mathbb{1}": _one,
-        r"\|": arrays.read_norm,
-        r"\nabla": calculus.read_gradient,
-        r"\langle": operators.read_angles,
-        r"\sum": calculus.read_series,
-        r"\prod": calculus.read_series,
-        r"\lim": calculus.read_limit,
-        r"\int": calculus.read_integral,
+        **dict.fromkeys(BRACKETS, _bracket),
+        **dict.fromkeys(_MATRICES, read_matrix),
+        "{": _braces,
+        r"\eithersign": partial(read_constant, EITHER_SIGN),
+        r"\mathbb{1}": arrays.read_ones,
+        r"\|": partial(read_norm, read_other=arrays.read_named_norm),
+        r"\langle": moments.read_angles,
+        r"\frac": derivatives.read_fraction,
+        r"\nabla": derivatives.read_gradient,
+        r"\sum": binders.read_series,
+        r"\prod": binders.read_series,
+        r"\int": binders.read_integral,
     }
+
+    variable = names.read_variable
+    bound_variable = names.read_bound_variable
+    binding = binders.binding
+    postfix = arrays.read_postfix
+    reach = reach
 
     def hint(self) -> str | None:
         return None
 
     def unexpected(self, wanted: str) -> InputError:
-        start, end = self.span(self.at)
-        if not self.peek():
-            return self.error(f"it ends where {wanted} should follow")
-        return self.error(f"'{self.source[start:end][:40]}' is not understood here")
+        if self.peek()[:1] != "\\":
+            return super().unexpected(wanted)
+        return self.error(f"'{self.text(self.at, self.at + 1)[:40]}' is not understood here")
 
     def as_formula(self, term: Term, index: int) -> Term:
         if not self.in_event or term.is_formula:
@@ -140,45 +124,31 @@ class MemberReader(MemberParser):
             return Term("not", (var(label(term.args[0])),))
         return term
 
-    def at_differential_end(self) -> bool:
-        return self.in_integrand and calculus.at_differential(self)
+    def events(self) -> Term:
+        return all_of(*opaque.with_dots_tied(conjuncts(super().events())))
+
+    def given(self, closer: str) -> Term:
+        """A semicolon or a second bar adds to the condition."""
+        found: list[Term] = []
+        while self.accept("|") or self.accept(";"):
+            self.in_event = True
+            found += conjuncts(self.events())
+        self.expect(closer)
+        return all_of(*found)
 
     def operand(self) -> Term:
-        before = (
-            self.at,
-            self.indices,
-            self.bar_ends,
-            self.in_integrand,
-            self.in_event,
-            self._depth,
-            self._nesting,
-        )
+        before = vars(self).copy()
         try:
-            term = self._product()
-            is_end = (
-                self.peek() in opaque.FOLLOWERS
-                or self.peek().startswith(r"\end")
-                or self.at_differential_end()
-            )
-            if (
-                is_end
-                or self.peek() in ("in", "not in", r"\to")
-                or (self.peek() == "^" and not self.at_exponent())
-            ):
+            term, token = self._product(), self.peek()
+            is_side = token == "^" and not self.at_exponent()
+            is_end = token in opaque.FOLLOWERS or token in ("in", "not in", r"\to") or token[:4] == r"\end"
+            if is_end or is_side or (self.in_integrand and self.at_differential()):
                 return term
             raise self.unexpected("an operator")
         except InputError as error:
             if error.message == TOO_DEEP:
                 raise
-            (
-                self.at,
-                self.indices,
-                self.bar_ends,
-                self.in_integrand,
-                self.in_event,
-                self._depth,
-                self._nesting,
-            ) = before
+            vars(self).update(before)
             return opaque.skip_summand(self, error.message)
 
     def expressions(self) -> list[Term]:
@@ -196,18 +166,18 @@ class MemberReader(MemberParser):
         term = self.product(self.factors())
         while self.accept(r"\odot"):
             term = Term("entrywise", (term, self.product(self.factors())))
-        if self.peek() in ("|", r"\rvert") and calculus.at_bounds(self, 1) and not self.bar_ends:
+        if self.peek() in ("|", r"\rvert") and evaluation.at_bounds(self, 1) and not self.bar_ends:
             self.take()
-            return calculus.read_bounds(self, term)
+            return evaluation.read_bounds(self, term)
         return term
 
     def parse(self, floor: int = 0) -> Term:
-        bar = 0 if floor else calculus.evaluation_bar(self)
+        bar = 0 if floor else evaluation.wide_bar(self)
         if bar and not self.prefers("an evaluation bar reaches only over the last term"):
             self.tokens[bar] = r"\evaluated"
             term = super().parse(floor)
             self.expect(r"\evaluated")
-            return self.infix(calculus.read_bounds(self, term), self.powers["+"])
+            return self.infix(evaluation.read_bounds(self, term), self.powers["+"])
         term = super().parse(floor)
         if term.op == "add" and "opaque" in term.ops:
             return opaque.with_dots_summed(term)
@@ -225,87 +195,37 @@ class MemberReader(MemberParser):
                     merged[-1] = merged[-1]._replace(term=mul(bottom, self.as_expression(factor.term, 0)))
                     continue
             merged.append(factor)
-        if len(merged) == 2 and self._is_mixed_number(*merged) and not self.prefers("2½ is a product"):
+        if len(merged) == 2 and self.is_mixed_number(merged[0], merged[1].start):
             whole, part = merged[0].term, merged[1].term
-            return whole - part if whole.op == "neg" else whole + part
+            is_proper = part.op == "div" and part.args[0].data < part.args[1].data
+            if is_proper and not self.prefers("2½ is a product"):
+                return whole - part if whole.op == "neg" else whole + part
         return super().product(merged)
 
-    def _is_mixed_number(self, first: Factor, second: Factor) -> bool:
-        whole, part = first.term.args[0] if first.term.op == "neg" else first.term, second.term
-        return (
-            whole.op == "num"
-            and not second.operator
-            and self.tokens[second.start] == r"\frac"
-            and is_digit(self.tokens[second.start - 1])
-            and all(arg.op == "num" for arg in part.args)
-            and part.op == "div"
-            and bool(part.args[0].data < part.args[1].data)
-        )
-
-    def _check_juxtaposition(self, previous: Factor) -> None:
-        before = self.tokens[self.at - 1]
-        follows_name = before.isalpha() and self.layout.touches_previous(self.at)
-        is_script = self.tokens[self.at - 2] in ("^", "_") and not self.layout.touches_previous(self.at)
-        if is_digit(self.peek()) and (is_digit(before) or follows_name) and not is_script:
-            raise self.error("a number directly follows a number or a letter")
-
     def starts_factor(self) -> bool:
-        token = self.peek()
-        if token in ("|", r"\|"):
-            return not self.bar_ends and (token != "|" or not calculus.at_bounds(self, 1))
-        if self.in_integrand and calculus.at_differential(self):
-            return False
-        if token == r"\partial":
-            return calculus.at_slashed(self)
-        return token in self.CONSTRUCTS or is_digit(token) or symbols.at_symbol(self) or operators.at(self)
+        return super().starts_factor() and not (self.peek() == "|" and evaluation.at_bounds(self, 1))
+
+    def starts_name(self) -> bool:
+        return self.at_symbol() or operators.at(self) or derivatives.at_slashed(self)
+
+    def read_name(self) -> Term:
+        if derivatives.at_slashed(self):
+            return derivatives.read_slashed(self)
+        return operators.read(self) if operators.at(self) else names.read_name(self)
 
     def factor(self) -> Term:
-        start, token = self.at, self.peek()
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise self.error(TOO_DEEP)
-        if calculus.at_slashed(self):
-            term = calculus.read_slashed(self)
-        elif token == "{" and self.peek(2) == "}" and symbols.at_symbol(self, 1):
-            term = symbols.read_name(self)
-        elif token in self.CONSTRUCTS:
-            term = self.CONSTRUCTS[token](self)
-        elif is_digit(token) or self._at_decimal_point():
-            term = self._number()
-        elif operators.at(self):
-            term = operators.read(self)
-        elif symbols.at_symbol(self):
-            term = symbols.read_name(self)
-        else:
-            raise self.unexpected("a number, a letter or a bracket")
-        self._depth -= 1
-        term = term if term.is_formula else arrays.read_postfix(self, term)
-        if self.accept("!"):
-            term = call("factorial", self.as_expression(term, start))
-        if self.at_exponent():
-            term = (term if self.in_event else self.as_expression(term, start)) ** self.exponent()
-        return within_limits(term)
+        term = super().factor()
+        return term if term.ops.isdisjoint(arrays.KERNEL_OPS) else rewrite(term, arrays.as_document_term)
 
-    def _number(self) -> Term:
+    def number(self) -> Term:
         start = self.at
-        term = super()._number()
+        term = super().number()
         places = len("".join(self.tokens[start : self.at]).partition(".")[2])
         if self.accept(r"\%"):
             term, places = num(term.data / 100), places + 2
         if places:
             self.decimals[term] = fmpq(1, 10**places)
         return term
-
-    def single_token(self) -> Term:
-        if is_digit(self.peek()):
-            return decimal(self.take())
-        if not symbols.at_symbol(self):
-            raise self.unexpected("a letter, a digit or a group in braces")
-        return symbols.read_atom(self, scripts=False)
-
-    def refuse_overhang(self) -> None:
-        if is_digit(self.tokens[self.at - 1]) and is_digit(self.peek()):
-            super().refuse_overhang()
 
     def argument(self, *, another_follows: bool = False) -> Term:
         term = super().argument(another_follows=another_follows)
@@ -318,8 +238,4 @@ class MemberReader(MemberParser):
             raise self.error("rising factorials are not supported")
         if script[:1] in ([r"\odot"], [r"\otimes"], [r"\circ"]):
             raise self.error(f"a superscript with {script[0]} is no power of a number")
-        self.expect("^")
-        term = self.argument()
-        if self.at_exponent() or self.peek() == "!":
-            raise self.error("a power with a second superscript or a factorial is ambiguous")
-        return term
+        return super().exponent()

@@ -11,9 +11,15 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from ...notation.latex.symbols import VECTOR_MARKS
-from .vocabulary import MARKS
+from ...notation.latex.symbols import ACCENTS, VECTOR_MARKS
 
+MARKS = {**ACCENTS, r"\dot": "dot", r"\ddot": "ddot", r"\breve": "breve", r"\mathfrak": "frak"}
+MARKS |= {
+    r"\overrightarrow": "right",
+    r"\overleftarrow": "left",
+    r"\underline": "under",
+    r"\blackboard": "bb",
+}
 _LONE_SIGNS = {"+": "plus", "-": "minus", "*": "star", r"\star": "star"}
 _FONTS = {"bb": r"\mathbb", "frak": r"\mathfrak", "bold": r"\mathbf"}
 SEPARATORS = {"given": " | ", "with": "; ", "versus": " || ", "into": " -> "}

@@ -5,25 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ...errors import InputError
 from ...kernel import Term
-from ...notation.latex.symbols import ACCENTS, VECTOR_MARKS, base_name, is_digit, is_letter
+from ...notation.latex.symbols import VECTOR_MARKS, base_name, is_digit, is_letter
 from ...notation.latex.tokens import Tokens, tokenize
+from ...notation.latex.transposes import TRANSPOSES
 from ..files.sources import spell
+from .brackets import is_list, is_lone
 from .chains import Chain, Member
+from .spelling import MARKS
 
 LONGEST_MEMBER = 5_000  # characters
-TRANSPOSES = ([r"\top"], [r"\text{T}"], ["T"], [r"\mathsf", "T"])
-MARKS = {**ACCENTS, r"\dot": "dot", r"\ddot": "ddot", r"\breve": "breve", r"\mathfrak": "frak"}
-MARKS |= {
-    r"\overrightarrow": "right",
-    r"\overleftarrow": "left",
-    r"\underline": "under",
-    r"\blackboard": "bb",
-}
-_SEPARATORS = frozenset((",", ";", "=", "<", ">", "<=", ">="))
-_OPENERS, _CLOSERS = frozenset(("(", "[", "{", r"\{")), frozenset((")", "]", "}", r"\}"))
 _UNESCAPED = re.compile(r"(?:exp|log|ln|sin|cos|tanh?|max|min|Var|Cov|Pr)(?= *[(\[])")
 _CALCULUS = re.compile(r"\\int|\\partial|\\frac *\{ *d|'")
 _UP_TO_T = re.compile(r"\\(?:sum|prod|int) *_[^^]{1,20}\^ *\{? *T")
@@ -52,58 +46,10 @@ _TOPICS = {
 }  # fmt: skip
 
 
-def script_end(layout: Tokens, index: int) -> int:
-    is_group = layout.texts[index : index + 1] == ["{"]
-    return min((layout.partners.get(index, index) if is_group else index) + 1, len(layout.texts) - 1)
-
-
-def _outermost(layout: Tokens, opener: int) -> Iterator[int]:
-    """The tokens in the bracket here that are in no further bracket."""
-    depth = 0
-    for index, token in enumerate(layout.texts[opener : opener + 400], opener):
-        depth += (token in _OPENERS) - (token in _CLOSERS)
-        if depth <= 0:
-            return
-        if depth == 1:
-            yield index
-
-
-def parting_bar(layout: Tokens, opener: int) -> str:
-    r"""The `|` or `\|` that has no partner in the bracket here, if any."""
-    bars = [index for index in _outermost(layout, opener) if layout.texts[index] in ("|", r"\|")]
-    double = sum(layout.texts[index] != "|" for index in bars)
-    is_given = (len(bars) - double) % 2 or not layout.conditioning_bars.isdisjoint(bars)
-    return r"\|" if double % 2 else "|" if is_given else ""
-
-
-def is_list(layout: Tokens, opener: int) -> bool:
-    """Whether the bracket here holds a comma, a relation or a parting bar, as only arguments do."""
-    has_separator = any(layout.texts[index] in _SEPARATORS for index in _outermost(layout, opener))
-    return has_separator or bool(parting_bar(layout, opener))
-
-
-def is_lone(layout: Tokens, opener: int) -> bool:
-    """Whether the bracket here holds one symbol or number, which a factor would not need it for."""
-    index, end = opener + 1, layout.partners.get(opener, opener)
-    letters = digits = 0
-    while index < end:
-        token = layout.texts[index]
-        if token == "_" or (token == "^" and layout.texts[index + 1 : index + 3] == ["{", "("]):
-            index = script_end(layout, index + 1)
-            continue
-        if token == "^" and {"*", r"\star"} & {*layout.texts[index + 1 : index + 3]}:
-            index = script_end(layout, index + 1)
-            continue
-        if token == "(" and letters == 1 and layout.partners.get(index) == end - 1:
-            return layout.texts[index - 1] in "fghFG" or is_lone(layout, index)  # g(h(x + 1))
-        if base_name(token):
-            letters += 1
-        elif is_digit(token) or token == ".":
-            digits = 1
-        elif token not in MARKS and token not in VECTOR_MARKS and token not in ("{", "}", "'"):
-            return False
-        index += 1
-    return letters + digits == 1
+@lru_cache(maxsize=4096)
+def laid_out(source: str) -> Tokens:
+    """A member's tokens are needed for its document, for its chain and for each of its readings."""
+    return tokenize(source)
 
 
 @dataclass
@@ -123,7 +69,7 @@ class Roles:
 
     def note(self, source: str) -> None:
         try:
-            layout = tokenize(source[:LONGEST_MEMBER])
+            layout = laid_out(source[:LONGEST_MEMBER])
         except InputError:
             return
         self.has_calculus |= bool(_CALCULUS.search(source))
@@ -138,8 +84,8 @@ class Roles:
                 index += len(word[0])
             elif (name := base_name(token)) and index not in variations:
                 index = self._note_symbol(layout, index, name, bold)
-            elif token == "_" or (token == "^" and _script(layout, index + 1) in TRANSPOSES):
-                index = script_end(layout, index + 1)
+            elif token == "_" or (token == "^" and layout.script(index + 1) in TRANSPOSES):
+                index = layout.script_end(index + 1)
             else:
                 index += 1
             bold = token in VECTOR_MARKS or (bold and (token == "{" or token in MARKS))
@@ -153,18 +99,18 @@ class Roles:
             if texts[index] == "'":
                 index += 1
                 continue
-            script = _script(layout, index + 1)
+            script = layout.script(index + 1)
             if texts[index] == "_":
-                key, resume = f"{name}_", script_end(layout, index + 1)
+                key, resume = f"{name}_", layout.script_end(index + 1)
             powered |= texts[index] == "^" and script not in (["*"], [r"\star"])
-            index = script_end(layout, index + 1)
+            index = layout.script_end(index + 1)
         if texts[index] == "(":
             if is_list(layout, index) or (is_lone(layout, index) and not powered):
                 self.functions.add(key)
                 self.varying.update([key] * (not is_digit(texts[index + 1])))
             if (
                 is_list(layout, index) or {"and", "or"} & {*texts[index : index + 4]}
-            ) and _shows_a_distribution(name, texts[index + 1 : layout.partners.get(index, index)]):
+            ) and _shows_a_distribution(name, layout.inside(index)):
                 self.conditioned.add(key)
         elif not (name == "d" and base_name(texts[index])) and (start or texts[index]):
             self.variables.add(key)
@@ -177,7 +123,7 @@ def _entries(layout: Tokens, counters: set[str], ends: set[str]) -> Iterator[tup
     texts = layout.texts
     for index in (index for index, token in enumerate(texts) if token == "_"):
         before = [token for token in texts[max(0, index - 5) : index] if token not in "{}"]
-        family, script = base_name(before[-1]) if before else None, _script(layout, index + 1)
+        family, script = base_name(before[-1]) if before else None, layout.script(index + 1)
         if not (family and script):
             continue
         if used := counters.intersection(script):
@@ -192,7 +138,7 @@ def _variations(layout: Tokens) -> set[int]:
     r"""Where the two deltas of each `\frac{\delta f}{\delta x}` stand."""
     texts = layout.texts
     tops = (index + 1 for index, token in enumerate(texts) if token == r"\frac")
-    pairs = ((top + 1, script_end(layout, top) + 1) for top in tops)
+    pairs = ((top + 1, layout.script_end(top) + 1) for top in tops)
     return {at for pair in pairs if all(texts[n : n + 1] == [r"\delta"] for n in pair) for at in pair}
 
 
@@ -200,11 +146,6 @@ def _shows_a_distribution(name: str, arguments: list[str]) -> bool:
     return bool({"|", "=", "and", "or"} & {*arguments}) or (
         name == "p" and all(each == "," or base_name(each) for each in arguments)
     )
-
-
-def _script(layout: Tokens, index: int) -> list[str]:
-    tokens = layout.texts[index : script_end(layout, index)]
-    return tokens[1:-1] if len(tokens) > 1 else tokens
 
 
 def roles_of(sources: Iterable[str]) -> Roles:

@@ -1,15 +1,16 @@
-r"""The notation of vectors and matrices: `^\top`, `\|x\|`, `\langle x, y \rangle`, `\nabla_w`, `\det`."""
+r"""The notation of vectors and matrices: `^\top`, `\|x\|`, `\langle x, y \rangle`, `\det`."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
-from ...kernel import ONE, ZERO, Head, Term, apply, bind, matrices, mul, sqrt, var
+from ...kernel import ONE, ZERO, Term, matrices, mul, sqrt
 from .. import build
-from . import calculus, functions
-from .names import read_name, read_variable
+from .constructs import read_bars, read_indicator
+from .derivatives import read_gradient
+from .functions import with_inner_script
+from .names import read_name
 from .parser import LatexParser
-from .scripts import read_indices, read_symbol
-from .symbols import LETTERS, VECTOR_MARKS, is_digit, starts_symbol
+from .scripts import read_indices
+from .symbols import LETTERS, VECTOR_MARKS, is_digit
 from .tokens import BRACKETS
 from .transposes import NORM_BARS, WORDS, read_transpose, transposed
 
@@ -18,100 +19,79 @@ _NORMS = {"1": "1", "2": "2", "F": None, r"\text{F}": None}
 _ANGLES = {r"\langle": r"\rangle", r"\left<": r"\right>"}
 
 
-def _norm(reader: LatexParser, closers: tuple[str, ...]) -> Term:
-    """Bare bars leave it open which norm of a matrix is meant."""
+def _weighted_norm(reader: LatexParser, body: Term) -> Term:
+    letter = next((token for token in reader.script(reader.at) if token not in (*VECTOR_MARKS, "{")), "")
+    if not LETTERS.get(letter, letter)[:1].isupper():
+        raise reader.error(r"the norms that are known are \|x\|_1, \|x\|_2, \|A\|_F and \|x\|_A")
+    return sqrt(mul(transposed(body), Term("array", (reader.argument(),)), body))
+
+
+def read_norm(reader: LatexParser, read_other: Callable[..., Term] = _weighted_norm) -> Term:
+    """Bare bars leave it open which norm of a matrix is meant. `read_other` reads an unusual subscript."""
+    closers = (NORM_BARS[reader.peek()],) if reader.peek() in NORM_BARS else ("|", "|")
     reader.at += len(closers)
     with reader.enclosed(bar_ends=True):
         body = reader.expression()
     for closer in closers:
         reader.expect(closer)
     power = reader.exponent() if reader.at_exponent() else None
-    term = _subscripted_norm(reader, body) if reader.accept("_") else Term("norm", (body,), "any")
+    if not reader.accept("_"):
+        term = Term("norm", (body,), "any")
+    elif len(script := reader.script(reader.at)) == 1 and script[0] in _NORMS:
+        term = Term("norm", (body,), _NORMS[reader.take_script()[0]])
+    else:
+        term = read_other(reader, body)
     return term if power is None else term**power
 
 
-def _subscripted_norm(reader: LatexParser, body: Term) -> Term:
-    script = reader.script(reader.at)
-    if len(script) == 1 and script[0] in _NORMS:
-        reader.at = reader.script_end(reader.at)
-        return Term("norm", (body,), _NORMS[script[0]])
-    letter = next((token for token in script if token not in (*VECTOR_MARKS, "{")), "")
-    if not LETTERS.get(letter, letter)[:1].isupper():
-        raise reader.error(r"the norms that are known are \|x\|_1, \|x\|_2, \|A\|_F and \|x\|_A")
-    return sqrt(mul(transposed(body), Term("array", (reader.argument(),)), body))
-
-
-def _bars(single: Callable[[LatexParser], Term], reader: LatexParser) -> Term:
+def _bars(reader: LatexParser) -> Term:
     is_double = reader.peek(1) == "|" and reader.layout.touches_previous(reader.at + 1)
-    return _norm(reader, ("|", "|")) if is_double and reader.speaks_of_arrays else single(reader)
+    return read_norm(reader) if is_double and reader.speaks_of_arrays else read_bars(reader)
 
 
-def _inner(reader: LatexParser) -> Term:
+def read_angles(reader: LatexParser) -> Term:
+    """An inner product, which only a lenient reader gets with other than two operands."""
     closer = _ANGLES[reader.take()]
-    with reader.enclosed():
-        left = reader.expression()
-        reader.expect(",")
-        right = reader.expression()
-    reader.expect(closer)
-    return Term("inner", (left, right))
+    with reader.enclosed(closer):
+        operands = [reader.expression()]
+        if reader.peek() != ",":
+            reader.insist("','")
+        while reader.peek() == ",":
+            if len(operands) == 2:
+                reader.insist(f"'{closer}'")
+            reader.take()
+            operands.append(reader.expression())
+    return Term("inner", tuple(operands))
 
 
 def _word(reader: LatexParser) -> Term:
-    r"""`\det(A)`, or `\det A` where no factor follows that could belong to it."""
     start, token = reader.at, reader.take()
     if token.startswith(r"\text") and not reader.starts_factor():
         reader.at = start
         return read_name(reader)
-    if reader.peek() in BRACKETS or reader.is_bracketed(reader.at):
+    return read_array_function(reader, WORDS[token], start)
+
+
+def read_array_function(reader: LatexParser, op: str, start: int) -> Term:
+    r"""What follows the word in `\det(A)`, or in `\det A` where no factor follows that could belong to it."""
+    if reader.at_bracket():
         operand, *others = reader.bracketed()
         if others:
             raise reader.error("this takes one argument; for a diagonal matrix, give a vector", start)
-        if WORDS[token] == "trace":
-            functions.refuse_outer_script(reader, operand)
-    else:
-        operand = reader.as_expression(reader.factor(), start)
-        if reader.starts_factor() and reader.peek() not in WORDS:
-            raise reader.error("it is not clear where this argument ends; put it in brackets")
-    return Term(WORDS[token], (operand,))
+        return Term(op, (with_inner_script(reader, operand) if op == "trace" else operand,))
+    operand = reader.as_expression(reader.factor(), start)
+    if reader.starts_factor() and reader.peek() not in WORDS:
+        reader.refuse("it is not clear where this argument ends; put it in brackets")
+        if (op == "trace") != reader.prefers(f"the argument of {op} ends elsewhere"):
+            operand = mul(operand, reader.as_expression(reader.product(reader.factors()), start))
+    return Term(op, (operand,))
 
 
-def _gradient(reader: LatexParser) -> Term:
-    r"""`\nabla_w` and `\nabla_w^2` reach as far as a derivative. `\nabla f(x)` is by the argument of f."""
-    start, op, name = reader.at, "gradient", None
-    reader.take()
-    for _ in range(2):
-        if reader.peek() == "^" and reader.script(reader.at + 1) == ["2"]:
-            op, reader.at = "hessian", reader.script_end(reader.at + 1)
-        elif not name and reader.accept("_"):
-            is_braced = reader.accept("{")
-            name = read_variable(reader, scripts=is_braced)[0]
-            if is_braced:
-                reader.expect("}")
-    if name and not (reader.peek(1) == "(" and _is_function(reader)):
-        return build.gradient(op, calculus.differentiated(reader, reader.factors(), {name}), name)
-    symbol = read_symbol(reader) if starts_symbol(reader.peek()) else None
-    if not symbol or symbol.indices or symbol.exponent or symbol.primes or reader.peek() != "(":
-        raise reader.error(r"write a gradient as \nabla f(x), or with its variable, as in \nabla_w", start)
-    reader.findings.functions.add(symbol.name)
-    head, args = Head(symbol.name), reader.bracketed()
-    value = build.application(head, args, reader.shapes)
-    if name or [arg.op for arg in args] == ["var"]:
-        return build.gradient(op, value, name or args[0])
-    if len(args) > 1:
-        raise reader.error(r"a function of several arguments needs the variable, as in \nabla_w", start)
-    return bind(op, argument := f"{symbol.name}_argument", apply(head, var(argument)), args[0])
-
-
-def _is_function(reader: LatexParser) -> bool:
-    name = LETTERS.get(reader.peek(), reader.peek())
-    return not reader.surveying and name in reader.usage.functions and not reader.is_variable(name)
-
-
-def _ones(indicator: Callable[[LatexParser], Term], reader: LatexParser) -> Term:
+def read_ones(reader: LatexParser) -> Term:
     r"""`\mathbf{1}` is a vector of ones, and `\mathbb{I}` an identity matrix, unless a condition follows."""
     size = reader.script(reader.at + 2) if reader.peek(1) == "_" else []
     if not reader.speaks_of_arrays or reader.peek(1) in BRACKETS or len(size) > 1:
-        return indicator(reader)
+        return read_indicator(reader)
     op = "identity" if "I" in reader.source[slice(*reader.span(reader.at))] else "ones"
     reader.take()
     turn = read_transpose(reader, is_array=True)
@@ -119,40 +99,32 @@ def _ones(indicator: Callable[[LatexParser], Term], reader: LatexParser) -> Term
     return transposed(Term(op, sizes), turn)
 
 
-def _written_out(reader: LatexParser) -> Term:
+def read_matrix(reader: LatexParser) -> Term:
     closer, rows = reader.take().replace("begin", "end"), list[list[Term]]()
-    with reader.enclosed():
+    with reader.enclosed(closer):
         while not rows or (reader.accept(r"\\") and reader.peek() != closer):
             rows.append([reader.expression()])
             while reader.accept("&"):
                 rows[-1].append(reader.expression())
-    reader.expect(closer)
     return Term("det", (build.matrix(rows),)) if "vmatrix" in closer else build.matrix(rows)
 
 
-def constructs(others: Mapping[str, Callable[[LatexParser], Term]]) -> dict[str, Callable[..., Term]]:
-    """The constructs of arrays. Two of them share their first token with one of the others."""
-    return {
-        **{opener: partial(_norm, closers=(closer,)) for opener, closer in NORM_BARS.items()},
-        **dict.fromkeys(_ANGLES, _inner),
-        **dict.fromkeys(WORDS, _word),
-        **dict.fromkeys((rf"\begin{{{kind}matrix}}" for kind in "pbv"), _written_out),
-        r"\nabla": _gradient,
-        "|": partial(_bars, others["|"]),
-        r"\mathbb{1}": partial(_ones, others[r"\mathbb{1}"]),
-    }
-
-
-def read_zero(reader: LatexParser) -> Term | None:
-    r"""`\mathbf{0}`, whose shape is that of its place."""
-    if reader.peek() not in VECTOR_MARKS or reader.script(reader.at + 1) != ["0"]:
-        return None
-    reader.at = reader.script_end(reader.at + 1)
-    return ZERO
+# The last two take the place of those in the table of other constructs.
+CONSTRUCTS: Mapping[str, Callable[[LatexParser], Term]] = {
+    **dict.fromkeys(NORM_BARS, read_norm),
+    **dict.fromkeys(_ANGLES, read_angles),
+    **dict.fromkeys(WORDS, _word),
+    **dict.fromkeys((rf"\begin{{{kind}matrix}}" for kind in "pbv"), read_matrix),
+    r"\nabla": read_gradient,
+    "|": _bars,
+    r"\mathbb{1}": read_ones,
+}
 
 
 def read_postfix(reader: LatexParser, term: Term) -> Term:
     """The transpose of a factor, and the subscript of `(AB)_{ij}`."""
+    if term.is_formula:
+        return term
     if not is_digit(reader.tokens[reader.at - 1]) or term.op != "num":
         names = build.names_in(term)
         is_array = not names.isdisjoint(reader.known_arrays)
@@ -163,7 +135,7 @@ def read_postfix(reader: LatexParser, term: Term) -> Term:
         and reader.tokens[reader.at - 1] in (")", "]")
         and reader.accept("_")
     ):
-        term = Term("entry", (term, *read_indices(reader, reader.script(reader.at))))
+        term = Term("entry", (term, *read_indices(reader)))
     return term
 
 

@@ -1,217 +1,125 @@
-"""Sums, products, limits, integrals and derivatives, and how far each one reaches."""
+"""Sums, products, limits, integrals and evaluation bars, and how far each one reaches."""
 
-from ...kernel import ONE, Term, bind, subterms, var
+from collections.abc import Sequence
+
+from ...kernel import ONE, Term, bind, is_infinite, var
 from .. import build
 from ..parser import RELATION
-from .names import read_variable
-from .parser import Factor, LatexParser
-from .symbols import Symbol, starts_symbol
+from .derivatives import at_derivative
+from .parser import LatexParser
 
-DIFFERENTIALS = frozenset(("d", r"\text{d}", r"\operatorname{d}"))
-_DERIVATIVE_SIGNS = DIFFERENTIALS | {r"\partial"}
 _ARROWS = {r"\to": 0, r"\downarrow": 1, r"\uparrow": -1}
+_SERIES = {r"\sum": "sum", r"\prod": "product"}
 
 
-def _bound_symbol(
-    reader: LatexParser, *, is_index: bool = False, or_entry: bool = False
-) -> tuple[Term, Symbol]:
-    term, symbol = read_variable(reader)
-    if or_entry and build.is_entry(term) and not symbol.is_vector:
-        return term, symbol
-    if term.op != "var" or (symbol.is_vector and not or_entry):
-        raise reader.error("expected a variable that is not a constant, indexed or bold", symbol.start)
-    if not is_index:
-        reader.continuous.setdefault(term.data, symbol.start)
-        if symbol.label:
-            reader.labelled.setdefault(symbol.stem, symbol.start)
-    return term, symbol
+def read_assignment(reader: LatexParser, *, is_index: bool = False) -> tuple[Term, Term]:
+    """The variable and the value of a script such as `{k=1}`."""
+    reader.expect("{")
+    with reader.enclosed("}"):
+        variable = reader.bound_variable(is_index=is_index)
+        reader.expect("=")
+        return variable, reader.expression(RELATION)
 
 
-def bound_name(reader: LatexParser, *, is_index: bool = False) -> str:
-    term, symbol = _bound_symbol(reader, is_index=is_index)
-    if symbol.exponent is not None:
-        raise reader.error("expected a variable without a power", symbol.start)
-    return str(term.data)
-
-
-def _body(reader: LatexParser, name: str, start: int) -> list[Factor]:
-    """The product that follows an operator, with `name` as an index."""
-    outer, reader.indices = reader.indices, reader.indices | {name}
+def read_body(reader: LatexParser, op: str, variables: Sequence[Term], start: int) -> Term:
+    """What an operator applies to, with its variables as indices. The last of them settles its reach."""
+    outer, name = reader.indices, variables[-1].data
+    reader.indices = outer.union(each.data for each in variables if each.op == "var")
     factors = reader.factors()
+    if op == "product" and len(factors) > 1 and name not in factors[-1].term.free:
+        reader.refuse(r"this factor may or may not be under the \prod; use brackets", factors[-1].start)
+        last = max((n for n, factor in enumerate(factors, 1) if name in factor.term.free), default=1)
+        is_closed = reader.tokens[factors[0].start] in ("(", "[") or bool(factors[last].operator)
+        is_apart = is_closed or not factors[last].term.ops.isdisjoint(_SERIES.values())
+        if is_apart != reader.prefers("a product sign reaches over a different number of factors"):
+            factors = reader.only_first(last, factors)
+    body = reader.reach(reader.as_expression(reader.product(factors), start), op, variables[-1], start)
     reader.indices = outer
-    if reader.peek() in ("+", "-"):
-        reader.cut_short.setdefault(name, start)
-    return factors
+    return body
+
+
+def take_series_sign(reader: LatexParser) -> str:
+    return _SERIES[reader.take()]
 
 
 def read_series(reader: LatexParser) -> Term:
     r"""`\sum_{k=1}^{n}` or `\prod`."""
-    start, op = reader.at, "sum" if reader.take() == r"\sum" else "product"
-    upper = reader.argument() if reader.accept("^") else None
-    if reader.peek() != "_" or "=" not in reader.script(reader.at + 1):
-        raise reader.error(rf"a {op} needs both bounds, as in \sum_{{k=1}}^{{n}}", start)
-    reader.expect("_")
-    reader.expect("{")
-    with reader.enclosed():
-        name = bound_name(reader, is_index=True)
-        reader.expect("=")
-        lower = reader.expression(RELATION)
-    reader.expect("}")
+    start, op = reader.at, take_series_sign(reader)
+    unbounded = rf"a {op} needs both bounds, as in \sum_{{k=1}}^{{n}}"
+
+    def first_index() -> tuple[Term, Term]:
+        if "=" not in reader.script(reader.at):
+            raise reader.error(unbounded, start)
+        return read_assignment(reader, is_index=True)
+
+    first, upper = reader.scripts(first_index, reader.argument)
+    if first is None:
+        raise reader.error(unbounded, start)
     if upper is None:
-        reader.expect("^")
-        upper = reader.argument()
-    factors = _body(reader, name, start)
-    if op == "product" and len(factors) > 1 and name not in factors[-1].term.free:
-        raise reader.error(r"this factor may or may not be under the \prod; use brackets", factors[-1].start)
-    return bind(op, name, reader.as_expression(reader.product(factors), start), lower, upper)
+        raise reader.unexpected("'^'")
+    index, lower = first
+    return bind(op, index.data, read_body(reader, op, [index], start), lower, upper)
 
 
 def read_limit(reader: LatexParser) -> Term:
-    start = reader.at
+    start, prefers = reader.at, reader.prefers
     for token in (r"\lim", "_", "{"):
         reader.expect(token)
-    with reader.enclosed():
-        name = bound_name(reader, is_index=True)
+    with reader.enclosed("}"):
+        variable = reader.bound_variable(is_index=True)
         if reader.peek() not in _ARROWS:
             raise reader.unexpected(r"\to")
-        side = _ARROWS[reader.take()]
-        point = reader.expression(RELATION)
-    if not side and reader.peek() == "^" and not reader.at_exponent():
-        side = 1 if reader.script(reader.at + 1) == ["+"] else -1
-        reader.at = reader.script_end(reader.at + 1)
-    reader.expect("}")
-    return build.limit(
-        reader.as_expression(reader.product(_body(reader, name, start)), start), name, point, side
-    )
-
-
-def at_differential(reader: LatexParser, ahead: int = 0) -> bool:
-    return reader.peek(ahead) in DIFFERENTIALS and starts_symbol(reader.peek(ahead + 1))
+        side, point = _ARROWS[reader.take()], reader.expression(RELATION)
+        if not side and reader.peek() == "^" and not reader.at_exponent():
+            reader.take()
+            side = 1 if reader.take_script() == ["+"] else -1
+        elif not side and not is_infinite(point):
+            side = prefers("a limit is taken from above") - prefers("a limit is taken from below")
+    name, body = reader.binding(read_body(reader, "limit", [variable], start), variable)
+    return build.limit(body, name, point, side)
 
 
 def read_integral(reader: LatexParser) -> Term:
-    start = reader.at
     reader.expect(r"\int")
-    bounds: dict[str, Term] = {}
-    while (script := reader.peek()) in ("_", "^") and script not in bounds:
-        reader.expect(script)
-        bounds[script] = reader.argument()
-    if len(bounds) == 1:
+    return read_integral_from_bounds(reader, reader.at - 1)
+
+
+def read_integral_from_bounds(reader: LatexParser, start: int) -> Term:
+    lower, upper = reader.scripts(reader.argument, reader.argument)
+    if (lower is None) != (upper is None):
         raise reader.error(r"an integral needs both bounds or none, as in \int_a^b", start)
-    body, name = _integrand(reader)
+    name, body = reader.binding(*_integrand(reader))
     if reader.starts_factor() or reader.peek() in ("^", "!"):
-        raise reader.error(r"this may or may not be under the integral; put it before dx, or write \cdot")
-    if bounds:
-        return bind("integral", name, body, bounds["_"], bounds["^"])
+        reader.refuse(r"this may or may not be under the integral; put it before dx, or write \cdot")
+    if lower and upper:
+        return bind("integral", name, body, lower, upper)
     return bind("antiderivative", name, body, var(name))
 
 
-def _integrand(reader: LatexParser) -> tuple[Term, str]:
-    if (
-        reader.peek() == r"\frac"
-        and reader.peek(1) == "{"
-        and at_differential(reader, 2)
-        and not at_derivative(reader)
-    ):
+def _integrand(reader: LatexParser) -> tuple[Term, Term]:
+    """And the variable of its differential."""
+    is_fraction = reader.peek() == r"\frac" and reader.peek(1) == "{"
+    if is_fraction and reader.at_differential(2) and not at_derivative(reader):
         reader.at += 3
-        name = bound_name(reader)
+        variable = reader.bound_variable()
         reader.expect("}")
-        return 1 / reader.argument(), name
+        return 1 / reader.argument(), variable
     outer, reader.in_integrand = reader.in_integrand, True
-    body = ONE if at_differential(reader) else reader.expression(RELATION)
+    body = ONE if reader.at_differential() else reader.expression(RELATION)
     reader.in_integrand = outer
-    if not at_differential(reader):
+    if not reader.at_differential():
         raise reader.unexpected(r"the differential, as in \,dx")
     reader.take()
-    return body, bound_name(reader)
-
-
-def at_derivative(reader: LatexParser) -> bool:
-    r"""Whether the `\frac` here has a d above and a dx below."""
-    below = reader.script_end(reader.at + 1) - reader.at
-    return (
-        reader.peek(2 if reader.peek(1) == "{" else 1) in _DERIVATIVE_SIGNS
-        and reader.peek(below) == "{"
-        and reader.peek(below + 1) in _DERIVATIVE_SIGNS
-        and starts_symbol(reader.peek(below + 2))
-    )
-
-
-def read_derivative(reader: LatexParser) -> Term:
-    start = reader.at
-    reader.expect(r"\frac")
-    braced = reader.accept("{")
-    if reader.take() == "d" and reader.is_variable("d"):
-        raise reader.error(r"d is a variable too; write \mathrm{d} in a derivative, or \cdot after d", start)
-    order, body, body_start = 1, None, reader.at
-    if braced:
-        order = build.derivative_order(reader.exponent()) if reader.peek() == "^" else 1
-        body_start = reader.at
-        with reader.enclosed():
-            body = None if reader.peek() == "}" else differentiated(reader, reader.factors(), None)
-        reader.expect("}")
-    steps = _denominator(reader)
-    if sum(count for _, count in steps) != order:
-        raise reader.error("the orders above and below this derivative differ", start)
-    names = {name for name, _ in steps}
-    if body is None:
-        body_start = reader.at
-        body = differentiated(reader, reader.factors(), names)
-    elif reader.peek() == "(" and reader.holds_one_symbol(reader.at):
-        raise reader.error(r"this may be a point or a factor; write \left. ... \right|_{x=a}, or \cdot")
-    # The survey may not know yet that two subscripts of one letter are indices.
-    is_name = (body.op == "var" or build.is_entry(body)) and not reader.surveying
-    if is_name and not _varies(body, names) and reader.tokens[body_start] not in ("(", "["):
-        raise reader.error("it is not stated how this depends on the variable; write f(x)", body_start)
-    for name, count in reversed(steps):
-        body = build.derivative(body, name, count)
-    return body
-
-
-def _denominator(reader: LatexParser) -> list[tuple[Term, int]]:
-    reader.expect("{")
-    steps = []
-    while reader.peek() in _DERIVATIVE_SIGNS:
-        reader.take()
-        name, symbol = _bound_symbol(reader, or_entry=True)
-        steps.append((name, build.derivative_order(symbol.exponent) if symbol.exponent else 1))
-    reader.expect("}")
-    return steps
-
-
-def _varies(term: Term, by: set[Term]) -> bool:
-    """Whether it holds one of the variables, or any entry of one of the indexed variables."""
-    wanted = {each.data for each in by}
-    return not term.free.isdisjoint(wanted) or any(
-        part.data in wanted for part in subterms(term) if part.op == "apply"
-    )
-
-
-def differentiated(reader: LatexParser, factors: list[Factor], names: set[Term] | None) -> Term:
-    r"""The product after `\frac{d}{dx}`, unless the operator might be meant for a part of it only."""
-    varying = [factor for factor in factors if names and _varies(factor.term, names)]
-    if len(varying) > 1:
-        first = varying[0]
-        is_tight = (
-            first.term.op in ("var", "pow") or (first.term.op, first.term.data) == ("call", "exp")
-        ) and reader.tokens[first.start] not in ("(", "[", r"\{")
-        is_tight = is_tight or first.term.op == "transpose"  # a row alone has no gradient
-        if not is_tight or any(f.operator or f.term.op == "diff" for f in factors if f.start > first.start):
-            raise reader.error("this may or may not be under the derivative; use brackets", varying[1].start)
-    return reader.as_expression(reader.product(factors), factors[0].start)
+    return body, reader.bound_variable()
 
 
 def read_evaluation(reader: LatexParser) -> Term:
     r"""`\left. f \right|_{x=a}`."""
     reader.expect(r"\left.")
-    with reader.enclosed():
+    with reader.enclosed(r"\rvert"):
         body = reader.expression()
-        for token in (r"\rvert", "_", "{"):
-            reader.expect(token)
-        name = bound_name(reader)
-        reader.expect("=")
-        point = reader.expression(RELATION)
-    reader.expect("}")
+    reader.expect("_")
+    variable, point = read_assignment(reader)
     if reader.peek() == "^":
         raise reader.error("evaluation between two bounds is not supported; write the difference")
-    return reader.evaluated_at(body, name, point)
+    return reader.evaluated_at(body, variable.data, point)

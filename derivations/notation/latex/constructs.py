@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from ...kernel import FALSE, INFINITY, RELATIONS, TRUE, UNDEFINED, Term, call, cases, indicator, num
-from . import calculus
+from . import calculus, derivatives
 from .names import read_declared_function
 from .parser import LatexParser
 from .symbols import is_digit, starts_symbol
@@ -24,27 +24,20 @@ _CONDITION_WORDS = frozenset(("if", "for", "when"))
 _DEFAULT_WORDS = frozenset(("otherwise", "else", "elsewhere"))
 
 
-def _constant(term: Term, reader: LatexParser) -> Term:
+def read_constant(term: Term, reader: LatexParser) -> Term:
     reader.take()
     return term
 
 
-def _group(reader: LatexParser) -> Term:
-    closer = BRACKETS[reader.take()]
-    with reader.enclosed(keep_event=True):
-        term = reader.parse()
-    reader.expect(closer)
-    return term
+def read_group(reader: LatexParser) -> Term:
+    with reader.enclosed(BRACKETS.get(reader.take(), "}"), keep_event=True):
+        return reader.parse()
 
 
 def _braces(reader: LatexParser) -> Term:
     """Braces do not show on paper, so they may not be what holds a sum or a product together."""
     start, visible = reader.at, reader.is_bracketed(reader.at)
-    before = reader.tokens[start - 1]
-    reader.expect("{")
-    with reader.enclosed(keep_event=True):
-        term = reader.parse()
-    reader.expect("}")
+    before, term = reader.tokens[start - 1], read_group(reader)
     alone = before in _SEPARATORS - _ENDS_OF_FACTORS and reader.peek() in _SEPARATORS - {*BRACKETS, "{"}
     scripted = reader.peek() in ("^", "!")
     is_loose = term.op in ("add", "neg") or term.is_formula or (scripted and term.op in ("mul", "div"))
@@ -57,13 +50,11 @@ def _braces(reader: LatexParser) -> Term:
 
 def _fenced(reader: LatexParser) -> Term:
     closer, name = _FENCES[reader.take()]
-    with reader.enclosed():
-        argument = reader.expression()
-    reader.expect(closer)
-    return call(name, argument)
+    with reader.enclosed(closer):
+        return call(name, reader.expression())
 
 
-def _bars(reader: LatexParser) -> Term:
+def read_bars(reader: LatexParser) -> Term:
     if reader.at in reader.layout.conditioning_bars:
         raise reader.error(r"a conditioning bar belongs inside P(...); write an absolute value as |x|")
     start = reader.at
@@ -88,8 +79,10 @@ def _next_bar_could_close(reader: LatexParser) -> bool:
 
 
 def _fraction(reader: LatexParser) -> Term:
-    if calculus.at_derivative(reader):
-        return calculus.read_derivative(reader)
+    return derivatives.read_derivative(reader) if derivatives.at_derivative(reader) else read_ratio(reader)
+
+
+def read_ratio(reader: LatexParser) -> Term:
     reader.take()
     return reader.argument(another_follows=True) / reader.argument()
 
@@ -103,19 +96,17 @@ def _root(reader: LatexParser) -> Term:
     reader.take()
     if reader.peek() != "[":
         return call("sqrt", reader.argument())
-    index = reader.as_expression(_group(reader), reader.at - 1)
+    index = reader.as_expression(read_group(reader), reader.at - 1)
     return call("cbrt", reader.argument()) if index == num(3) else call("root", reader.argument(), index)
 
 
-def _indicator(reader: LatexParser) -> Term:
+def read_indicator(reader: LatexParser) -> Term:
     reader.take()
     subscripted = reader.accept("_")
     if reader.peek() not in (("{",) if subscripted else BRACKETS):
         raise reader.unexpected(r"a condition, as in \mathbb{1}_{\{x > 0\}} or \mathbb{1}[x > 0]")
-    closer = BRACKETS.get(reader.take(), "}")
-    with reader.enclosed():
+    with reader.enclosed(BRACKETS.get(reader.take(), "}")):
         condition = reader.formula()
-    reader.expect(closer)
     if subscripted and reader.peek() == "(" and reader.holds_one_symbol(reader.at):
         raise reader.error(r"this may be an argument or a factor; leave it out, or write \cdot")
     return indicator(condition)
@@ -125,7 +116,7 @@ def _cases(reader: LatexParser) -> Term:
     reader.take()
     pieces: list[tuple[Term, Term]] = []
     condition: Term | None = TRUE
-    with reader.enclosed():
+    with reader.enclosed(r"\end{cases}"):
         while not pieces or (reader.accept(r"\\") and reader.peek() != r"\end{cases}"):
             if condition is None:
                 raise reader.error("'otherwise' must be the last case")
@@ -135,7 +126,6 @@ def _cases(reader: LatexParser) -> Term:
             condition = _condition(reader)
             pieces.append((value, condition or TRUE))
             _skip_punctuation(reader)
-    reader.expect(r"\end{cases}")
     return cases(*pieces)
 
 
@@ -154,18 +144,18 @@ def _condition(reader: LatexParser) -> Term | None:
 
 
 CONSTRUCTS: Mapping[str, Callable[[LatexParser], Term]] = {
-    **dict.fromkeys(BRACKETS, _group),
+    **dict.fromkeys(BRACKETS, read_group),
     **dict.fromkeys(_FENCES, _fenced),
     "{": _braces,
-    "|": _bars,
-    r"\infty": partial(_constant, INFINITY),
-    r"\text{true}": partial(_constant, TRUE),
-    r"\text{false}": partial(_constant, FALSE),
-    r"\text{undefined}": partial(_constant, UNDEFINED),
+    "|": read_bars,
+    r"\infty": partial(read_constant, INFINITY),
+    r"\text{true}": partial(read_constant, TRUE),
+    r"\text{false}": partial(read_constant, FALSE),
+    r"\text{undefined}": partial(read_constant, UNDEFINED),
     r"\frac": _fraction,
     r"\binom": _binomial,
     r"\sqrt": _root,
-    r"\mathbb{1}": _indicator,
+    r"\mathbb{1}": read_indicator,
     r"\begin{cases}": _cases,
     r"\mathop": read_declared_function,
     r"\sum": calculus.read_series,

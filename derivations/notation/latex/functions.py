@@ -1,5 +1,7 @@
 """Known functions, probabilities and moments, and how far their arguments reach."""
 
+from typing import NamedTuple
+
 from ...kernel import Function, Head, Term, call
 from .. import build
 from ..code_names import DERIVED, derived_call
@@ -21,7 +23,7 @@ _COMMANDS = {
     **{token: function for token, function in _SPELT.items() if token not in LETTER_FUNCTIONS},
 }
 del _COMMANDS[r"\digamma"]  # a letter of its own
-_STATISTICS = {
+STATISTICS = {
     **dict.fromkeys(("P", "Pr", "Prob"), "prob"), "E": "expect",
     **dict.fromkeys(("Var", "var"), "variance"), **dict.fromkeys(("Cov", "cov"), "covariance"),
 }  # fmt: skip
@@ -29,6 +31,28 @@ _LANDAU_SYMBOLS = frozenset(("O", "o", "O_cal"))
 _STATISTIC_COMMANDS = {
     r"\Pr": "P", r"\mathbb{P}": "P", r"\mathbb{E}": "E", r"\mathbb{V}": "Var", r"\Var": "Var", r"\Cov": "Cov",
 }  # fmt: skip
+_INVERSE_OR_POWER = (
+    r"this superscript may be an inverse, a derivative or a power; write \arcsin x or (\sin x)^{-1}"
+)
+_POWER_INSIDE = "a power after a bracket is read the other way, inside or outside the function"
+
+
+class Call(NamedTuple):
+    r"""A known function as it is written, such as `\log_2^3 x`."""
+
+    function: Function
+    args: list[Term]
+    base: Term | None
+    power: Term | None
+    is_enclosed: bool  # whether brackets or braces end its argument
+
+    def term(self, written: str) -> Term:
+        term = build.known_call(self.function, written, self.args)
+        if self.base is not None:
+            special = f"log{self.base.data}" if self.base.op == "num" else ""
+            is_special = special in KNOWN_FUNCTIONS
+            term = call(special, *self.args) if is_special else call("logb", *self.args, self.base)
+        return term if self.power is None else term**self.power
 
 
 def is_arbitrary(name: str, arity: int) -> bool:
@@ -38,7 +62,7 @@ def is_arbitrary(name: str, arity: int) -> bool:
 
 
 def is_operator_name(word: str) -> bool:
-    return word in _STATISTICS or (word in KNOWN_FUNCTIONS and word not in GREEK)
+    return word in STATISTICS or (word in KNOWN_FUNCTIONS and word not in GREEK)
 
 
 def operator_name(token: str) -> str | None:
@@ -77,7 +101,7 @@ def read_letter_function(reader: LatexParser) -> Term:
             rf"{_letter(token)} is used both as a variable and as a function; write \cdot for a product",
             start,
         )
-    if token in _STATISTICS:
+    if token in STATISTICS:
         return read_operator(reader, token, start)
     args = reader.bracketed()
     with reader.blaming(start):
@@ -86,24 +110,22 @@ def read_letter_function(reader: LatexParser) -> Term:
 
 def read_operator(reader: LatexParser, name: str, start: int) -> Term:
     """Read what follows the name of a function."""
-    if name in _STATISTICS:
-        return _statistic(reader, _STATISTICS[name])
+    if name in STATISTICS:
+        return read_statistic(reader, STATISTICS[name])
     if name not in KNOWN_FUNCTIONS:
         return _unknown_operator(reader, name, start)
-    function = KNOWN_FUNCTIONS[name]
-    base, power = _scripts(reader, function)
-    if reader.peek() in BRACKETS or reader.is_bracketed(reader.at):
-        args = reader.bracketed()
-        if len(args) == 1:
-            refuse_outer_script(reader, args[0])
-    else:
-        args = [_bare_argument(reader, function)]
+    known = read_call(reader, name)
     with reader.blaming(start):
-        term = build.known_call(function, f"\\{name}", args)
-    if base is not None:
-        special = f"log{base.data}" if base.op == "num" else ""
-        term = call(special, *args) if special in KNOWN_FUNCTIONS else call("logb", *args, base)
-    return term if power is None else term**power
+        return known.term(f"\\{name}")
+
+
+def read_call(reader: LatexParser, name: str) -> Call:
+    function, base, power = _scripts(reader, KNOWN_FUNCTIONS[name])
+    if not reader.at_bracket():
+        is_braced = reader.peek() == "{"
+        return Call(function, [_bare_argument(reader, function)], base, power, is_braced)
+    args = reader.bracketed()
+    return Call(function, [with_inner_script(reader, args[0])] if len(args) == 1 else args, base, power, True)
 
 
 def _unknown_operator(reader: LatexParser, name: str, start: int) -> Term:
@@ -112,15 +134,15 @@ def _unknown_operator(reader: LatexParser, name: str, start: int) -> Term:
         if name in DERIVED and name not in reader.context.functions:
             term = derived_call(name, args)
             if len(args) == 1:
-                refuse_outer_script(reader, args[0])
+                with_inner_script(reader, args[0])
             return term
         if not (is_arbitrary(name, len(args)) or name in reader.context.functions):
             raise build.no_such_function(name, KNOWN_FUNCTIONS, times=r"\cdot")
         return build.application(Head(name), args, reader.shapes)
 
 
-def _scripts(reader: LatexParser, function: Function) -> tuple[Term | None, Term | None]:
-    r"""The base and the power of `\log_2^3`."""
+def _scripts(reader: LatexParser, function: Function) -> tuple[Function, Term | None, Term | None]:
+    r"""The base and the power of `\log_2^3`. For `\sin^{-1}` the function is another."""
     base = power = None
     while True:
         if reader.peek() == "_" and base is None:
@@ -128,42 +150,51 @@ def _scripts(reader: LatexParser, function: Function) -> tuple[Term | None, Term
                 raise reader.error(rf"a subscript on \{function.name} is not supported; list the arguments")
             reader.expect("_")
             base = reader.argument()
-        elif reader.peek() == "^" and power is None:
-            if reader.script(reader.at + 1)[:1] in (["-"], ["("]):
-                raise reader.error(
-                    r"this superscript may be an inverse, a derivative or a power; write \arcsin x or "
-                    r"(\sin x)^{-1}"
-                )
+        elif reader.peek() != "^" or power is not None:
+            return function, base, power
+        elif (script := reader.script(reader.at + 1))[:1] not in (["-"], ["("]):
             power = reader.exponent()
+        elif script == ["-", "1"] and f"a{function.name}" in KNOWN_FUNCTIONS:
+            reader.refuse(_INVERSE_OR_POWER)
+            function, reader.at = KNOWN_FUNCTIONS[f"a{function.name}"], reader.script_end(reader.at + 1)
         else:
-            return base, power
+            raise reader.error(_INVERSE_OR_POWER)
 
 
-def refuse_outer_script(reader: LatexParser, argument: Term) -> None:
-    is_transpose = reader.speaks_of_arrays and reader.script(reader.at + 1) in (["T"], *TRANSPOSES)
-    if ((reader.at_exponent() and not is_transpose) or reader.peek() == "!") and not is_simple(argument):
-        raise reader.error(
-            r"this may apply to the argument or to the whole; write \log((1+x)^2) or (\log(1+x))^2"
-        )
+def with_inner_script(reader: LatexParser, argument: Term, *, likely: bool = False) -> Term:
+    """The argument with the power or the factorial after its bracket, where that is meant for it."""
+    is_transpose = reader.speaks_of_arrays and reader.script(reader.at + 1) in TRANSPOSES
+    is_power = reader.at_exponent() and not is_transpose
+    if not (is_power or reader.peek() == "!") or is_simple(argument):
+        return argument
+    reader.refuse(r"this may apply to the argument or to the whole; write \log((1+x)^2) or (\log(1+x))^2")
+    if is_power and likely != reader.prefers(_POWER_INSIDE):
+        return argument ** reader.exponent()
+    if not (is_power or reader.prefers("a factorial after a bracket is outside the function")):
+        reader.take()
+        return call("factorial", argument)
+    return argument
 
 
 def _bare_argument(reader: LatexParser, function: Function) -> Term:
     r"""The argument of `\log x`: one factor, followed by nothing that could belong to it as well."""
     if not reader.starts_factor() and reader.peek() != "|":
-        raise reader.unexpected(rf"the argument of \{function.name}, in brackets")
+        reader.insist(rf"the argument of \{function.name}, in brackets")
     start = reader.at
     argument = reader.as_expression(reader.factor(), start)
     if reader.tokens[start] == "{" and reader.layout.partners.get(start) != reader.at - 1:
-        raise reader.error(r"braces do not show what this applies to; write \log(x^2) or (\log x)^2", start)
+        reader.refuse(r"braces do not show what this applies to; write \log(x^2) or (\log x)^2", start)
     # \sin 2x is a fixed idiom, but \log 2\,x is as likely to be a multiple of x.
-    is_idiom = argument.op == "num" and not _is_logarithm(function.name) and starts_symbol(reader.peek())
-    if is_idiom and _continues(reader, function):
+    is_idiom = argument.op == "num" and not _is_logarithm(function.name) and reader.at_symbol()
+    if is_idiom and _continues(reader, function) and not reader.prefers(ending_elsewhere(function)):
         argument = argument * reader.as_expression(reader.factor(), start)
     if _continues(reader, function):
-        raise reader.error(
-            rf"it is not clear where the argument of \{function.name} ends; put it in brackets"
-        )
+        reader.refuse(rf"it is not clear where the argument of \{function.name} ends; put it in brackets")
     return argument
+
+
+def ending_elsewhere(function: Function) -> str:
+    return f"the argument of {function.name} ends elsewhere"
 
 
 def _is_logarithm(name: str) -> bool:
@@ -180,14 +211,17 @@ def _continues(reader: LatexParser, function: Function) -> bool:
     return following is None or (_is_logarithm(function.name) and not _is_logarithm(following))
 
 
-def _statistic(reader: LatexParser, op: str) -> Term:
+def read_statistic(reader: LatexParser, op: str) -> Term:
+    """The bracket of a probability or a moment."""
     if reader.peek() == "_":
         raise reader.error("a subscript that names a distribution is not supported; leave it out")
     if reader.peek() not in BRACKETS:
         raise reader.unexpected(r"an argument in brackets, as in \mathbb{E}[X] or P(A)")
-    closer = BRACKETS[reader.take()]
-    with reader.enclosed(bar_ends=True):
+    with reader.enclosed(bar_ends=reader.is_conditioned(reader.at)):
+        closer = BRACKETS[reader.take()]
         term = reader.probability(closer) if op == "prob" else reader.moment(op, closer)
-    if op in ("expect", "variance"):
-        refuse_outer_script(reader, term.args[0])
-    return term
+    if op not in ("expect", "variance"):
+        return term
+    operand, *given = term.args
+    is_deviation = (op, closer, operand.op) == ("expect", ")", "add")  # as in E(X - m)^2
+    return term.with_args((with_inner_script(reader, operand, likely=is_deviation), *given))

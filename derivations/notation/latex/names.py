@@ -2,18 +2,17 @@
 
 import re
 
-from ...kernel import ONE, PI, Head, Term, all_of, apply, exp, var
+from ...kernel import ONE, PI, ZERO, Head, Term, all_of, apply, var
 from .. import build
 from ..limits import MAX_NAMES, TOO_MANY_NAMES
 from ..names import KNOWN_FUNCTIONS, LETTER_NAMES
 from . import functions
 from .parser import LatexParser
-from .scripts import read_symbol
-from .symbols import Symbol, is_letter, starts_symbol
+from .scripts import EULER, Symbol
+from .symbols import VECTOR_MARKS, is_letter, starts_symbol
 from .tokens import BRACKETS
 from .transposes import WORDS, transposed
 
-EULER = exp(ONE)
 _TWO_INDICES = re.compile(r"_([i-l])_?([i-l])")
 _CONSTANTS = {"e": EULER, "pi": PI}
 # Before a letter, these usually form one quantity with it.
@@ -22,18 +21,23 @@ _SHORT_WORDS = LETTER_NAMES | {"eps", "inf", "oo", "in", "if", "or", "and", "arg
 
 
 def read_name(reader: LatexParser) -> Term:
-    """A factor that starts with a letter."""
+    if name := functions.operator_name(reader.peek()):
+        reader.take()
+        return functions.read_operator(reader, name, reader.at - 1)
+    if reader.peek() in VECTOR_MARKS and reader.script(reader.at + 1) == ["0"]:
+        reader.at = reader.script_end(reader.at + 1)
+        return ZERO  # of the shape that its place calls for
     if (unescaped := _read_word(reader)) is not None:
         return unescaped
     if functions.starts_letter_function(reader):
         return functions.read_letter_function(reader)
-    symbol = read_symbol(reader)
+    symbol = Symbol(reader).read()
     if entry := _entry_of_result(reader, symbol):
         return entry
     if symbol.turn:
         reader.findings.transposed.add(symbol.name)
         _note_variable(reader, symbol)
-        return transposed(value(reader, symbol), symbol.turn)
+        return symbol.raising(value(reader, symbol))
     opener = reader.peek() if reader.at not in reader.layout.after_gap else ""
     if opener in ("(", "[") and _constant(reader, symbol) is None:
         if reader.surveying:
@@ -48,10 +52,7 @@ def read_name(reader: LatexParser) -> Term:
         _note_variable(reader, symbol)
     if symbol.letter.startswith(r"\text") and _constant(reader, symbol) is None:
         _refuse_prose(reader, symbol)
-    term = value(reader, symbol)
-    if symbol.exponent is None:
-        return term
-    return exp(symbol.exponent) if term == EULER else term**symbol.exponent
+    return symbol.raising(value(reader, symbol))
 
 
 def _entry_of_result(reader: LatexParser, symbol: Symbol) -> Term | None:
@@ -76,16 +77,38 @@ def _entry_of_result(reader: LatexParser, symbol: Symbol) -> Term | None:
 
 def read_variable(reader: LatexParser, *, scripts: bool = True) -> tuple[Term, Symbol]:
     """A symbol in a place where it cannot be a function."""
-    symbol = read_symbol(reader, scripts=scripts)
+    symbol = Symbol(reader).read(scripts=scripts)
     if symbol.turn:
         raise reader.error("expected a variable without a transpose", symbol.start)
     _note_variable(reader, symbol)
     return value(reader, symbol), symbol
 
 
+def read_bound_symbol(
+    reader: LatexParser, *, is_index: bool = False, or_entry: bool = False
+) -> tuple[Term, Symbol]:
+    term, symbol = read_variable(reader)
+    if or_entry and build.is_entry(term) and not symbol.is_vector:
+        return term, symbol
+    if term.op != "var" or (symbol.is_vector and not or_entry):
+        raise reader.error("expected a variable that is not a constant, indexed or bold", symbol.start)
+    if not is_index:
+        reader.continuous.setdefault(term.data, symbol.start)
+        if symbol.label:
+            reader.labelled.setdefault(symbol.stem, symbol.start)
+    return term, symbol
+
+
+def read_bound_variable(reader: LatexParser, *, is_index: bool = False) -> Term:
+    term, symbol = read_bound_symbol(reader, is_index=is_index)
+    if symbol.exponent is not None:
+        raise reader.error("expected a variable without a power", symbol.start)
+    return term
+
+
 def read_declared_name(reader: LatexParser, *, is_function: bool) -> Term:
     """The name in a declaration, which may be that of a function or an indexed variable."""
-    symbol = read_symbol(reader)
+    symbol = Symbol(reader).read()
     if (
         symbol.indices
         or symbol.primes
@@ -110,7 +133,7 @@ def read_declared_function(reader: LatexParser) -> Term:
     r"""`\mathop{f}(x + 1)`, which says that f is a function."""
     reader.expect(r"\mathop")
     reader.expect("{")
-    symbol = read_symbol(reader)
+    symbol = Symbol(reader).read()
     if symbol.letter.startswith(r"\text"):
         raise reader.error(rf"write \operatorname{{{symbol.base}}}", symbol.start)
     reader.expect("}")
@@ -141,7 +164,7 @@ def _constant(reader: LatexParser, symbol: Symbol) -> Term | None:
 
 def _keys(symbol: Symbol) -> list[str]:
     """Where its role is noted, the most specific first. All members of an indexed family share a role."""
-    family = [f"{symbol.stem}[]"] if symbol.subscript_at is not None else []
+    family = [f"{symbol.stem}[]"] if symbol.has_subscript else []
     return family if symbol.indices else [symbol.name, *family]
 
 
@@ -256,15 +279,10 @@ def _refuse_prose(reader: LatexParser, symbol: Symbol) -> None:
 
 def _read_word(reader: LatexParser) -> Term | None:
     """Read a function that lacks its backslash, and refuse other runs of letters that look like words."""
-    start = end = reader.at
-    tokens, touches = reader.tokens, reader.layout.touches_previous
-    if not is_letter(tokens[start]) or (touches(start) and is_letter(tokens[start - 1])):
+    start, tokens, word = reader.at, reader.tokens, reader.word()
+    if len(word) < 2 or (reader.layout.touches_previous(start) and is_letter(tokens[start - 1])):
         return None
-    while end == start or (touches(end) and is_letter(tokens[end])):
-        end += 1
-    word = "".join(tokens[start:end])
-    if len(word) == 1:
-        return None
+    end = start + len(word)
     if tokens[end] in BRACKETS and functions.is_operator_name(word):
         reader.at = end
         return functions.read_operator(reader, word, start)

@@ -1,19 +1,26 @@
-"""The steps of reading LaTeX that all constructs share: products, numbers, arguments and scripts."""
+"""The core of the one LaTeX grammar: products, factors, numbers, arguments and scripts.
+
+A reader adds what names mean, and a policy for the points of doubt. The policy here is strict: `refuse`
+raises. A lenient reader lets it pass, so the code after it takes the likelier reading, and notes in `prefers`
+that there is another.
+"""
 
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from ...kernel import Head, Term, mul, var
-from ..limits import MAX_DEPTH, within_limits
+from ...kernel import Head, Term, call, mul, var
+from ..limits import MAX_DEPTH, TOO_DEEP, within_limits
 from ..numerals import decimal
 from ..parser import Parser
 from .context import Context, Usage
 from .symbols import is_digit, is_letter, starts_symbol
-from .tokens import BRACKETS, Tokens, tokenize
+from .tokens import BRACKETS, Tokens, tokenize, word_of
 
+DIFFERENTIALS = frozenset(("d", r"\text{d}", r"\operatorname{d}"))
+T = TypeVar("T")
 _SCIENTIFIC = re.compile(r"[eE][-+]?[0-9]")
 
 
@@ -24,16 +31,19 @@ class Factor(NamedTuple):
 
 
 class LatexParser(Parser):
-    """A reader supplies what a factor is."""
-
     SET_BRACKETS = (r"\{", r"\}")
     CHAINS_IMPLICATIONS = True
     CONSTRUCTS: ClassVar[Mapping[str, Callable[[Any], Term]]]
+    tokenize = staticmethod(tokenize)
 
     def __init__(self, source: str, context: Context, survey: "LatexParser | None" = None) -> None:
         super().__init__(source)
-        self.layout: Tokens = survey.layout if survey else tokenize(source)
-        self.tokens = self.layout.texts
+        self.layout: Tokens = survey.layout if survey else self.tokenize(source)
+        self.tokens, self.script, self.script_end = (
+            self.layout.texts,
+            self.layout.script,
+            self.layout.script_end,
+        )
         self.context = context
         self.surveying = survey is None
         self.usage: Usage = survey.findings if survey else Usage()
@@ -55,20 +65,56 @@ class LatexParser(Parser):
         self.labelled: dict[str, int] = {}  # stems of those that have a label, as z of a plain z_k
         self.cut_short: dict[str, int] = {}  # indices whose operator's reach ended at a + or a -
 
-    @abstractmethod
-    def starts_factor(self) -> bool: ...
+    def refuse(self, message: str, index: int | None = None) -> None:
+        raise self.error(message, index)
+
+    def insist(self, wanted: str) -> None:
+        """Refuse the token here, in place of what is wanted."""
+        self.refuse(self.unexpected(wanted).message)
+
+    def prefers(self, alternative: str) -> bool:
+        """Whether to take a less likely reading."""
+        return False
 
     @abstractmethod
-    def factor(self) -> Term:
-        """One factor, with its factorial and its power."""
+    def starts_name(self) -> bool: ...
 
     @abstractmethod
-    def single_token(self) -> Term:
-        """An argument without braces."""
+    def read_name(self) -> Term:
+        """A factor that starts with a letter or with the name of a function."""
 
     @abstractmethod
-    def _check_juxtaposition(self, previous: Factor) -> None:
-        """Refuse the factor here if it cannot follow the previous one without a sign."""
+    def variable(self, *, scripts: bool = True) -> Term:
+        """A symbol in a place where it cannot be a function."""
+
+    @abstractmethod
+    def bound_variable(self, *, is_index: bool = False) -> Term: ...
+
+    @abstractmethod
+    def postfix(self, term: Term) -> Term:
+        """The factor with the scripts after it that are no power."""
+
+    @abstractmethod
+    def reach(self, product: Term, op: str, variable: Term, start: int) -> Term:
+        """The body of a sum, a product or a limit, given the product that follows its sign."""
+
+    @abstractmethod
+    def t_transposes(self, turn: int, is_capital: bool) -> bool:
+        """Whether the plain `^T` or `^{-T}` here is a transpose, on what is not known to be an array."""
+
+    def binding(self, body: Term, variable: Term) -> tuple[str, Term]:
+        """The name of a bound variable, and the body in that name."""
+        return variable.data, body
+
+    def at_symbol(self, ahead: int = 0) -> bool:
+        return starts_symbol(self.peek(ahead))
+
+    def at_differential(self, ahead: int = 0) -> bool:
+        return self.peek(ahead) in DIFFERENTIALS and self.at_symbol(ahead + 1)
+
+    def is_conditioned(self, opener: int) -> bool:
+        """Whether a bar after a factor in the bracket of this probability or moment starts a condition."""
+        return True
 
     def span(self, index: int) -> tuple[int, int]:
         return self.layout.spans[min(index, len(self.tokens) - 1)]
@@ -86,13 +132,28 @@ class LatexParser(Parser):
         self.at += 1
         return self.tokens[self.at - 1]
 
+    def take_script(self) -> list[str]:
+        tokens, self.at = self.script(self.at), self.script_end(self.at)
+        return tokens
+
+    def word(self) -> str:
+        """The run of letters that starts here."""
+        end = self.at
+        while is_letter(self.tokens[end]) and (end == self.at or self.layout.touches_previous(end)):
+            end += 1
+        return "".join(self.tokens[self.at : end])
+
     @contextmanager
-    def enclosed(self, *, bar_ends: bool = False, keep_event: bool = False) -> Iterator[None]:
+    def enclosed(
+        self, closer: str = "", *, bar_ends: bool = False, keep_event: bool = False
+    ) -> Iterator[None]:
         """Inside a pair of brackets, which shields what they hold from the constructs around them."""
         outer = self.bar_ends, self.in_integrand, self.in_event
         self.bar_ends, self.in_integrand, self.in_event = bar_ends, False, self.in_event and keep_event
         yield
         self.bar_ends, self.in_integrand, self.in_event = outer
+        if closer:
+            self.expect(closer)
 
     def operand(self) -> Term:
         return self.product(self.factors())
@@ -117,6 +178,33 @@ class LatexParser(Parser):
             else:
                 return factors
 
+    def only_first(self, count: int, factors: list[Factor]) -> list[Factor]:
+        """Go back to before the other factors."""
+        self.at = factors[count].start - bool(factors[count].operator)
+        return factors[:count]
+
+    def _check_juxtaposition(self, previous: Factor) -> None:
+        if self.at in self.layout.after_gap:
+            self.refuse(r"a wide space may separate two formulas; write \cdot or \land")
+        if previous.operator == "/":
+            self.refuse(r"this may or may not be in the denominator; write \frac{a}{bc} or \frac{a}{b}c")
+        if is_digit(self.peek()):
+            follows_name = self.layout.touches_previous(self.at) and starts_symbol(self.tokens[self.at - 1])
+            if follows_name or self._follows_number(previous, self.at):
+                raise self.error(r"a number cannot follow directly; write \cdot, x_2 or x^2")
+        elif self.is_mixed_number(previous, self.at):
+            self.refuse(r"this may be a mixed number or a product; write + or \cdot")
+
+    def _follows_number(self, previous: Factor, index: int) -> bool:
+        unsigned = previous.term.args[0] if previous.term.op == "neg" else previous.term
+        return unsigned.op == "num" and is_digit(self.tokens[index - 1])
+
+    def is_mixed_number(self, whole: Factor, index: int) -> bool:
+        """Whether a fraction of two numbers starts here, directly after a number."""
+        if self.tokens[index] != r"\frac" or not self._follows_number(whole, index):
+            return False
+        return all(map(is_digit, self.script(index + 1) + self.script(self.script_end(index + 1))))
+
     def product(self, factors: list[Factor]) -> Term:
         if len(factors) == 1:
             return factors[0].term
@@ -129,10 +217,42 @@ class LatexParser(Parser):
                 terms.append(term)
         return mul(*terms)
 
+    def starts_factor(self) -> bool:
+        token = self.peek()
+        if token in ("|", r"\|", r"\Vert"):
+            return not self.bar_ends
+        if self.in_integrand and self.at_differential():
+            return False
+        return token in self.CONSTRUCTS or is_digit(token) or self.starts_name()
+
+    def factor(self) -> Term:
+        """One factor, with its factorial and its power."""
+        start, token = self.at, self.peek()
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise self.error(TOO_DEEP)
+        if token in self.CONSTRUCTS:
+            term = self.CONSTRUCTS[token](self)
+        elif is_digit(token) or self._at_decimal_point():
+            term = self.number()
+        elif self.starts_name():
+            term = self.read_name()
+        else:
+            raise self.unexpected("a number, a letter or a bracket")
+        self._depth -= 1
+        if self.peek() in ("^", "_", "'"):
+            term = self.postfix(term)
+        if self.peek() == "!" and self.tokens[self.at - 1] != "!":
+            self.take()
+            term = call("factorial", self.as_expression(term, start))
+        if self.at_exponent():
+            term = self.as_expression(term, start) ** self.exponent()
+        return within_limits(term)
+
     def _at_decimal_point(self) -> bool:
         return self.peek() == "." and is_digit(self.peek(1)) and self.layout.touches_previous(self.at + 1)
 
-    def _number(self) -> Term:
+    def number(self) -> Term:
         start = self.at
         literal = [self.take()]
         has_point = literal == ["."]
@@ -152,9 +272,8 @@ class LatexParser(Parser):
         """As TeX takes it: a group in braces, or else a single token."""
         start = self.at
         if self.accept("{"):
-            with self.enclosed():
+            with self.enclosed("}"):
                 term = self.as_expression(self.parse(), start + 1)
-            self.expect("}")
         elif self.peek() in (r"\frac", r"\sqrt", r"\infty"):
             term = self.CONSTRUCTS[self.peek()](self)
         else:
@@ -163,23 +282,37 @@ class LatexParser(Parser):
                 self.refuse_overhang()
         return within_limits(term)
 
+    def single_token(self) -> Term:
+        if is_digit(self.peek()):
+            return decimal(self.take())
+        wanted = "a letter, a digit or a group in braces"
+        if not self.at_symbol():
+            raise self.unexpected(wanted)
+        if word_of(self.peek(), r"\text"):
+            self.insist(wanted)
+        return self.variable(scripts=False)
+
     def refuse_overhang(self) -> None:
         """After an argument without braces: TeX takes one character of `x^10`, where more may be meant."""
         last, token = self.tokens[self.at - 1], self.peek()
         more_digits = is_digit(token) or self._at_decimal_point()
         more_letters = is_letter(last) and is_letter(token) and self.peek(1) not in ("_", "^")
         if self.layout.touches_previous(self.at) and last.isalnum() and (more_digits or more_letters):
-            raise self.error("without braces, TeX takes one character only; write x^{10}, or add a space")
+            message = "without braces, TeX takes one character only; write x^{10}, or add a space"
+            if is_digit(last) and more_digits:
+                raise self.error(message)
+            self.refuse(message)
 
-    def bracketed(self) -> list[Term]:
+    def at_bracket(self) -> bool:
+        return self.peek() in BRACKETS or self.is_bracketed(self.at)
+
+    def bracketed(self, read: Callable[[], list[Term]] | None = None) -> list[Term]:
         """The arguments of a function."""
         braced = self.is_bracketed(self.at) and self.accept("{")
         if self.peek() not in BRACKETS:
             raise self.unexpected("an argument in brackets")
-        closer = BRACKETS[self.take()]
-        with self.enclosed():
-            args = self.expressions()
-        self.expect(closer)
+        with self.enclosed(BRACKETS[self.take()]):
+            args = (read or self.expressions)()
         if braced:
             self.expect("}")
         return args
@@ -200,15 +333,16 @@ class LatexParser(Parser):
             raise self.error("this is ambiguous after a power; use brackets, as in (x^a)^b or x^{a^b}")
         return term
 
-    def script_end(self, index: int) -> int:
-        """The index after the argument that starts at `index`."""
-        is_group = index < len(self.tokens) and self.tokens[index] == "{"
-        return min((self.layout.partners.get(index, index) if is_group else index) + 1, len(self.tokens) - 1)
-
-    def script(self, index: int) -> list[str]:
-        """The tokens of the argument that starts at `index`."""
-        tokens = self.tokens[index : self.script_end(index)]
-        return tokens[1:-1] if len(tokens) > 1 else tokens
+    def scripts(self, lower: Callable[[], T], upper: Callable[[], Term]) -> tuple[T | None, Term | None]:
+        """A subscript and a superscript in either order, each if it is there."""
+        below = above = None
+        while True:
+            if below is None and self.accept("_"):
+                below = lower()
+            elif above is None and self.accept("^"):
+                above = upper()
+            else:
+                return below, above
 
     def is_bracketed(self, index: int) -> bool:
         """Whether `{(...)}` starts here."""
@@ -219,7 +353,7 @@ class LatexParser(Parser):
 
     def holds_one_symbol(self, index: int) -> bool:
         """Whether the round bracket here has no sign in it, so that a factor would hardly need it."""
-        inside = self.tokens[index + 1 : self.layout.partners.get(index, index)]
+        inside = self.layout.inside(index)
         return bool(inside) and all(
             token in "{}_" or starts_symbol(token) or is_digit(token) for token in inside
         )

@@ -30,7 +30,8 @@ from ..shapes import (
 )
 from ..text_reader import read_text
 from .functions import LETTER_FUNCTIONS, is_arbitrary
-from .names import EULER, INCREMENTS
+from .names import INCREMENTS
+from .scripts import EULER
 from .spelling import decorated, verbatim
 
 _RELATIONS = {"!=": r"\neq", "<=": r"\leq", ">=": r"\geq"}

@@ -7,19 +7,13 @@ tell `f(x + 1)` from `p(1 - p)` and an index from a label.
 import re
 from functools import cached_property
 
-from ...kernel import PROBABILITY_OPS, Term, all_of, call, has_arrays, map_args, moment_parts, subterms
-from ..limits import MAX_DEPTH, TOO_DEEP, within_limits
-from ..numerals import decimal
+from ...kernel import PROBABILITY_OPS, Term, all_of, has_arrays, map_args, moment_parts, subterms
 from ..parser import POWERS, RELATION
-from . import arrays, functions, statements
-from .calculus import at_differential
+from . import arrays, functions, names, statements
 from .constructs import CONSTRUCTS
 from .context import NO_CONTEXT, Context
-from .names import read_name, read_variable
 from .parser import Factor, LatexParser
-from .symbols import is_digit, starts_symbol
-from .tokens import word_of
-from .transposes import shows_arrays
+from .transposes import shows_arrays, t_transposes
 
 _MARKERS = re.compile(r"[\\$]|[\^_]\{|\^T +(?!(?:and|or|not|in)\b)[A-Za-z]")
 _LINEAR_OPS = frozenset(("add", "neg", "sum"))
@@ -53,7 +47,7 @@ def read_latex(source: str, context: Context = NO_CONTEXT) -> Term:
 class LatexReader(LatexParser):
     """A subclass reads more of LaTeX by adding to `CONSTRUCTS`."""
 
-    CONSTRUCTS = {**CONSTRUCTS, **arrays.constructs(CONSTRUCTS)}  # noqa: RUF012 (a Mapping in the base class)
+    CONSTRUCTS = {**CONSTRUCTS, **arrays.CONSTRUCTS}  # noqa: RUF012 (a Mapping in the base class)
 
     def __init__(self, source: str, context: Context, survey: LatexParser | None = None) -> None:
         super().__init__(source, context, survey)
@@ -178,68 +172,18 @@ class LatexReader(LatexParser):
             raise self.error(r"a bar on an event may be a complement or a mean; write \neg H", index)
         return super().as_formula(term, index)
 
-    def _check_juxtaposition(self, previous: Factor) -> None:
-        before = self.tokens[self.at - 1]
-        unsigned = previous.term.args[0] if previous.term.op == "neg" else previous.term
-        after_number = unsigned.op == "num" and is_digit(before)
-        if self.at in self.layout.after_gap:
-            raise self.error(r"a wide space may separate two formulas; write \cdot or \land")
-        if previous.operator == "/":
-            raise self.error(r"this may or may not be in the denominator; write \frac{a}{bc} or \frac{a}{b}c")
-        if is_digit(self.peek()):
-            if after_number or (self.layout.touches_previous(self.at) and starts_symbol(before)):
-                raise self.error(r"a number cannot follow directly; write \cdot, x_2 or x^2")
-        elif after_number and self.peek() == r"\frac" and self._is_numeric_fraction():
-            raise self.error(r"this may be a mixed number or a product; write + or \cdot")
+    def starts_name(self) -> bool:
+        return self.at_symbol() or bool(functions.operator_name(self.peek()))
 
-    def _is_numeric_fraction(self) -> bool:
-        above, below = self.script(self.at + 1), self.script(self.script_end(self.at + 1))
-        return all(map(is_digit, above + below))
+    def variable(self, *, scripts: bool = True) -> Term:
+        return names.read_variable(self, scripts=scripts)[0]
 
-    def starts_factor(self) -> bool:
-        token = self.peek()
-        if token in ("|", r"\|", r"\Vert"):
-            return not self.bar_ends
-        if self.in_integrand and at_differential(self):
-            return False
-        return (
-            token in self.CONSTRUCTS
-            or is_digit(token)
-            or starts_symbol(token)
-            or bool(functions.operator_name(token))
-        )
+    def reach(self, product: Term, op: str, variable: Term, start: int) -> Term:
+        if self.peek() in ("+", "-"):
+            self.cut_short.setdefault(variable.data, start)
+        return product
 
-    def factor(self) -> Term:
-        start, token = self.at, self.peek()
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise self.error(TOO_DEEP)
-        if token in self.CONSTRUCTS:
-            term = self.CONSTRUCTS[token](self)
-        elif zero := arrays.read_zero(self):
-            term = zero
-        elif is_digit(token) or self._at_decimal_point():
-            term = self._number()
-        elif name := functions.operator_name(token):
-            self.take()
-            term = functions.read_operator(self, name, start)
-        elif starts_symbol(token):
-            term = read_name(self)
-        else:
-            raise self.unexpected("a number, a letter or a bracket")
-        self._depth -= 1
-        if self.peek() in ("^", "_") and not term.is_formula:
-            term = arrays.read_postfix(self, term)
-        if self.peek() == "!" and self.tokens[self.at - 1] != "!":
-            self.take()
-            term = call("factorial", self.as_expression(term, start))
-        if self.at_exponent():
-            term = self.as_expression(term, start) ** self.exponent()
-        return within_limits(term)
-
-    def single_token(self) -> Term:
-        if is_digit(self.peek()):
-            return decimal(self.take())
-        if not starts_symbol(self.peek()) or word_of(self.peek(), r"\text"):
-            raise self.unexpected("a letter, a digit or a group in braces")
-        return read_variable(self, scripts=False)[0]
+    read_name = names.read_name
+    bound_variable = names.read_bound_variable
+    postfix = arrays.read_postfix
+    t_transposes = t_transposes

@@ -4,7 +4,6 @@ from ...kernel import CONNECTIVES, RELATIONS, TRUE, Term, implies, matrices, var
 from .. import build
 from ..names import DECLARATIONS, FUNCTION_DECLARATIONS
 from ..parser import NOT, POWERS, RELATION
-from .calculus import bound_name
 from .names import read_declared_name
 from .parser import LatexParser
 from .symbols import base_name, is_digit, starts_symbol
@@ -73,7 +72,7 @@ def _universal(body: Term, name: str, bounds: list[Term], condition: Term) -> Te
 def _quantifier(reader: LatexParser) -> tuple[str, list[Term], Term]:
     """The variable, which becomes an index, with the bounds of its range or else a condition on it."""
     reader.expect(FOR_ALL)
-    name = bound_name(reader, is_index=True)
+    name = reader.bound_variable(is_index=True).data
     reader.indices |= {name}
     if reader.accept("="):
         return name, read_run(reader), TRUE
@@ -153,9 +152,8 @@ def read_array(reader: LatexParser, element: Term) -> Term:
             if reader.source[slice(*reader.span(index))] in (r"\times", "×"):
                 reader.tokens[index] = ","
         reader.take()
-        with reader.enclosed():
+        with reader.enclosed("}"):
             sizes = reader.expressions()
-        reader.expect("}")
     else:
         sizes = [reader.argument()]
     if len(sizes) > 2:

@@ -69,6 +69,20 @@ class Tokens:
     def touches_previous(self, index: int) -> bool:
         return 0 < index < len(self.spans) and self.spans[index - 1][1] == self.spans[index][0]
 
+    def script_end(self, index: int) -> int:
+        """The index after the argument that starts at `index`."""
+        is_group = index < len(self.texts) and self.texts[index] == "{"
+        return min((self.partners.get(index, index) if is_group else index) + 1, len(self.texts) - 1)
+
+    def script(self, index: int) -> list[str]:
+        """The tokens of the argument that starts at `index`."""
+        tokens = self.texts[index : self.script_end(index)]
+        return tokens[1:-1] if len(tokens) > 1 else tokens
+
+    def inside(self, opener: int) -> list[str]:
+        """The tokens in the round bracket here."""
+        return self.texts[opener + 1 : self.partners.get(opener, opener)]
+
 
 def word_of(token: str, *commands: str) -> str | None:
     r"""The argument of a token such as `\text{word}`, if it has one of these commands."""

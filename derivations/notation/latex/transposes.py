@@ -11,13 +11,13 @@ from .symbols import VECTOR_MARKS
 from .tokens import tokenize
 
 NORM_BARS = {r"\|": r"\|", r"\Vert": r"\Vert", r"\lVert": r"\rVert"}
-_OPS = {"tr": "trace", "Tr": "trace", "trace": "trace", "det": "det", "diag": "diag"}
+ARRAY_WORDS = {"tr": "trace", "Tr": "trace", "trace": "trace", "det": "det", "diag": "diag"}
 WORDS = {
     spelling: op
-    for word, op in _OPS.items()
+    for word, op in ARRAY_WORDS.items()
     for spelling in (f"\\{word}", rf"\text{{{word}}}", rf"\operatorname{{{word}}}")
 }
-TRANSPOSES = ([r"\top"], [r"\intercal"], [r"\text{T}"], [r"\mathsf", "T"])
+TRANSPOSES = (["T"], [r"\top"], [r"\intercal"], [r"\text{T}"], [r"\mathsf", "T"])
 _SIGNS = frozenset((*NORM_BARS, *WORDS, *VECTOR_MARKS, r"\top", r"\intercal", r"\nabla", r"\langle"))
 _LETTERS = ("T", r"\text{T}")
 
@@ -35,25 +35,26 @@ def transposed(term: Term, turn: int = 1) -> Term:
 
 
 def read_transpose(reader: LatexParser, is_array: bool, is_capital: bool = False) -> int:
-    r"""Read `^\top` as 1 and `^{-\top}` as -1. Anything else is left, as 0.
-
-    A plain T is an exponent where it is also a variable, unless the base is known to be an array. So is
-    the T of `^{-T}`, unless the base looks like a matrix among other arrays.
-    """
+    r"""Read `^\top` as 1 and `^{-\top}` as -1. Anything else is left, as 0."""
     script = reader.script(reader.at + 1) if reader.peek() == "^" else []
     turn = -1 if script[:1] == ["-"] else 1
     letters = [token for token in script[turn < 0 :] if token not in ("{", "}")]
-    if letters == ["T"] and not is_array:
-        if turn < 0 and not (is_capital and reader.speaks_of_arrays):
-            return 0
-        if reader.is_variable("T"):
-            if not reader.surveying and (reader.known_arrays or not _SIGNS.isdisjoint(reader.tokens)):
-                raise reader.error(r"T is a variable too; write ^\top, or ^{\mathit{T}} for a power")
-            return 0
-    elif letters not in (["T"], *TRANSPOSES):
+    if letters not in TRANSPOSES or (
+        letters == ["T"] and not (is_array or reader.t_transposes(turn, is_capital))
+    ):
         return 0
     reader.at = reader.after_transpose = reader.script_end(reader.at + 1)
     return turn
+
+
+def t_transposes(reader: LatexParser, turn: int, is_capital: bool) -> bool:
+    """T is an exponent where it is also a variable, and in `^{-T}` on what does not look like a matrix."""
+    if turn < 0 and not (is_capital and reader.speaks_of_arrays):
+        return False
+    is_variable = reader.is_variable("T")
+    if is_variable and not reader.surveying and (reader.known_arrays or not _SIGNS.isdisjoint(reader.tokens)):
+        raise reader.error(r"T is a variable too; write ^\top, or ^{\mathit{T}} for a power")
+    return not is_variable
 
 
 def check_transposes(source: str, terms: Sequence[Term]) -> None:
