@@ -11,10 +11,10 @@ from flint import fmpq
 from ...errors import InputError
 from ...kernel import Exhausted, NotShown, Term, subterms
 from ..files.blocks import Directive, Document, Prose
-from ..files.sources import Token
+from ..files.sources import Token, spell
 from ..formulas.atoms import as_written, plain_text, shown_name
 from ..formulas.chains import Chain
-from ..formulas.vocabulary import Vocabulary
+from ..formulas.vocabulary import Vocabulary, roles_of
 from ..steps import DocumentStep, StepStatus
 from .chain_check import ChainCheck
 from .desk import Desk
@@ -130,7 +130,12 @@ class Checker:
         if self.pending != "ignore":
             self.mentions.note(passage, scope)
         if not passage.chains:
+            if passage.displayed:  # the next display may go on from it
+                self.carried = [
+                    Side(passage.subject, self.vocabulary, roles_of([spell(passage.subject.tokens)]))
+                ] * 2
             return
+        scope.condition = passage.sentence if passage.opens_a_case else scope.condition
         verb = self.pending
         self.pending = verb if passage.qualifies else ""
         if verb == "ignore":

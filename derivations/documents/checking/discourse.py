@@ -93,6 +93,7 @@ _UNIT = "|".join(f"(?P<{unit.name}>{words})" for unit, words in _UNITS.items())
 _ENVIRONMENT = re.compile(rf"(?:prf:|[.#])?(?:{_UNIT})(?![a-z])", re.IGNORECASE)
 _OWN_UNIT = re.compile(rf"\b(?:{_UNIT})s?\b", re.IGNORECASE)
 _RUN_IN_HEADING = re.compile(rf"(?:\A|\n)[\s*_>#]{{0,12}}(?=[A-Z])(?i:{_UNIT})\s*[\d.]*\s*[.:(*]")
+_CASE = re.compile(r"\b(?:if|when)\b", re.IGNORECASE)
 _THEN, _WHERE = re.compile(r"\b[Tt]hen\b"), re.compile(r"\bwhere\b")
 _ENUMERATOR = re.compile(r"\n\n(?:\(?[a-hIVX]{1,3}|\(?\d\d?|\([ivx]{1,4})[.)] ")
 _SPACE = re.compile(r"\s+")
@@ -120,6 +121,10 @@ class Passage:
     def is_stationary(self) -> bool:
         """Whether it is said to come from setting a derivative to zero."""
         return bool(_STATIONARY.search(self.lead))
+
+    @property
+    def opens_a_case(self) -> bool:
+        return self.mood == Mood.CONDITIONAL and bool(_CASE.search(self.lead))
 
     @property
     def is_inexact(self) -> bool:

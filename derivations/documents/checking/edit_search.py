@@ -179,7 +179,10 @@ class EditSearch:
             return True
         is_copy = sides == state.terms[:2] if self.inquiry.source else sides[0] == sides[1]
         if not (is_copy and self.is_needed):
-            return repair.link.args[0] == repair.link.args[1] and repair.link.size < 2 * _SHORTEST_COPIED
+            return (
+                _in_order(repair.link.args[0]) == _in_order(repair.link.args[1])
+                and repair.link.size < 2 * _SHORTEST_COPIED
+            )
         size = repair.link.args[1].size
         is_derived = (
             any(each.origin.standing != Standing.GIVEN and each.is_general for each in state.equations)
@@ -190,6 +193,10 @@ class EditSearch:
         is_copied = (is_restated or self.role in (Role.LINK, Role.CONSEQUENCE)) and size >= _SHORTEST_COPIED
         self.is_variant = not (is_copied or is_unfolded or (is_derived and size >= _SHORTEST_RESTATED))
         return repair.is_in_moment or self.is_variant
+
+
+def _in_order(term: Term) -> list[str]:
+    return sorted(map(repr, term.args if term.op == "add" else (term,)))
 
 
 def _changes_its_kind(repair: Repair, arrays: Arrays) -> bool:

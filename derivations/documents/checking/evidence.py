@@ -9,7 +9,7 @@ from itertools import product
 
 from flint import fmpq
 
-from ...kernel import CALCULUS_OPS, TRUE, Term, add, is_infinite
+from ...kernel import CALCULUS_OPS, TRUE, Term, add, conjuncts, is_infinite, var
 from ...proving.verdict import Verdict
 from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of, parts
 from ..steps import StepStatus
@@ -28,11 +28,12 @@ from .ingredients import (
 )
 from .inquiry import Attempt, Inquiry
 from .matrices import Unknown, digest
-from .obligations import EXPANSION, is_optimum
+from .obligations import EXPANSION, Obligation, is_optimum
 from .policy import NO_EVIDENCE, SUFFICIENT, Evidence, Finding, Role
 from .sampling import Undefined
 from .scopes import Equation, Standing
 from .trials import Outcome, try_out
+from .unfolding import State, applies
 from .unstated import Premise, explanation
 from .worlds import Meter, Twist
 
@@ -80,7 +81,8 @@ class Prosecution:
 
     def _of_case(self, case: Attempt, known: Evidence) -> Finding | None:
         is_explained = bool(self.premise) or self._has_hidden_dependence(case)  # all but a wrong sign
-        is_renamed = all(map(is_nameable, case.state.terms))
+        own, others = (set(map(name_of, functions(each))) for each in case.state.terms[:-3:-1])
+        is_renamed = all(map(is_nameable, case.state.terms)) or not own <= others
         known = (
             known if not is_renamed and EXPECTATION not in one_sided(*case.state.terms[-2:]) else NO_EVIDENCE
         )
@@ -132,10 +134,21 @@ class Prosecution:
         attempts = () if self.is_likely else self.inquiry.attempts
         for imbalance in range(_MOST_LONE + 1):
             alike = [each for each in attempts if each.state.imbalance == imbalance]
-            failing = [each for each in alike if each.trial.outcome in _FAILING and _is_fair(each)]
+            fair = (
+                each for each in alike if _is_fair(each.state) and not self._is_of_another_case(each.state)
+            )
+            failing = [
+                each for each in fair if each.trial.outcome in _FAILING and not _is_still(each.obligation)
+            ]
             if failing or any(each.trial.outcome == Outcome.UNKNOWN for each in alike):
                 return sorted(failing, key=rank)[:_CASES]
         return []
+
+    def _is_of_another_case(self, state: State) -> bool:
+        """Whether an "if" came with or after an earlier value, which may then hold in other cases only."""
+        head, condition = self.inquiry.link.left.term, self.inquiry.scope.condition
+        earlier = (each for each in state.equations if each.is_left_behind or applies(each, head))
+        return any(each.origin.sentence <= condition and not each.origin.is_directive for each in earlier)
 
     def _may_be_mended(self, case: Attempt) -> bool:
         """Two quantities that are said to be equal are a fact about the subject, however alike they look."""
@@ -257,6 +270,7 @@ class Prosecution:
         ]:
             is_bare = side.op == "apply" and not side.data.orders and all(map(is_name, side.args))
             is_applied = bool(functions(side)) and not is_bare and not all(map(functions, link.args))
+            is_applied &= any(each.parameters for each in case.state.equations)
             is_calculus = bool(
                 side.ops
                 & (CALCULUS_OPS | DERIVATIVES) - ({"sum", "product"} if "apply" in task.ops else set())
@@ -270,6 +284,8 @@ class Prosecution:
             is_equation = bool(symbols(task)) and not (
                 symbols(answer) or is_optimum(task) or is_infinite(answer)
             )
+            counts = (name for fold in parts(task, "sum") for name in fold.args[2].free)
+            is_equation |= self.role == Role.REMARK and not answer.free.issuperset(counts)
             if (
                 is_task
                 and is_concrete(answer)
@@ -313,9 +329,8 @@ def _fails(case: Attempt) -> bool:
     )
 
 
-def _is_fair(case: Attempt) -> bool:
+def _is_fair(state: State) -> bool:
     """Whether a failure in the made-up world of a trial says anything about the author's."""
-    state = case.state
     if any(each.origin.standing == Standing.BLAMED for each in state.equations):
         return False
     first, second = (
@@ -332,12 +347,24 @@ def _is_fair(case: Attempt) -> bool:
     is_counted = any(
         fold.args[1].op == "end" and symbols(fold.args[0]).keys() <= {fold.data} for fold in folds
     )
-    spreads = (each for term in state.terms for each in parts(term, "variance", "covariance"))
-    is_still = any(case.obligation.random.isdisjoint(names(each)) for each in spreads)
     is_odd = any(
         name_of(each) in ("tuple", "entry") for term in state.terms for each in functions(term)
     ) or any(arg.op in ("mul", "opaque") for each in chances for arg in each.args)
-    return not is_odd and len(events) < 2 and not (is_counted or is_still)
+    return not is_odd and len(events) < 2 and not (is_counted or _ranges_over_outcomes(*state.terms))
+
+
+def _ranges_over_outcomes(*terms: Term) -> bool:
+    """An integral of p(t) from 0 to 1 may be over all values of t, which a made-up world does not know."""
+    folds = (fold for term in terms for fold in parts(term, "sum", "integral") if fold.args[1].op != "end")
+    return any(var(fold.data) in conjuncts(each.args[0]) for fold in folds for each in parts(fold, "prob"))
+
+
+def _is_still(claim: Obligation) -> bool:
+    """Whether nothing under one of its moments was taken to be random, which its author cannot have meant."""
+    moments = (each for term in claim.terms for each in parts(term, *MOMENTS))
+    return any(
+        claim.random.isdisjoint(names(each)) and (each.op != "expect" or not claim.random) for each in moments
+    )
 
 
 def _agrees_at_an_edge(case: Attempt) -> bool:

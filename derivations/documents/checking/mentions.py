@@ -40,6 +40,7 @@ _AFTER = {
 _ARBITRARY = re.compile(
     r"\b(?:any|all|every|arbitrary|general)(?: real(?: numbers?)?| (?:\w+ )?functions?)\s*$|\barbitrary\s*$"
 )
+_ANY = re.compile(r"\b[Ff]or any (?:\w+ ){1,2}$")
 _FUNCTION_OF = r"(?:(?:is|be|as) an? (?:\w+ )?function of|depends? on|varies with)"
 _SPACE_OF = re.compile(
     r"\s*\\(?:mathbb|mathbf|mathds)\s*\{?\s*([RC])\s*\}?\s*(?:\^\s*(?:\{(.*)\}|(\w|\\\w+)))?\s*", re.DOTALL
@@ -123,6 +124,8 @@ class Mentions:
         if not passage.chains and _ARBITRARY.search(lead):
             for name in self._names(subject):
                 scope.release(name_of(name))
+        for name in self._names(subject) if not passage.chains and _ANY.search(lead) else ():
+            scope.forget(name_of(name), scope.sentence_region)
         if re.search(rf"{FORMULA}\s*{_FUNCTION_OF}\s*$", lead):
             for name in self._latest:
                 scope.declare(name, Declaration(varies_with=frozenset(map(name_of, self._names(subject)))))

@@ -82,7 +82,9 @@ class Purposes:
         """A definition, unless the name has a value already, or the equation follows from another."""
         setting, values, mood = self.setting, values_of(left, self.scope), self.setting.mood
         is_function = left.op == "apply" and not left.data.indexed
-        is_generic = is_function and all(arg.op == "var" for arg in left.args) and not left.data.orders
+        is_generic = (
+            is_function and all(is_name(arg) and arg.free for arg in left.args) and not left.data.orders
+        )
         is_applied = is_function and any(each.parameters and each.key != left for each in values)
         is_afresh = setting.supposes and not (setting.previous or has_own_meaning(left))
         if is_afresh and (not is_applied or (mood == Mood.DEFINED and is_generic)):

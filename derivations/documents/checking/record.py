@@ -55,6 +55,8 @@ class Record:
             self.scope.forget(name_of(formula.args[0]), self._region())
         if self._is_identity:
             return
+        if formula and finding.given and (matrix := _said_to_be_symmetric(formula)):
+            self.scope.declare(matrix, Declaration(Trait.ARRAY | Trait.SYMMETRIC), self._region())
         if self.is_joined and right.usual and finding.given != Given.LIST and symbols(setting.head.term):
             self._add_value_of_head(index, finding, origin)
         if formula and formula.op in RELATIONS and finding.given != Given.PREMISE and symbols(formula):
@@ -240,3 +242,8 @@ class Record:
                 not values_of(square, self.scope)
             )
         return []
+
+
+def _said_to_be_symmetric(formula: Term) -> Term | None:
+    matrices = (each for each in formula.args if formula.op == "=" and is_name(each))
+    return next((each for each in matrices if Term("transpose", (each,)) in formula.args), None)

@@ -262,6 +262,8 @@ def is_telling(repair: Repair, link: Term) -> bool:
     old, new = repair.old, repair.new
     if link.op in _REVERSED:
         return True
+    if any(each.args[1] in (ZERO, -ZERO) for each in parts(repair.link, "pow")):
+        return False
     if old.op == new.op == "sum" and old.data != new.data:
         return old.data not in old.args[0].free
     if old.op == new.op == "apply" and not is_indexed(old) and old.args == new.args:

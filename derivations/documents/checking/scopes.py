@@ -111,6 +111,7 @@ class Scope:
         self.slopes: list[Relation] = []  # the latest derivatives, set to zero
         self.seen: set[str] = set()
         self.display = self.sentence = self.section = 0
+        self.condition = -1  # the latest sentence with an "if"
         self._ended: dict[Hashable, list[Equation]] = {}
         self._theorem: Region | None = None  # it has ended, but its proof may follow
 
@@ -145,9 +146,8 @@ class Scope:
     def take(self, turn: Turn) -> None:
         ended, theorem = self.ending(turn), self._theorem
         is_title = turn.unit == Unit.SECTION and not ended and self.units[-1].turn.is_enclosed
-        del self.units[len(self.units) - len(ended) :]
-        for region in ended:
-            self._retire(region)
+        for _ in ended:
+            self._retire(self.units.pop())
         self._theorem = ended[0] if ended and turn.closes and turn.unit == Unit.THEOREM else None
         if theorem and turn.unit == Unit.PROOF and not turn.closes:
             self.units.append(replace(theorem, turn=turn))

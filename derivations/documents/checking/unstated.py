@@ -12,6 +12,7 @@ from flint import fmpq
 
 from ...kernel import ONE, PI, Term, num, rewrite, substitute, var
 from ..formulas.atoms import MOMENTS, name_of, parts, shown_name
+from .arrays import COLUMN, Key, key_of
 from .ingredients import names, symbols
 from .matrices import Unknown
 from .obligations import COUNTERS, Obligation
@@ -52,8 +53,18 @@ def _replacing(old: Term, new: Change) -> Change:
 def _premises(obligation: Obligation) -> Iterator[tuple[str, Twist, Change | None]]:
     statement = obligation.statement
     present, has_moments = symbols(statement), bool(statement.ops & MOMENTS)
-    for name in sorted(present.keys() & {"i", "j"}):
+    for name in () if obligation.arrays else sorted(present.keys() & {"i", "j"}):
         yield f"{name} is the imaginary unit", Twist(imaginary=name), None
+    if arrays := obligation.arrays:
+        columns = {key for key, shape in arrays.shapes if shape == COLUMN} - dict(arrays.declared).keys()
+        yield from [("its vectors are rows", USUAL, partial(rewrite, rule=partial(_as_row, columns)))] * bool(
+            columns
+        )
+    if "I" in statement.free and not obligation.arrays:
+        yield "I is the identity", USUAL, partial(substitute, values={"I": ONE})
+    sizes = (each for each in parts(statement, "call") if each.data in ("abs", "sign", "max", "min"))
+    for name in sorted(statement.free & {name for each in sizes for name in each.free})[:3]:
+        yield f"{name} is negative", Twist(negative=name), None
     if present.keys() & COUNTERS - obligation.integers:
         yield f"{min(present.keys() & COUNTERS - obligation.integers)} is an integer", Twist(whole=True), None
     if (has_moments or "prob" in statement.ops) and "covariance" not in statement.ops:
@@ -106,6 +117,11 @@ def _normalizing(fold: Term, sample: Term, *, is_centered: bool = False) -> Chan
         return entry - total / count if is_centered else entry / total
 
     return _replacing(sample, normalized)
+
+
+def _as_row(columns: set[Key], node: Term) -> Term:
+    is_column = node.op in ("var", "apply") and key_of(node) in columns
+    return Term("transpose", (node,)) if is_column else node
 
 
 def _scaled(factor: Term, equation: Term) -> Term:
