@@ -126,7 +126,7 @@ def test_the_reading_keeps_decimals_and_subscripts(steps):
 
 
 def reading(latex, *taken):
-    (chain,) = split_chains(list(lex(Source(Path("a.md"), f"0 = {latex}"))))
+    chain, *_ = split_chains(list(lex(Source(Path("a.md"), f"0 = {latex}"))))
     vocabulary, source = Vocabulary(), spell(chain.members[1].tokens)
     vocabulary.note_formula([chain], chain.members[0])
     return read_member(source, vocabulary, roles_of([source]), frozenset(taken))
@@ -172,7 +172,17 @@ w(t+1) - w(t) + w  ::  w(t + 1) - w(t) + w
 \int_0^1 q_i \, dq_i + \lim_{x \to x_0} (x - x_0)  ::  Integral(q_i, (q_i, 0, 1)) + limit(x - x_0, x, x_0)
 y(\langle w, x \rangle + b) + y  ::  y*(inner(w, x) + b) + y
 \mathbf{x}^\top_i \mathbb{I}_n \mathbf{1}_n  ::  x[i].T*I*ones()
-E[X \lvert Y]  ::  E[X|Y]
+E[X \lvert Y] + E(D^2)  ::  E[X|Y] + E[D**2]
+E(X) + E'(X)  ::  E(X) + diff(E(X), X)
+\sum_{\text{all } y} y + \sum_{\text{odd } k} k  ::  Sum(y, y) + Sum(k, k in \text{odd}k)
+\mathop{\sum\sum}_{0<i<j\le n} i  ::  Sum(Sum(Piecewise((i, i < j), (0, True)), (j, 1, n)), (i, 1, n))
+\sum\sum_{i \ne j} a_{ij}  ::  Sum(Sum(Piecewise((a[i, j], Ne(i, j)), (0, True)), j), i)
+\sum\sum_j a_j b_i  ::  Sum(Sum(a[j]*b[i], j), i)
+a ~ b ~~~~ t < 1  ::  a*b
+P(i, i+1) + P(A, B)  ::  P(i, i + 1) + P(A & B)
+\mathbb{P}_{}[A] + h_a(0) + h_b + p^\mu(x) + p  ::  P(A) + h_a(0) + h_b + p_mu(x) + p
+x'Px  ::  x.T*P*x
+(\omega^1 - \omega^2) + x^1 + x^2 + x  ::  omega_1 - omega_2 + x**1 + x**2 + x
 \mathbf x' + x + \mathbb{X} + X_{(1)}  ::  \mathbf{x}' + x + \mathbb{X} + X_(1)
 z_{\alpha/2} + f_{\theta^t} + L_\text{sup}  ::  z_{alpha/2} + f_{theta^t} + L_{sup}
 \sigma_{\hat\beta} + \hat\sigma_\beta  ::  sigma_{beta_hat} + sigma_hat_beta
@@ -217,6 +227,7 @@ def test_what_prove_refuses_as_doubtful_has_two_readings_in_a_document(latex, li
         r"2 A^\top_{ij} = A_{ij} + A_{ij}",
         r"\lim_{x_1 \to 0} 2 x_1 = 2 x_1",
         r"\int_0^1 f(x_1, \dots, x_n) \, dx_2 = f(x_1, \dots, x_n)",
+        r"[1] + [2] = [3]",
         r"\Theta(n) - \Theta(n) + 1 = 1",
         r"2 \tilde O(n) - O_P(1) = \tilde O(n) + \tilde O(n) - O_P(1)",
     ],
@@ -230,6 +241,12 @@ def test_what_is_written_differently_or_vaguely_is_not_proved_outright(steps, fo
 def test_a_raised_step_on_a_decorated_name_is_an_index(steps, name):
     update, _ = steps(rf"$${name}^{{t+1}} = {name}^t - g$$ and $$2 {name}^t = 0$$")
     assert "^(t + 1)" in update.reading
+
+
+def test_a_chain_goes_on_below_a_bracketed_remark_which_is_its_condition(steps):
+    rows = r"(a+b)^2 &= a^2 + 2ab + b^2 \\ &= c + 2ab + b^2 & (a^2 = c) \\ &= c + 2ab + d & (b^2 = d)"
+    found = steps(rf"$$\begin{{aligned}} {rows} \end{{aligned}}$$")
+    assert [step.status for step in found] == ["proved"] * 3 + ["given"] * 2
 
 
 def test_a_message_has_no_internal_names(steps):

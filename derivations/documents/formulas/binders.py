@@ -59,8 +59,15 @@ def _binding_whole(reader: MemberParser, body: Term, variable: Term) -> tuple[st
 
 def read_series(reader: MemberParser) -> Term:
     start, op = reader.at, calculus.take_series_sign(reader)
+    is_double = reader.accept(reader.tokens[start])
     stated, upper = reader.scripts(lambda: ranges.read_domain(reader), reader.argument)
     domain = stated or ranges.implied_domain(reader)
+    second = ranges.partner(reader, domain)
+    if second and (is_double or reader.prefers(f"a {op} runs over pairs")):
+        domain.variables.append(second)
+    if is_double and len(domain.variables) == 1:  # the subscript is that of the inner sign
+        reader.at, upper = start + 1, None
+        domain = ranges.implied_domain(reader, *map(label, stated.variables if stated else ()))
     domain.upper = upper or domain.upper
     spans = ranges.spans(domain, reader.vocabulary.ranges)
     body, name = calculus.read_body(reader, op, domain.variables, start), label(domain.variables[-1])

@@ -161,10 +161,17 @@ def _is_prose(tokens: list[Token], index: int) -> bool:
     return stands_apart and not is_operand and tokens[index].text.startswith(r"\text")
 
 
+def _is_aside(piece: Chain) -> bool:
+    """Whether it stands in brackets, after something else in its row."""
+    tokens = piece.members[0].tokens
+    return not piece.starts_row and bool(tokens) and (tokens[0].text, tokens[-1].text) == ("(", ")")
+
+
 class _Splitter:
     def __init__(self, items: list[_Item]) -> None:
         self.items = items
         self.chains: list[Chain] = []
+        self.closed: set[int] = set()  # the ids of the chains, which may go on after a remark
         self.chain = Chain()
         self.host: Chain | None = None  # what a condition here would qualify, and what a sign would continue
         self.separators: list[_Item] = []  # since the last piece of mathematics
@@ -193,7 +200,8 @@ class _Splitter:
 
     def _sign(self, token: Token) -> None:
         sign, chain = Sign(_SIGNS[token.text], token), self.chain
-        if self._seen("row") and self.host and (chain.is_condition or (not chain.signs and chain.lead)):
+        is_remark = chain.is_condition or (not chain.signs and (chain.lead or _is_aside(chain)))
+        if self._seen("row") and self.host and is_remark:
             self._close()  # a remark stood at the end of the last row
             chain = self.chain = self.host
         elif self._seen("arrow"):
@@ -279,8 +287,9 @@ class _Splitter:
             return
         if self.chains and (not chain.siblings or chain.signs[0].kind != "="):
             self.chains[-1].is_list = False
-        if any(each is chain for each in self.chains[-8:]):
+        if id(chain) in self.closed:
             return
+        self.closed.add(id(chain))
         self.chains.append(chain)
         is_bound = all(sign.kind in ("<", ">", "<=", ">=", "!=", "in") for sign in chain.signs)
         if (
@@ -296,7 +305,8 @@ class _Splitter:
     def _unwrap_remark(self, remark: Chain) -> None:
         """A condition in brackets at the end of a row, as in `x = y \\quad (y > 0)`."""
         tokens = remark.members[0].tokens
-        if self.host and not remark.starts_row and tokens and (tokens[0].text, tokens[-1].text) == ("(", ")"):
+        if self.host and _is_aside(remark):
+            self.host.members[-1].remarked = True
             inner = _Splitter(list(_items(tokens[1:-1]))).run() if len(tokens) < 60 else []
             for chain in inner:
                 chain.is_condition = True

@@ -23,6 +23,7 @@ _SPACES = frozenset((
     r"\qed", r"\qedhere", r"\Box", r"\square", r"\blacksquare", r"\checkmark", r"\displaybreak", r"\strut",
     r"\mathstrut", r"\relax", r"\protect", r"\hline", r"\boldmath", r"\nobreak", "∎", "□", "\u200b",
 ))  # fmt: skip
+_TIES = frozenset(("~", r"\;", r"\:", "\\ "))  # three of them are as wide as a gap
 # The arguments of each command: x is dropped, k is kept without its braces, o is an option that is dropped.
 _ARGUMENTS = {
     **dict.fromkeys((r"\label", r"\tag", r"\phantom", r"\hphantom", r"\vphantom", r"\vspace"), "x"),
@@ -117,6 +118,9 @@ class _Stripper:
             index += 1
         return index
 
+    def _is_wide_space(self) -> bool:
+        return sum(each.text in _TIES for each in self.tokens[self.at - 1 : self._visible(self.at)]) > 2
+
     def _peek(self, index: int) -> str:
         index = self._visible(index)
         return self.tokens[index].text if index < len(self.tokens) else ""
@@ -156,7 +160,10 @@ class _Stripper:
     def _read(self, token: Token) -> None:
         text = _SYNONYMS.get(token.text) or _plain_letter(token.text)
         text = _SYNONYMS.get(text, text)
-        if text in _SPACES or token.is_space:
+        if text in _TIES and self._is_wide_space():
+            self._write(GAP, token)
+            self.at = self._visible(self.at)
+        elif text in _SPACES or token.is_space:
             self._write(" ", token)
         elif text in _ARGUMENTS:
             self._decoration(token)
@@ -210,8 +217,10 @@ class _Stripper:
                 return
             self.groups.append((len(self.out), self.at - 1))
         elif text == "}" and self.groups:
-            if self.groups.pop()[0] == len(self.out) - 1 and self._peek_back(1) not in ("^", "_"):
-                self.out.pop()  # {} only makes space
+            if self.groups.pop()[0] == len(self.out) - 1:  # {} only makes space, and so does _{}
+                self.out.pop()
+                if self.out and self.out[-1].text in ("^", "_"):
+                    self.out.pop()
                 return
         elif text in ".,;" and self.environments and self._peek(self.at) in (r"\end", ROW, "&"):
             text = " " if self.environments[-1] == r"\end{cases}" else text

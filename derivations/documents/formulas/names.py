@@ -116,8 +116,10 @@ def _is_applied(reader: MemberParser, symbol: Symbol, is_word: bool) -> bool:
     elif opener != "(":
         likely, doubtful = False, key in far.functions or key not in far.variables
     elif is_lone(reader.layout, at):
-        is_value = is_digit(inside[0]) and key not in far.varying
-        is_factor = key in near.variables and (symbol.exponent is not None or is_value)
+        is_origin = inside == ["0"] or (inside == ["1"] and symbol.has_subscript)
+        is_value = is_digit(inside[0]) and key not in far.varying and not is_origin
+        is_power = symbol.exponent and (is_digit(inside[0]) or not symbol.exponent.free)
+        is_factor = key in near.variables and (is_power or is_value)
         is_inverse = symbol.exponent_label == "inverse" and key in far.functions
         likely = key in reader.vocabulary.rebound or is_inverse or not is_factor
         doubtful = key in near.variables

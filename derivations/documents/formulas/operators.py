@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ...kernel import Head, Term, apply, call, num, var
 from ...notation import build
 from ...notation.latex.arrays import read_array_function
@@ -29,6 +31,7 @@ _FURTHER = {
     **binders.EXTREMUM_SIGNS, **WORDS,
     r"\arg": "arg", r"\text{arg}": "arg", r"\lg": "log", r"\text{p}": "p", r"\text{V}": "V",
 }  # fmt: skip
+_ENTRY = re.compile(r"[-+i-n\d]+,[-+i-n\d]+|(?=.*[-+]1)[-+a-z\d]+,[-+a-z\d]+")  # of a transition matrix
 _BIG_OPERATORS = frozenset((r"\sum", r"\prod", r"\int", r"\lim"))
 
 
@@ -63,9 +66,11 @@ def _is_probability(reader: MemberParser) -> bool:
         return is_parameter and reader.tokens[reader.script_end(at + 1)] == "("
     if opener not in BRACKETS or (token == "q" and not is_conditioned):
         return False
+    inside = reader.layout.inside(at)
+    if token == "P" and _ENTRY.fullmatch("".join(inside)):
+        return reader.prefers("P(i, j) is a joint probability")
     if is_list(reader.layout, at):
         return is_conditioned or token == "P"
-    inside = reader.layout.inside(at)
     if {"and", "or", "not"} & {*inside} or (
         token == "P" and any(each.isupper() for each in inside[:3]) and not {"+", "-"} & {*inside}
     ):
@@ -83,9 +88,8 @@ def _is_expectation(reader: MemberParser) -> bool:
             after == "[" or is_distribution or (takes_operand and "expectation" in reader.vocabulary.topics)
         )
     if following == "(":
-        return "E" not in reader.near.variables and (
-            "expectation" in reader.vocabulary.topics or reader.peek(2) in "XYZ"
-        )
+        is_other = "E" in reader.near.variables or reader.vocabulary.e_is_a_function
+        return not is_other and ("expectation" in reader.vocabulary.topics or reader.peek(2) in "XYZ")
     return following in BRACKETS
 
 

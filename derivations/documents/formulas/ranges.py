@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ...kernel import INFINITY, ONE, TRUE, Term, all_of, is_integer, literal, num, relation, var
 from ...notation.latex.statements import read_run
 from ...notation.latex.symbols import base_name, is_digit
+from ...notation.latex.tokens import word_of
 from ...notation.parser import RELATION
 from . import opaque
 from .atoms import label, named_range
@@ -111,23 +112,37 @@ def _stated(reader: MemberParser, end: int) -> Domain:
 
 
 def read_domain(reader: MemberParser) -> Domain:
-    end = reader.script_end(reader.at) - 1
+    start, end = reader.at + 1, reader.script_end(reader.at) - 1
     if not reader.accept("{"):
         return Domain([reader.variable(scripts=False)])
     tied = sorted(reader.indices.intersection(map(base_name, reader.tokens[reader.at : end])))
+    words = (
+        word_of(reader.take(), r"\text") if reader.peek()[:5] == r"\text" and reader.at_symbol(1) else None
+    )
     with reader.enclosed():
         domain = (_between if _BETWEEN.fullmatch(_outline(reader, end)) else _stated)(reader, end)
+    if words not in (None, "all", "every", "for all"):
+        domain = Domain(domain.variables, where=reader.text(start, end).replace(" ", ""))
     domain.tied, reader.at = tied, end + 1
     return domain
 
 
-def implied_domain(reader: MemberParser) -> Domain:
+def partner(reader: MemberParser, domain: Domain) -> Term | None:
+    r"""The j of `i \ne j` or `i < j`, if nothing binds it yet."""
+    if len(domain.variables) > 1 or len(domain.conditions) != 1 or domain.lower:
+        return None
+    first, second = domain.conditions[0].args
+    is_pair = label(first) + label(second) in ("ij", "jk", "kl") and domain.conditions[0].op[0] != ">"
+    return second if is_pair and [first] == domain.variables and second.data not in reader.indices else None
+
+
+def implied_domain(reader: MemberParser, *inner: str) -> Domain:
     """That of a sum without a subscript."""
     scripts = (
         reader.script(at + 1) for at in range(reader.at, len(reader.tokens)) if reader.tokens[at] == "_"
     )
     letters = (each[0] for each in scripts if len(each) == 1 and each[0] in "ijk")
-    if (letter := next((each for each in letters if each not in reader.indices), None)) is None:
+    if (letter := next((each for each in letters if each not in {*reader.indices, *inner}), None)) is None:
         raise reader.error("this sum does not name its index")
     return Domain([var(letter)])
 

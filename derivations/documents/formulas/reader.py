@@ -68,6 +68,9 @@ def unknown_commands(tokens: list[str]) -> tuple[str, ...]:
 
 
 def _bracket(reader: MemberReader) -> Term:
+    is_lone = (reader.peek(), reader.peek(2)) == ("[", "]") and reader.peek(3) not in ("_", "^")
+    if is_lone and reader.tokens[reader.at - 1] != "}":  # after d/dx they only group
+        raise reader.error("square brackets round a lone symbol may be a class, an index or a reference")
     is_tuple = reader.peek() in "([" and has_comma(reader.layout, reader.at)
     term = apply(Head("tuple"), *reader.bracketed()) if is_tuple else read_group(reader)
     if evaluation.at_bounds(reader):

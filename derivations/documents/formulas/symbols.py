@@ -120,7 +120,9 @@ class Symbol(scripts.Symbol):
             reader.is_bracketed(reader.at + 1) or (tokens[0], tokens[-1]) == ("[", "]")
         )
         is_word = len(tokens) == 1 and word_of(tokens[0], r"\text") not in (None, "c", "C")
-        if is_word or tokens in _LABELS or (tokens in (["0"], ["1"]) and self.base in vocabulary.labelled):
+        is_label = tokens in _LABELS or (tokens in (["0"], ["1"]) and self.base in vocabulary.labelled)
+        is_numbered = tokens in (["1"], ["2"]) and self.base in vocabulary.numbered
+        if is_word or is_label or (is_numbered and not reader.prefers(f"{self.base}^2 is a power")):
             self.superscript = spelt(tokens)
         elif {self.base, self.name} & vocabulary.iterated and _STEP.fullmatch("".join(tokens)):
             self.raised.append(reader.exponent())

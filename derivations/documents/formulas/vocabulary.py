@@ -28,11 +28,14 @@ _TRANSPOSE = re.compile(r"\^ *\{? *(?:\\top|\\mathrm\{T\}|T\b)")
 _PRIMED_ARRAY = re.compile(
     r"(?:\\(?:mathbf|boldsymbol|bm|mathbb) *\{(?:\\blackboard *\{)?[^{}]*\}+|\bX)"
     r"(?:_\w|_\{\w+\})?' *[\\A-Za-z](?!n |im|id|eq|e )"
+    r"|(?<![\\A-Za-z])([A-Za-z])(?:_\w)?'(?:_\w)? *[A-Z] *\1"  # a quadratic form
 )
 _ARRAYS = re.compile(rf"{_TRANSPOSE.pattern}|\^\{{-1\}}|\\mathbf|\\boldsymbol")
 _LABELLED = re.compile(
     r" *\\?([A-Za-z]+) *(?:_\w|_\{\w+\})? *\^ *\{?[01]\}? *(?:_\w|_\{\w+\})? *(?:\( *\w+ *\))? *"
 )
+_RAISED_ONE = re.compile(r"(\\[A-Za-z]+|[A-Za-z]) *(?:_\w|_\{\w+\})? *\^ *(?:1|\{1\})(?![\d.])")
+_FUNCTION_E = re.compile(r"(?<![A-Za-z\\{])E *(?:'\(|(?::|\\colon).*\\to)")
 _COMPLEMENT_OF_PI = re.compile(r"1 *- *\\pi *(?:[)}\]]|$)")
 _HEAD = re.compile(r" *\\?([A-Za-z]+) *(\( *\\?\w+ *(?:, *\\?\w+ *)?\))? *")
 _CAPITALS = re.compile(r"^ *([A-Z]{3,5})(?:\(.{1,9}\))? *$")
@@ -104,6 +107,7 @@ class Roles:
                 key, resume = f"{name}_", layout.script_end(index + 1)
             powered |= texts[index] == "^" and script not in (["*"], [r"\star"])
             index = layout.script_end(index + 1)
+        is_operator = (name == "d" and base_name(texts[index])) or (name, texts[index]) == ("E", "[")
         if texts[index] == "(":
             if is_list(layout, index) or (is_lone(layout, index) and not powered):
                 self.functions.add(key)
@@ -112,7 +116,7 @@ class Roles:
                 is_list(layout, index) or {"and", "or"} & {*texts[index : index + 4]}
             ) and _shows_a_distribution(name, layout.inside(index)):
                 self.conditioned.add(key)
-        elif not (name == "d" and base_name(texts[index])) and (start or texts[index]):
+        elif not is_operator and (start or texts[index]):
             self.variables.add(key)
             self.plain.update([key] * (not bold))
         return resume
@@ -148,6 +152,14 @@ def _shows_a_distribution(name: str, arguments: list[str]) -> bool:
     )
 
 
+def _numbered(text: str) -> Iterator[str]:
+    """The letters of a chain that have a raised 1 in some places and a raised 2 in all the others."""
+    for letter in () if r"\dots" in text else {*_RAISED_ONE.findall(text)}:
+        use = rf"(?<![\\A-Za-z]){re.escape(letter)}(?![a-z]) *(?:_\w|_\{{\w+\}})? *(?:\^ *(\d|\{{\d\}}))?"
+        if {raised.strip("{}") for raised in re.findall(use, text)} == {"1", "2"}:
+            yield letter.lstrip("\\")
+
+
 def roles_of(sources: Iterable[str]) -> Roles:
     roles = Roles()
     for source in sources:
@@ -163,9 +175,11 @@ class Vocabulary:
     topics: set[str] = field(default_factory=set)  # keys of _TOPICS that the prose mentions
     rebound: set[str] = field(default_factory=set)  # letters that the document defines itself
     labelled: set[str] = field(default_factory=set)  # letters on which a raised 0 or 1 is no power
+    numbered: set[str] = field(default_factory=set)  # and those on which a raised 1 or 2 is none
     words: set[str] = field(default_factory=set)  # runs of capitals that stand alone as a member, as MSE
     iterated: set[str] = field(default_factory=set)  # letters on which a raised t counts the steps
     counts_to_t: bool = False  # then a raised T may be a power
+    e_is_a_function: bool = False  # then E(x) is no expectation
     primes: int = 0  # how many more transposes are written with a prime than with a T
 
     bold: set[tuple[str, bool]] = field(default_factory=set)  # names, and whether they have an index
@@ -181,8 +195,13 @@ class Vocabulary:
         """Nobody writes a lone x^0 or x^1 for a power, so that is a label."""
         if match := _LABELLED.fullmatch(spell(subject.tokens[:40])):
             self.labelled.add(match[1])
+        self.e_is_a_function |= bool(_FUNCTION_E.search(spell(subject.tokens[:40])))
         for chain in chains:
             sources = [spell(member.tokens) for member in chain.members]
+            text = " = ".join(sources)
+            self.numbered.update(_numbered(text))
+            self.e_is_a_function |= bool(_FUNCTION_E.search(text))
+            self.topics.update(["expectation"] * bool(re.search(r"(?<![A-Za-z])E *\[", text)))
             for source in sources:
                 self.roles.note(source)
                 self.words.update(_CAPITALS.findall(source))
