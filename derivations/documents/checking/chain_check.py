@@ -10,7 +10,7 @@ from .customs import note_customs
 from .desk import Desk
 from .discourse import Mood
 from .evidence import Prosecution
-from .ingredients import contains, is_nameable, symbols
+from .ingredients import contains, is_nameable, symbols, symbols_in
 from .inquiry import Inquiry
 from .members import Link
 from .misfits import misfit
@@ -72,7 +72,7 @@ class ChainCheck:
         if (
             (is_open(finding) or finding.given)
             and op == "="
-            and not (setting.is_hedged or setting.is_trusted)
+            and not (setting.is_hedged(index) or setting.is_trusted)
         ):
             is_reported = index > 1 and self.findings[index - 1].is_alarm
             finding = (not is_reported and misfit(link.term, self.scope)) or finding
@@ -151,7 +151,7 @@ class ChainCheck:
         is_vouched = self.setting.goes_on or bool(
             before and before.status == StepStatus.PROVED and not before.is_doubtful
         )
-        role = Role.UNASSERTED if self.setting.is_hedged else role
+        role = Role.UNASSERTED if self.setting.is_hedged(index) else role
         case = Prosecution(inquiry, role, self.desk.decimals | inquiry.link.decimals, not is_vouched, is_tied)
         if not inquiry.source:
             self._cases[index] = case
@@ -164,7 +164,9 @@ class ChainCheck:
         if passage.is_stationary and not found:
             found = scope.slopes or self._implied_slope()
         if not found and (setting.chain.after_arrow or (passage.displayed and setting.mood == Mood.ASSERTED)):
-            found = [each for each in scope.relations[:1] if scope.display - each.origin.display <= 1]
+            recent = [each for each in scope.relations[:3] if scope.display - each.origin.display <= 1]
+            mine = symbols_in(*(side.term for side in setting.sides[:2] if side.usual)).keys()
+            found = sorted(recent, key=lambda each: len(mine ^ symbols(each.term).keys()))[:1]
         return [source for each in found for source in (each.instead, each) if source]
 
     def _implied_slope(self) -> list[Relation]:

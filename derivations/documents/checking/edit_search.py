@@ -14,10 +14,8 @@ from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of, parts
 from .arrays import NUMBER, Arrays
 from .ingredients import functions, is_concrete, is_nameable, names, symbols, symbols_in
 from .inquiry import Attempt, Inquiry
-from .matrices import Unknown, digest
 from .policy import Role
 from .repairs import Repair, is_telling, repairs
-from .sampling import Undefined
 from .scopes import Standing
 from .trials import USUAL, Outcome, Trial, try_out
 from .unfolding import State, unfolded
@@ -96,7 +94,7 @@ class EditSearch:
     def _may_be_edited(self) -> bool:
         """An inequality is only turned round, and only if it fails wherever it was tried."""
         case = self.case
-        if self.inquiry.link.op == "!=" or case.state.terms[-1] == ZERO:
+        if self.inquiry.link.op == "!=" or (case.state.terms[-1] == ZERO and not self.inquiry.source):
             return False
         is_claimed = case.trial.outcome == Outcome.FAILS and self.role in (Role.LINK, Role.OPENING)
         return case.obligation.statement.op == "=" or is_claimed
@@ -153,13 +151,16 @@ class EditSearch:
         state, claim = self.case.state, self.case.obligation
         if self.is_needed and self.inquiry.link.op in ("<", "<=", ">", ">="):
             return not repair.old.is_formula or bool(state.imbalance) or not is_concrete(claim.statement)
-        with suppress(Undefined, Unknown):
-            values = (digest(trial.sites[0][0].value(side)) for side in sides)
-            if trial.sites and symbols_in(*sides) and not any(abs(each) > 1e-9 for each in values):
-                return True
+        is_set_to_zero = bool(self.inquiry.source) and ZERO in self.inquiry.link.term.args
+        if (
+            not is_set_to_zero
+            and symbols_in(*sides)
+            and trial.vanishes(claim.stated(repair.link.with_args(sides)))
+        ):
+            return True
         has_values = any(each.key.op == "var" and not symbols(each.value) for each in state.equations)
         if self.is_needed and (
-            not all(map(symbols, repair.link.args)) or (has_values and not repair.is_sign)
+            not (is_set_to_zero or all(map(symbols, repair.link.args))) or (has_values and not repair.is_sign)
         ):
             return True  # any number is a small edit away from many others
         is_guessed = bool(claim.dependence) or any(each.assumes for each in state.equations)

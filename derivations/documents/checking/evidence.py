@@ -33,7 +33,7 @@ from .policy import NO_EVIDENCE, SUFFICIENT, Evidence, Finding, Role
 from .sampling import Undefined
 from .scopes import Equation, Standing
 from .trials import Outcome, try_out
-from .unfolding import State, applies
+from .unfolding import State
 from .unstated import Premise, explanation
 from .worlds import Meter, Twist
 
@@ -147,7 +147,7 @@ class Prosecution:
     def _is_of_another_case(self, state: State) -> bool:
         """Whether an "if" came with or after an earlier value, which may then hold in other cases only."""
         head, condition = self.inquiry.link.left.term, self.inquiry.scope.condition
-        earlier = (each for each in state.equations if each.is_left_behind or applies(each, head))
+        earlier = (each for each in state.equations if each.is_left_behind or each.key == head)
         return any(each.origin.sentence <= condition and not each.origin.is_directive for each in earlier)
 
     def _may_be_mended(self, case: Attempt) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ...elaboration import Definitions
-from ...kernel import Term, call, num, rewrite, var
+from ...kernel import Term, call, num, relation, rewrite, var
 from ...proving.verdict import Verdict
 from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, parts
 from ..formulas.opaque import DOTS
@@ -21,7 +21,7 @@ from .members import Link
 from .obligations import EXPANSION, ORDERS, Obligation, obligation
 from .policy import Finding
 from .proofs import Proof, Prover
-from .scopes import Origin, Relation, Scope, Standing
+from .scopes import Equation, Origin, Relation, Scope, Standing
 from .trials import Outcome, Trial, try_out
 from .unfolding import State, Unfolder
 from .worlds import Meter
@@ -144,6 +144,28 @@ class Inquiry:
             for name in own & exposed(side, linearly=not is_equation)
         )
 
+    def _pins(self, state: State) -> list[Equation]:
+        """Values from earlier sentences for letters that both sides keep, and so may treat as general."""
+        shared = names(self.link.left.term) & names(self.link.right.term)
+        earlier = (each for each in state.equations if self.scope.sentence - each.origin.sentence > 1)
+        stated = (
+            each
+            for each in earlier
+            if each.origin.standing == Standing.GIVEN and not each.origin.is_directive
+        )
+        return [
+            each
+            for each in stated
+            if each.key.op == "var" and each.key.data in shared and each.value.size < 3
+        ]
+
+    def _is_made_trivial(self, attempt: Attempt) -> bool:
+        """Whether a value that may no longer apply turns a step about its letter into 0 = 0."""
+        state = attempt.state
+        is_doubtful = self._pins(state) or any(each.assumes for each in state.equations)
+        is_general = all(map(symbols, self.link.term.args))
+        return bool(is_doubtful) and is_general and attempt.trial.vanishes(attempt.obligation.statement)
+
     def _states(self, terms: tuple[Term, ...], most: int) -> Iterator[State]:
         """An assumption that is the claim itself is no assumption."""
         if self.source and terms[:2] == terms[2:] and self.source.origin.standing in _DOUBTS:
@@ -184,6 +206,9 @@ class Inquiry:
                     or has_own_order(claim.statement)
                     or (trial.outcome == Outcome.UNKNOWN and _is_worth_asking(state))
                 )
+                if is_likely and self._is_made_trivial(attempt):
+                    self.seems_true = True
+                    continue
                 if (is_likely or is_blind) and (proof := self.prover.prove(claim, trial)):
                     return self._proved(state, claim, proof, taken, self.link.term.with_args((left, right)))
                 self.seems_true |= is_likely
@@ -245,6 +270,10 @@ class Inquiry:
             for each in origins
             if each.standing in _DOUBTS
         ]
+        assumed += (
+            f"{plain_text(relation(e.key, '=', e.value))} of line {e.origin.line} still holds"
+            for e in self._pins(state)
+        )
         assumed += (*doubts, *_unknown_pieces(claim.statement))
         if proof.provided:
             partial = (

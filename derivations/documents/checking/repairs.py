@@ -16,7 +16,7 @@ from .ingredients import functions, symbols
 _LARGEST_SHOWN = 30
 _REVERSED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _ABSTRACT = MOMENTS | {"prob", "extremum", "integral", "limit", "inner", "trace"}
-_SEALED = frozenset(("prob", "opaque", "end", "extremum"))  # they have no values of their own in a trial
+_SEALED = frozenset(("prob", "opaque", "end"))  # they have no values of their own in a trial
 
 
 class Repair(NamedTuple):
@@ -98,7 +98,7 @@ def repairs(
     for turn, side in enumerate(sides):
         stock = _Stock(names, indices[:6], factors, arrays, frozenset(subterms(link.args[1 - side])))
         for path, old, parent in _positions(link.args[side], (), "", stock):
-            usual = list(variants(old, names, parent))
+            usual = [] if old.op == "lambda" else list(variants(old, names, parent))
             options, signs = (
                 (*usual, *_further(old, parent, stock)),
                 [each for each in usual if each[0] == SIGN],
@@ -175,7 +175,7 @@ def _positions(
 def _further(term: Term, parent: str, stock: _Stock) -> Iterator[tuple[int, Term]]:
     """The slips of longer formulas: in an index, a transpose, a function, or a sign or a factor left out."""
     op, args = term.op, term.args
-    if term.is_formula or op == "oo":
+    if term.is_formula or op in ("oo", "lambda"):
         return
     if is_indexed(term):
         for place, other in (
@@ -262,6 +262,8 @@ def is_telling(repair: Repair, link: Term) -> bool:
     old, new = repair.old, repair.new
     if link.op in _REVERSED:
         return True
+    if repair.is_sign and any(old in subterms(each) for each in parts(link, "lambda")):
+        return False  # the domain of an extremum may be symmetric
     if any(each.args[1] in (ZERO, -ZERO) for each in parts(repair.link, "pow")):
         return False
     if old.op == new.op == "sum" and old.data != new.data:

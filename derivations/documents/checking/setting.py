@@ -44,10 +44,10 @@ class Setting:
     def supposes(self) -> bool:
         return self.mood in _SUPPOSING
 
-    @property
-    def is_hedged(self) -> bool:
+    def is_hedged(self, index: int) -> bool:
+        """A remark at the end of a row gives the reason for that row, which may be any fact."""
         chain = self.chain
-        is_restricted = chain.doubtful or any(each.remarked for each in chain.members)
+        is_restricted = chain.doubtful or chain.members[index].remarked or chain.members[0].remarked
         return is_restricted or self.passage.is_inexact or self.mood == Mood.DOUBTED
 
     @property

@@ -60,6 +60,16 @@ class Trial:
             )
         return False
 
+    def vanishes(self, statement: Term) -> bool:
+        """Whether it is an equation that only says 0 = 0 at the first site."""
+        with suppress(Undefined, Unknown):
+            return bool(self.sites) and _vanishes(self.sites[0][0], statement)
+        return False
+
+
+def _vanishes(place: Place, statement: Term) -> bool:
+    return statement.op == "=" and all(abs(digest(place.value(side))) < 1e-10 for side in statement.args)
+
 
 def evaluable(statement: Term) -> Term:
     return up_to_a_constant(statement) if "antiderivative" in statement.ops else statement
@@ -139,20 +149,15 @@ def _solutions(place: Place, obligation: Obligation, source: Term) -> list[Place
     wanted = set(subterms(obligation.statement.args[0]))
     for atom in sorted(dict.fromkeys(outer), key=lambda each: each not in wanted)[:2]:
         roots = _linear_root if isinstance(place.value(atom), arb_mat) else _roots
-        if found := [e for e in islice(roots(place, source, atom), 3) if _admits(e, obligation.premises)]:
+        allowed = (e for e in islice(roots(place, source, atom), 3) if _admits(e, obligation.premises))
+        if found := [each for each in allowed if ZERO in source.args or not _vanishes(each, source)]:
             return found
     return []
 
 
 def _is_degenerate(place: Place, statement: Term) -> bool:
     """With square matrices, a least-squares fit leaves no residuals."""
-    sizes = (abs(digest(place.value(side))) for side in statement.args)
-    return (
-        statement.op == "="
-        and ZERO not in statement.args
-        and "pow" in statement.ops
-        and all(each < 1e-11 for each in sizes)
-    )
+    return ZERO not in statement.args and "pow" in statement.ops and _vanishes(place, statement)
 
 
 def _outermost(term: Term) -> Iterator[Term]:

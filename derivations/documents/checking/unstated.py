@@ -13,7 +13,7 @@ from flint import fmpq
 from ...kernel import ONE, PI, Term, num, rewrite, substitute, var
 from ..formulas.atoms import MOMENTS, name_of, parts, shown_name
 from .arrays import COLUMN, Key, key_of
-from .ingredients import names, symbols
+from .ingredients import exposed, names, symbols
 from .matrices import Unknown
 from .obligations import COUNTERS, Obligation
 from .sampling import Undefined
@@ -21,6 +21,7 @@ from .trials import USUAL, Outcome, Trial, try_out
 from .worlds import LABELS, Meter, Twist
 
 Change = Callable[[Term], Term]
+_CENTERED = "add up to 0"
 
 
 class Premise(NamedTuple):
@@ -39,7 +40,7 @@ def explanation(
     for words, twist, change in _premises(obligation):
         changed = replace(obligation, statement=change(obligation.statement)) if change else obligation
         if try_out(changed, meter, twist, stops_early=True).outcome == Outcome.HOLDS:
-            return Premise(words, twist.independent or bool(twist.values))
+            return Premise(words, twist.independent or bool(twist.values) or words.endswith(_CENTERED))
     return None
 
 
@@ -60,7 +61,7 @@ def _premises(obligation: Obligation) -> Iterator[tuple[str, Twist, Change | Non
         yield from [("its vectors are rows", USUAL, partial(rewrite, rule=partial(_as_row, columns)))] * bool(
             columns
         )
-    if "I" in statement.free and not obligation.arrays:
+    if "I" in statement.free and not (obligation.arrays or has_moments):
         yield "I is the identity", USUAL, partial(substitute, values={"I": ONE})
     sizes = (each for each in parts(statement, "call") if each.data in ("abs", "sign", "max", "min"))
     for name in sorted(statement.free & {name for each in sizes for name in each.free})[:3]:
@@ -101,7 +102,7 @@ def _premises(obligation: Obligation) -> Iterator[tuple[str, Twist, Change | Non
         if not any(
             each.args[0] == entry for each in parts(statement, "sum")
         ):  # else it would only drop a term
-            yield f"the values of {name} add up to 0", USUAL, _normalizing(fold, entry, is_centered=True)
+            yield f"the values of {name} {_CENTERED}", USUAL, _normalizing(fold, entry, is_centered=True)
     for fold in parts(statement, "integral"):
         for entry in (e for e in parts(fold.args[0], "apply") if var(fold.data) in e.args):
             yield f"{shown_name(name_of(entry))} is a density", USUAL, _normalizing(fold, entry)
@@ -137,7 +138,8 @@ def _constants(equation: Term) -> Iterator[tuple[str, Twist, Change | None]]:
     """An arbitrary constant may stand for another one on the next line."""
     left, right = equation.args
     for name in sorted(names(right) & {"C", "const"} | names(left) & {"const"}):
-        others = sorted(equation.free - {name})
+        is_plain = symbols(right)[name] == 1 and name in exposed(right, linearly=False)
+        others = sorted(equation.free & symbols(equation).keys() - {name}) * is_plain
         for change in (left - right, left / right) if name in right.free else ():
             for moved in (substitute(change, {other: var(other) * num(7, 8)}) for other in others[:3]):
                 yield f"{name} is an arbitrary constant", USUAL, partial(_instead, Term("=", (change, moved)))

@@ -31,6 +31,7 @@ _RANGES = [
     (0.05, 6.0),
     (-3.0, 3.0),
 ]
+_COUNTS = frozenset("nNmMT")
 LABELS = frozenset(("y", "y_sup", "Y"))
 
 
@@ -117,6 +118,8 @@ class World:
         self._arrays = {name for name, _ in self.shapes}
         self._rows: dict[Hashable, int] = {}
         self._order = sorted(obligation.integers - self.sizes)
+        entries = (each for term in terms for each in parts(term, "apply") if is_name(each))
+        self._counts = (obligation.integers & _COUNTS).difference(*(each.free for each in entries))
 
     def number(self, name: str, indices: tuple[float, ...], outcome: int) -> Value:
         twist, is_square = self.twist, name in self.squares and len(indices) > 1
@@ -138,6 +141,8 @@ class World:
             return 1j
         if name in self.sizes:
             return float(SIZE if self.shapes else SIZE + int(2 * fraction) + (self.draw > 3) * 2)
+        if name in self._counts:  # at 1 or 2, too much is 0
+            return float(5 + int(7 * fraction))
         if name in self._order:  # distinct at first, and then alike
             return float(
                 1
