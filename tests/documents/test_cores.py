@@ -45,3 +45,34 @@ def test_a_series_is_not_parted_into_divergent_ones(statuses):
 
 def test_no_sign_is_assumed_of_a_random_variable(statuses):
     assert statuses(r"$$E[|X|] = E[X]$$") != ["proved"]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\arg\min_\theta L = \arg\max_\theta L",
+        r"\arg\min_w ((y - \hat y)^2 + w^2) = \arg\min_w w^2",
+        r"\max_\theta (L + R) \le L + R",
+        r"\arg\max_q (E_q[f(z)] + H(q)) = \arg\max_q H(q)",
+        r"\max_S \sum_{i \in S} a_i \le \sum_{i \in S} a_i",
+        r"\arg\min_\theta (\theta_A - 1)^2 = \arg\min_\theta (\theta_A - 2)^2",
+        r"\arg\max_\theta (E_{z \sim q_\theta}[f(z)] + H(\theta)) = \arg\max_\theta H(\theta)",
+        r"2 \mathbb{P}_0(X > 1) = 2 \mathbb{P}_1(X > 1)",
+        r"\arg\max_{x \in [-2, 1]} x = \arg\max_{x \in [-2, 1]} \log(x^2)",
+        r"\inf_x e^{\log x} = \inf_x x",
+        r"E[P(Y = 1|X) + Z] = P(Y = 1|X) + E[Z]",
+        r"E[Z \log p(X|\theta)] = E[Z] \log p(X|\theta)",
+        r"\int_0^{-\infty} e^x f(x)^2 dx \ge 0",
+        r"E_{\theta \sim \pi}[\theta E[X \theta]] = E[X \theta] E_{\theta \sim \pi}[\theta]",
+    ],
+)
+def test_what_may_vary_unseen_is_not_plainly_taken_for_a_constant(steps, step):
+    (found,) = steps(f"We have $${step}$$")
+    assert found.status != "proved" or found.assumed
+
+
+@pytest.mark.parametrize(
+    "step", [r"\inf_x |x| = \inf_x x", r"\int_{-\infty}^\infty |x| f(x) dx = \int_{-\infty}^\infty x f(x) dx"]
+)
+def test_no_sign_is_assumed_of_a_bound_variable(statuses, step):
+    assert statuses(f"$${step}$$") != ["proved"]

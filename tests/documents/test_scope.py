@@ -50,14 +50,9 @@ def test_an_optimum_at_a_bound_is_not_blamed(blamed):
     assert blamed(r"Then $$\arg\max_p (2p - p^2/4) = 1$$") == [1]
 
 
-@pytest.mark.parametrize(
-    ("heading", "next_heading", "is_assumed"),
-    [("### Setting", "### Use", False), ("### Setting", "## Use", True), ("### Example", "### Use", True)],
-)
-def test_a_definition_lasts_through_the_subsections_of_its_section(steps, heading, next_heading, is_assumed):
-    text = f"## Risk\n\n{heading}\n\nLet $u = x + 1$.\n\n{next_heading}\n\n$$u^2 - 1 = x^2 + 2x$$"
-    step = steps(text)[-1]
-    assert (step.status, bool(step.assumed)) == ("proved", is_assumed)
+def test_a_definition_in_the_last_item_of_an_exercise_ends_with_it(steps):
+    exercise = r"\begin{exercise}\begin{enumerate}\item Let $g(x) = x^2$.\end{enumerate}\end{exercise}"
+    assert steps(exercise + "$$g(2a) + 1 = 4g(a) + 1$$", "notes.tex")[-1].status == "undecided"
 
 
 def test_the_number_of_terms_of_a_sum_is_positive_in_its_section(steps):
@@ -70,3 +65,22 @@ def test_a_product_that_vanishes_does_so_among_further_factors(statuses):
     step = r"$$\mathbf{c} + \mathbf{B} \mathbf{X} \mathbf{b} = \mathbf{c}$$"
     assert statuses(rf"Suppose that $\mathbf{{B}} \mathbf{{X}} = 0$. {step}")[-1] == "proved"
     assert statuses(rf"Suppose that $\mathbf{{X}} \mathbf{{B}} = 0$. {step}")[-1] != "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $p \in [0, 1]$. $$p^2 + p = 2p$$",
+        r"Let $p = x - y$. $$|p| + 1 = p + 1$$",
+        r"Take any real $p$. $$|p| + 1 = p + 1$$",
+    ],
+)
+def test_a_count_that_gets_another_meaning_is_no_count(steps, text):
+    step = steps(r"Let $s = \sum_{j=1}^p a_j$. " + text)[-1]
+    assert step.status != "proved" or step.assumed
+
+
+def test_a_special_value_does_not_prove_a_later_step_about_its_letter(steps):
+    special = "Let $n = N$. Then the sample is the population. Nothing varies. Now take a smaller one. "
+    assert steps(special + r"$$V = s^2 (N - n) = s^3 (N - n)$$")[-1].status == "undecided"
+    assert steps(special + r"$$V = n + n^2 = n (1 + N)$$")[-1].assumed == ("n = N of line 1 still holds",)

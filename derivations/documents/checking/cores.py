@@ -24,7 +24,7 @@ from ...kernel import (
     substitute,
     var,
 )
-from ..formulas.atoms import DERIVATIVES, MOMENTS, is_indexed, is_name, name_of, parts
+from ..formulas.atoms import DERIVATIVES, MOMENTS, is_indexed, is_name, name_of, parts, plain_text
 from .arrays import NUMBER
 from .obligations import ORDERS, Obligation
 from .operators import Stripping, common_variable, head_of, linear_parts, runs_upwards, with_variable
@@ -192,12 +192,21 @@ def _by_objectives(core: Core, left: Term, right: Term) -> Iterator[Core]:
     within = with_variable(core.obligation, name, binders[0], _range(binders[0], name))
     inner = core._replace(obligation=with_variable(within, other, binders[0], _range(binders[0], other)))
     if left.data == "argmax" and _has_logarithms(second) and not _has_logarithms(first):
-        first = call("log", first)  # where it is greatest, a likelihood is positive
+        notes = inner.obligation.notes + (f"{plain_text(first)} > 0",) * (not _is_likelihood(first))
+        inner, first = inner._replace(obligation=replace(inner.obligation, notes=notes)), call("log", first)
     second = second if left.data == right.data else -second
     gains = [each - substitute(each, {name: var(other)}) for each in (first, second)]
     yield inner.narrowed(iff(*(relation(each, ">", ZERO) for each in gains)))
     yield inner.narrowed(Term("=", tuple(gains)))
     yield inner.narrowed(relation(first, "=", second))
+
+
+def _is_likelihood(objective: Term) -> bool:
+    """Then it is positive where it is greatest."""
+    factors = objective.args[: 1 if objective.op == "product" else None]
+    return objective.op == "prob" or (
+        objective.op in ("mul", "div", "product") and all(map(_is_likelihood, factors))
+    )
 
 
 def _has_logarithms(objective: Term) -> bool:

@@ -91,7 +91,6 @@ _UNITS = {
 }
 _UNIT = "|".join(f"(?P<{unit.name}>{words})" for unit, words in _UNITS.items())
 _ENVIRONMENT = re.compile(rf"(?:prf:|[.#])?(?:{_UNIT})(?![a-z])", re.IGNORECASE)
-_OWN_UNIT = re.compile(rf"\b(?:{_UNIT})s?\b", re.IGNORECASE)
 _RUN_IN_HEADING = re.compile(rf"(?:\A|\n)[\s*_>#]{{0,12}}(?=[A-Z])(?i:{_UNIT})\s*[\d.]*\s*[.:(*]")
 _CASE = re.compile(r"\b(?:if|when)\b", re.IGNORECASE)
 _THEN, _WHERE = re.compile(r"\b[Tt]hen\b"), re.compile(r"\bwhere\b")
@@ -138,7 +137,6 @@ class Turn(NamedTuple):
     level: int = 0
     closes: bool = False
     is_enclosed: bool = False
-    is_subsection: bool = False  # and its title does not make it an example or a theorem
 
 
 def mood_of(lead: str, sequel: str, *, displayed: bool) -> Mood:
@@ -178,13 +176,8 @@ def _turn(boundary: Boundary) -> Turn | None:
     named = _ENVIRONMENT.match(boundary.title)
     unit = Unit[named.lastgroup or ""] if named else None
     if boundary.level:
-        is_minor = boundary.level > 4 or (unit in (Unit.PROOF, Unit.CASE) and boundary.level > 2)
-        section = Turn(
-            Unit.SECTION,
-            boundary.level,
-            is_subsection=boundary.level > 2 and not _OWN_UNIT.search(boundary.title),
-        )
-        return Turn(unit or Unit.CASE, boundary.level) if is_minor else section
+        is_minor = boundary.level > 4 or unit in (Unit.PROOF, Unit.CASE)
+        return Turn(unit or Unit.CASE, boundary.level) if is_minor else Turn(Unit.SECTION, boundary.level)
     return unit and Turn(unit, closes=boundary.closes, is_enclosed=True)
 
 

@@ -145,10 +145,18 @@ class Prosecution:
         return []
 
     def _is_of_another_case(self, state: State) -> bool:
-        """Whether an "if" came with or after an earlier value, which may then hold in other cases only."""
+        """Whether an earlier value may hold in other cases only: an "if" has come since, or much text."""
         head, condition = self.inquiry.link.left.term, self.inquiry.scope.condition
         earlier = (each for each in state.equations if each.is_left_behind or each.key == head)
-        return any(each.origin.sentence <= condition and not each.origin.is_directive for each in earlier)
+        is_renamed = head.op == "var" and self.role == Role.RESTATEMENT
+        return any(
+            not each.origin.is_directive
+            and (
+                each.origin.sentence <= condition
+                or (is_renamed and each.origin.standing == Standing.GIVEN and not self._is_fresh(each))
+            )
+            for each in earlier
+        )
 
     def _may_be_mended(self, case: Attempt) -> bool:
         """Two quantities that are said to be equal are a fact about the subject, however alike they look."""

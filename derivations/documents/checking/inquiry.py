@@ -11,7 +11,7 @@ from functools import cached_property
 from ...elaboration import Definitions
 from ...kernel import Term, call, num, relation, rewrite, var
 from ...proving.verdict import Verdict
-from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, parts
+from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, parts, plain_text
 from ..formulas.opaque import DOTS
 from ..steps import StepStatus
 from .arrays import arrays_of
@@ -263,7 +263,7 @@ class Inquiry:
             *taken,
             *proof.assumed,
             *claim.notes,
-            *(each.assumes for each in state.equations if each.assumes and not self.scope.covers(each)),
+            *(each.assumes for each in state.equations if each.assumes),
         ]
         doubts = [
             f"line {each.line}, which is {_DOUBTS[each.standing]}"

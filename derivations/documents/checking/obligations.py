@@ -353,8 +353,11 @@ def _notation(terms: Sequence[Term], scope: Scope) -> Iterator[Term]:
     """What goes without saying: a sum from 1 has a term, and a free index lies in the range of its family."""
     ranges: dict[str, Term] = {}
     free = frozenset().union(*(term.free for term in terms))
-    for name in (var(each) for each in sorted(free) if Trait.COUNT in scope.declaration(each).traits):
-        yield from (is_integer(name), relation(1, "<=", name))
+    counts = [each for each in sorted(free) if Trait.COUNT in scope.declaration(each).traits]
+    described = frozenset().union(*(names(each.term) for each in scope.premises() if counts))
+    yield from (
+        relation(var(each), ">", 0) for each in counts if not (each in described or scope.equations(each))
+    )
     for fold in (part for term in terms for part in parts(term, "sum", "product")):
         _, lower, upper = fold.args
         ends = [end for end in (lower, upper) if is_name(end) and end.free <= free]

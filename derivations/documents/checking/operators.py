@@ -5,6 +5,7 @@ This module is part of the trusted base. The claim must be linear in what is tak
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -24,8 +25,8 @@ from ...kernel import (
     var,
 )
 from ..formulas.atoms import MOMENTS, is_name, name_of, parts
-from .ingredients import names
-from .obligations import Obligation
+from .ingredients import names, numeric_names
+from .obligations import COUNTERS, Obligation
 from .randomness import moment_operands
 
 _AVERAGES = frozenset(("sum", "integral", "expect", "mean"))
@@ -85,8 +86,30 @@ def common_variable(binders: Sequence[Term], obligation: Obligation) -> str:
     name = fresh_name(
         binders[0].data, frozenset().union(*map(names, (obligation.statement, *obligation.premises)))
     )
+    if not all(_shows_its_variable(each) for each in binders if each.op == "lambda"):
+        return ""
     renamed = (each for each in binders if each.data != name)
     return "" if any(each.data in event.free for each in renamed for event in parts(each, "prob")) else name
+
+
+def _shows_its_variable(objective: Term) -> bool:
+    """It does not if its letter is in the name of a range, a law or another quantity, such as theta_A."""
+    body, name = objective.args[0], objective.data
+    texts = [each.data.text for each in parts(body, "mean", "end", "opaque") if name not in each.free]
+    texts += names(body) - {name, f"{name}_at"}
+    letter = name.partition("_")[0]
+    return name in body.free and not any(letter in re.findall("[A-Za-z]+", each) for each in texts)
+
+
+def _held_fixed(objectives: Iterable[Term]) -> Iterator[str]:
+    """A loss L or a fit y-hat may depend on what is optimized, although it does not show that."""
+    for objective in objectives:
+        summands = [part for part, _ in linear_parts(objective.args[0])]
+        summands = [each for part in summands for each in (part.args if part.op == "add" else (part,))]
+        varying = frozenset().union(*(names(each) for each in summands if objective.data in each.free))
+        for name in sorted(set().union(*map(numeric_names, summands)) - varying - COUNTERS):
+            if name[0].isupper() or "_hat" in name:
+                yield f"{name} does not depend on {objective.data}"
 
 
 def with_variable(obligation: Obligation, name: str, binder: Term, known: Iterable[Term]) -> Obligation:
@@ -95,8 +118,13 @@ def with_variable(obligation: Obligation, name: str, binder: Term, known: Iterab
     if arrays:
         own = (((name, 0), shape) for key, shape in arrays.shapes if key == (binder.data, 0))
         arrays = arrays._replace(shapes=(*(each for each in arrays.shapes if each[0] != (name, 0)), *own))
+    objectives = [each for each in parts(obligation.statement, "lambda") if binder.op == "lambda"]
     return replace(
-        obligation, premises=(*obligation.premises, *known), arrays=arrays, random=obligation.random - {name}
+        obligation,
+        notes=(*obligation.notes, *_held_fixed(objectives)),
+        premises=(*obligation.premises, *known),
+        arrays=arrays,
+        random=obligation.random - {name},
     )
 
 
@@ -124,12 +152,11 @@ class Stripping:
     def _is_fixed(self, term: Term, moment: Term) -> bool:
         """Whether it is the same at all outcomes that the expectation averages."""
         given = [each for each in conjuncts(moment_operands(moment)[1]) if is_name(each)]
+        drawn = moment.data.drawn if moment.op == "mean" else ()
         if term in given or (term.op in MOMENTS - {"mean"} and moment_operands(term)[1] == TRUE):
-            return True
-        if term.op in ("var", "apply"):
-            drawn = moment.data.drawn if moment.op == "mean" else ()
-            if name_of(term) in self.obligation.random.union(drawn):
-                return False
+            return term in given or names(term).isdisjoint(drawn)
+        if term.op in ("var", "apply") and name_of(term) in self.obligation.random.union(drawn):
+            return False
         is_captured = term.op in SCOPES and any(term.data in each.free for each in given)
         is_unknown = term.op == "opaque" and bool(term.data.commands)
         return not (is_captured or is_unknown) and all(self._is_fixed(arg, moment) for arg in term.args)

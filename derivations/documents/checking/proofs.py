@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from flint import fmpq
 
 from ...errors import InputError
-from ...kernel import Status, Term, has_arrays, literal, num, relation, var
+from ...kernel import SCOPES, Status, Term, has_arrays, literal, num, relation, subterms, var
 from ...notation import build
 from ...proving.claims import Claim, Judgement, judge
 from ...proving.verdict import Verdict
@@ -136,8 +137,13 @@ class Prover:
             return [(), *[_symmetries(step)] * bool(_symmetries(step))][self._needs_symmetry(step) :]
         if claim.is_declared or ("prob" in claim.statement.ops and step.earlier):
             return list(dict.fromkeys(((), step.earlier)))
-        ranged = {each.data for each in parts(step.statement, "sum", "integral") if each.args[1].op != "end"}
-        free = [each for each in _unbounded(claim) if name_of(each) not in ranged - step.statement.free]
+        bound = _bound_letters(step.statement, *SCOPES)
+        free = [
+            each
+            for each in _unbounded(claim)
+            if _letter(name_of(each)) not in bound
+            or (is_name(each) and each in subterms(step.statement) and each.op != "var")
+        ]
         needed = [
             relation(each, ">", 0) for each in free if self._needs(claim, Twist(negative=name_of(each)))
         ]
@@ -180,6 +186,12 @@ class Prover:
             for each in verdict.provided
             if " on " not in each and " of " not in each and "p[" not in each
         ]
+        for letter in _bound_letters(step.statement, "lambda"):  # these would narrow the domain of one side
+            narrowing = [
+                each for each in provided if re.search(rf"(?<![A-Za-z]){re.escape(letter)}(?![A-Za-z])", each)
+            ]
+            assumed, provided = assumed + narrowing, [each for each in provided if each not in narrowing]
+        assumed += claim.notes[len(step.notes) :]
         if not goal.is_exact and claim.statement != step.statement and step.statement.ops & _LIMITS:
             is_finite = step.statement.ops.isdisjoint(("integral", "limit", "oo"))
             (provided if trial.sites or is_finite else assumed).append(
@@ -259,6 +271,14 @@ class Prover:
             if verdict.status == Status.REFUTED or (verdict.status == Status.PROVED and extra in usual):
                 return verdict
         return None
+
+
+def _letter(name: str) -> str:
+    return name.rstrip("_'").removesuffix("_prime")
+
+
+def _bound_letters(statement: Term, *ops: str) -> set[str]:
+    return {_letter(each.data) for each in parts(statement, *ops) if each.data not in statement.free}
 
 
 def _is_short(obligation: Obligation) -> bool:

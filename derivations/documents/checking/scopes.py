@@ -34,7 +34,7 @@ class Trait(Flag):
     ARRAY = auto()
     SYMMETRIC = auto()
     SCALAR = auto()
-    COUNT = auto()  # it has been the number of terms of a sum
+    COUNT = auto()  # it has been the number of terms of a sum, and so is positive
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,6 @@ class Equation:
     is_general: bool = True  # it holds for all values of its names, and not only at a solution
     assumes: str = ""  # what it takes for granted, if the document does not state it here
     is_left_behind: bool = False  # by the case or theorem that stated it
-    section: Region | None = field(default=None, compare=False)  # around the subsection that stated it
 
     @cached_property
     def needed(self) -> frozenset[str]:
@@ -174,20 +173,10 @@ class Scope:
             if lasting and unit != Unit.SECTION and (lasting[-1].parameters or unit == Unit.CASE):
                 self.units[-1].equations[place] = [replace(each, is_left_behind=True) for each in lasting]
             elif lasting and isinstance(place, str) and not is_name(lasting[0].value):
-                words, outer = "line {} of an earlier part still applies", self.units[-1]
-                is_subsection = (
-                    region.turn.is_subsection and outer.turn.unit == Unit.SECTION and outer.turn.level > 1
-                )
                 self._ended[place] = [
-                    replace(
-                        each, assumes=words.format(each.origin.line), section=outer if is_subsection else None
-                    )
+                    replace(each, assumes=f"line {each.origin.line} of an earlier part still applies")
                     for each in dict.fromkeys((lasting[0], lasting[-1]))
                 ]
-
-    def covers(self, equation: Equation) -> bool:
-        """Whether it is a definition of an earlier subsection of this section, and so no assumption."""
-        return any(region is equation.section for region in self.units)
 
     def _regions(self) -> Iterator[Region]:
         yield from (self.customs, self.sentence_region)
@@ -278,6 +267,8 @@ class Scope:
     def forget(self, name: str, region: Region) -> None:
         """The name gets a new meaning, so nothing that an earlier sentence said of it still holds."""
         region.shadowed.add(name)
+        if Trait.COUNT in (old := self.declaration(name)).traits:
+            region.declarations[name, False] = replace(old, traits=old.traits & ~Trait.COUNT)
         region.equations.pop(name, None)
         for place in [place for place in region.equations if not isinstance(place, str)]:
             region.equations[place] = [

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
@@ -32,7 +32,6 @@ from ...kernel import (
     exp,
     fresh_name,
     is_integer,
-    literal,
     map_args,
     mul,
     relation,
@@ -54,6 +53,7 @@ from .array_goals import marked, spelt_for
 from .arrays import MATRIX, NUMBER, key_of
 from .ingredients import names
 from .obligations import Obligation
+from .operators import runs_upwards
 from .randomness import moment_operands
 
 _SPECIAL = frozenset(("gamma", "beta", "binomial", "factorial", "digamma"))
@@ -97,6 +97,10 @@ def _canonical(term: Term, depth: int = 0) -> Term:
     return bind(term.op, name, *inside, *term.args[scope:])
 
 
+def _law_of(moment: Term) -> Hashable:
+    return (moment.data, moment.args[2:]) if moment.op == "mean" else None
+
+
 def _has_table(probability: Term, bound: Variables) -> bool:
     atoms = list(_atoms(probability))
     is_plain = all(
@@ -126,7 +130,7 @@ class _Generalizer:
         self.names: dict[object, str] = {}
         self.taken = {name for term in terms for name in names(term)}
         nodes = [pair for term in terms for pair in with_bound(term)]
-        laws = Counter(node.data for node, _ in nodes if node.op in MOMENTS)
+        laws = Counter(_law_of(node) for node, _ in nodes if node.op in MOMENTS)
         self.law = max(laws, key=lambda each: (laws[each], each is None), default=None)
         self.has_table = detail >= Detail.ALL and all(
             _has_table(node, tuple(map(var, bound)))
@@ -199,7 +203,7 @@ class _Generalizer:
         if node.op in MOMENTS:
             given = conjuncts(moment_operands(node)[1])
             is_plain = all(is_name(each) or each.op in RELATIONS for each in given)
-            return self.detail in (Detail.ATOMS, Detail.LETTERS) or node.data != self.law or not is_plain
+            return self.detail in (Detail.ATOMS, Detail.LETTERS) or _law_of(node) != self.law or not is_plain
         if self.shapes is not None and (arrays := self.obligation.arrays):
             is_function = node.op == "apply" and not is_indexed(node) and any(arrays.shape_of(node))
             is_labeled = node.op == "pow" and not is_whole_power(node) and any(arrays.shape_of(node.args[0]))
@@ -300,7 +304,9 @@ class _Generalizer:
         values: dict[str, list[Term]] = {}
         for event in dict.fromkeys(events):
             subject, value = event.args if event.op == "=" and is_name(event.args[0]) else (event, event)
-            if subject.op == "var" and subject.data.removesuffix("_prime") not in values:
+            if event.op == "law":
+                values[f"law {event.data}"] = list(event.args)
+            elif subject.op == "var" and subject.data.removesuffix("_prime") not in values:
                 values[subject.data.removesuffix("_prime")] = [self._visit(value, bound)]
             elif is_indexed(subject) and subject.free and f"{name_of(subject)}_·" not in values:
                 values[f"{name_of(subject)}_·"] = [*subject.args, self._visit(value, bound)]
@@ -357,11 +363,7 @@ class _Generalizer:
                 *(lower.args if lower.op == "end" else ()),
                 index,
             )
-            is_positive = kind and (
-                lower.op == "end"
-                or "oo" in lower.ops | upper.ops
-                or (literal(lower), literal(upper)) == (0, 1)
-            )
+            is_positive = kind and runs_upwards(fold)
             body = (
                 body**weight
                 if fold.op == "product"

@@ -197,7 +197,7 @@ def test_in_jekyll_double_dollars_within_a_line_are_inline(write):
 def test_units_open_and_close(write):
     text = "## A\n::: {#exm-one}\n::: {.callout}\n:::\n:::\n```{prf:proof}\n- x\n```"
     assert [block for block in read_document(write(text)).blocks if isinstance(block, Boundary)] == [
-        Boundary("A", 2),
+        Boundary("", 2),
         Boundary("exm"),
         Boundary("exm", closes=True),
         Boundary("proof"),

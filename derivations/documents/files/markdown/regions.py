@@ -91,17 +91,15 @@ def unit_of(name: str) -> str:
 def regions(
     source: Source, text: str, first_line: int, *, runs_code: bool, depth: int = 0
 ) -> Iterator[Region]:
-    tokens = _PARSER.parse(text)
-    for place, token in enumerate(tokens):
+    for token in _PARSER.parse(text):
         if token.map is None or token.type not in ("fence", "code_block", "heading_open", "list_item_open"):
             continue
         start, end = (source.start_of(first_line + line) for line in token.map)
         if token.type == "code_block":
             yield Region(start, end)
         elif token.type != "fence":
-            is_heading = token.type == "heading_open"
-            words, level = (tokens[place + 1].content, len(token.markup)) if is_heading else ("item", 6)
-            yield Region(start, start, boundary=Boundary(words, level))
+            heading = Boundary("", len(token.markup)) if token.type == "heading_open" else None
+            yield Region(start, start, boundary=heading or Boundary("item", 6))
         else:
             line = first_line + token.map[0] + 1
             inside = source.start_of(line), source.start_of(line + len(re.findall(r".*\n|.+", token.content)))
