@@ -63,13 +63,15 @@ def context_with(session: Session, premises: Iterable[Term]) -> Context:
 
 def _is_total(term: Term) -> bool:
     """Whether it is the sum of a family's entries, and so has no parts."""
-    entry = term.args[0] if term.op == "sum" else term
-    return (
-        term.op == "sum"
-        and entry.op == "apply"
-        and entry.args == (var(term.data),)
-        and not any(end.ops.intersection(_FOLDS) for end in term.args[1:])
-    )
+    if term.op != "sum":
+        return False
+    entry, *ends = term.args
+    is_entry = entry.op == "apply" and entry.args == (var(term.data),)
+    return is_entry and all(end.ops.isdisjoint(_FOLDS) for end in ends)
+
+
+def _is_nonzero_total(premise: Term) -> bool:
+    return premise.op == "!=" and _is_total(premise.args[0]) and premise.args[1] == ZERO
 
 
 class Context:
@@ -177,15 +179,7 @@ class Context:
                 return [(ONE, fold)]
             # A branch may divide by a total, and can be taken apart only if that is known not to be 0.
             plain = self.keeping(
-                lambda premise: (
-                    premise.ops.isdisjoint(_FOLDS)
-                    or (
-                        "cases" in fold.ops
-                        and premise.op == "!="
-                        and _is_total(premise.args[0])
-                        and premise.args[1] == ZERO
-                    )
-                )
+                lambda each: each.ops.isdisjoint(_FOLDS) or ("cases" in fold.ops and _is_nonzero_total(each))
             )
             if fold not in plain._parts:
                 inside = plain.entering(fold.data, index_range(fold))

@@ -86,24 +86,24 @@ def _classical(context: Context, inside: Context, node: Term) -> Term | None:
 def _geometric(context: Context, inside: Context, node: Term) -> Term | None:
     """If each term is z times the one before, and the first is a, the series is a/(1 - z) for -1 < z < 1.
 
-    Otherwise, unless a = 0, it is infinite for z >= 1 and has no limit for z <= -1.
+    For z <= -1 it has no limit, unless a = 0. With z > 0 it is left to telescoping.
     """
     (body, lower, upper), name = node.args, node.data
     if upper != INFINITY or "pow" not in body.ops:
         return None
     hopeful, following = _hopeful(inside, body, name), substitute(body, {name: var(name) + 1})
     z, a = hopeful.simplify(following / body), substitute(body, {name: lower})
-    if name in z.free or context.entails(relation(z, ">", 0), 0):  # with z > 0 it telescopes
+    if name in z.free or context.entails(relation(z, ">", 0), 0):
         return None
     if not (holds(context, *conditions(z + a)) and holds(inside, relation(following, "=", z * body))):
         return None
-    if decide(context, relation(z, "<", 1)) and decide(context, relation(z, ">", -1)):
+    if not decide(context, relation(z, "<", 1)):
+        return None
+    if decide(context, relation(z, ">", -1)):
         return a / (1 - z)
     if decide(context, relation(a, "=", 0)):
         return ZERO
-    if decide(context, relation(z, "<", 1)):
-        raise Undefined
-    return INFINITY if decide(context, relation(a, ">", 0)) else -INFINITY
+    raise Undefined
 
 
 def _every_other(context: Context, inside: Context, node: Term) -> Term | None:

@@ -63,14 +63,43 @@ def test_the_algebra_proves_no_false_claim(line):
             "det(S) > 0 :: S: n,n; positive_semidefinite(S)",
         ),
         (rules.by_entries, "tr(A @ B) = tr(B @ A) :: A B: 2,2", "A @ B = B @ A :: A B: 2,2"),
+        (
+            rules.termwise,
+            "Sum((c[i]*A @ B).T, (i, 1, k)) = Sum(c[i]*B.T @ A.T, (i, 1, k)) :: A B: n,n",
+            "Sum((c[i]*A @ B).T, (i, 1, k)) = Sum(c[i]*A.T @ B.T, (i, 1, k)) :: A B: n,n",
+        ),
     ],
-    ids=["premise", "quadratic form", "definiteness", "entries"],
+    ids=["premise", "quadratic form", "definiteness", "entries", "term by term"],
 )
 def test_a_rule_takes_a_true_claim_and_refuses_its_false_twin(rule, true, false):
     context, goal, tactic = posed(true)
     assert rule(context, goal, tactic).statement == goal
     with pytest.raises(NotShown):
         rule(*posed(false))
+
+
+def chosen_by(test):
+    return f"Sum(Piecewise((x, {test}), (0*x, True)), (i, 1, n))"
+
+
+def test_a_choice_by_two_indices_picks_one_term():
+    context, goal, tactic = posed(f"{chosen_by('i = 1')} = x :: x: n")
+    assert rules.by_matrix_algebra(context, goal, (), 2, tactic).statement == goal
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        f"{chosen_by('i = 2')} = x",
+        f"{chosen_by('i = n/2 + 1/2')} = x",
+        f"{chosen_by('i != 1')} = x",
+        f"{chosen_by('i >= 1')} = (n - 1)*x",
+    ],
+)
+def test_a_choice_picks_a_term_only_by_an_equal_index_in_range(claim):
+    context, goal, tactic = posed(f"{claim} :: x: n")
+    with pytest.raises(NotShown):
+        rules.by_matrix_algebra(context, goal, (), 2, tactic)
 
 
 def test_a_square_needs_a_semidefinite_weight():

@@ -38,6 +38,7 @@ def test_derivative_is_defined_just_where_the_function_is_differentiable(case):
     diff(cbrt(x), x); x = 0
     diff(acosh(x), x); x = 1
     diff(sqrt(-x**2), x)
+    diff(f(sqrt(x)**2), x); x = 0
     diff(Indicator(x in Integers), x); x = 1
     diff(Sum(1, (k, 1, n)), n)
     diff(trigamma(x), x); x = 0
@@ -59,6 +60,10 @@ def test_kink_that_the_advisor_misses_stays_unresolved(roots):
     [
         ("diff(f(2*x), x) = 2*f'(2*x)", "proved"),
         ("diff(f(2*x), x) = f'(2*x)", "refuted"),
+        ("diff(f(x - c), x) = f'(x - c)", "proved"),
+        ("diff(f(c - x), x) = f'(c - x)", "refuted"),
+        ("diff(f(2*x), x) = f'(0); x = 0", "refuted"),
+        ("diff(f(x + 1, x), x) = Subs(diff(f(x + 1, y), x), y, x)", "refuted"),
         ("diff(f(x, x), x) = Subs(diff(f(x, y), x), y, x)", "refuted"),
         ("diff(f(y, x), x) = diff(f(y, x), y)", "refuted"),
         ("diff(f(x), x) = 0; f(x) = 0; constant(x)", "refuted"),

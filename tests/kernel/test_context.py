@@ -27,6 +27,12 @@ def test_only_an_implication_is_discharged_by_its_first_part():
     assert not context.entails(term("f(x) > 0"))
 
 
+def test_universal_applies_only_where_all_of_its_range_is_known():
+    outside = given(for_all("(k > 0 and k < n) => f(k) > 0"), "x > 0")
+    assert not outside.instantiated(terms("x")).entails(term("f(x) > 0"))
+    assert outside.assuming(term("x < n")).instantiated(terms("x")).entails(term("f(x) > 0"))
+
+
 def test_equation_is_solved_only_for_a_variable_in_which_it_is_linear():
     assert given("x > 0", "x**2 + x = 2").solved() == {}
 

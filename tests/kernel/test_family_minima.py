@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from kernel.scene import given, refused, span, term
 
@@ -7,13 +9,17 @@ from derivations.kernel.family_minima import (
     at_equal_levels,
     at_or_above_a_level,
     at_some_level,
+    entry_by_entry,
     with_scores,
     with_value,
 )
 from derivations.kernel.reductions import Gauge, Program, Separation, reduced
 from derivations.kernel.replay import replay
+from derivations.kernel.solutions import assembled
 from derivations.kernel.terms import ONE, ZERO, Head
 from derivations.search.family_tactics import family_tactic
+from derivations.search.minimum_search import Landscape
+from derivations.search.piece_tactics import tactic_for
 
 SCORES, N = Head("F", indexed=True), term("n")
 INDEX = Index("j", ONE, N)
@@ -115,3 +121,51 @@ def test_scores_may_differ_from_the_point_by_the_gauge_alone():
 def test_a_wrong_gauge_is_refused(change):
     with refused():
         by_a_shift(**change)
+
+
+def squares_entry_by_entry(
+    total="n", point="1", multiplier="2", solved=None, within="(-oo, oo)", given_too=()
+):
+    """The least sum of squares with this total. `solved` is the scalar problem whose solution is offered."""
+    context, line, total = given(*KNOWN[:2]), span("(-oo, oo)"), total and term(total)
+    form = Separation(INDEX, "t", term("t**2"), ZERO, term("t"), total, line)
+    program = Program(term("Sum(F[i]**2, (i, 1, n))"), SCORES, N, line, total)
+    reduction = reduced(context, program, form, family_tactic)
+    numbers, objective = given(*given_too), form.lagrangian(term(solved or multiplier))
+    regions = Landscape(numbers, objective, "t", span(within), None).regions()
+    minima = [(region.conditions, region.minimum) for region in regions]
+    solution = assembled(numbers, minima, partial(tactic_for, "t", None))
+    return partial(
+        entry_by_entry,
+        context,
+        reduction,
+        solution,
+        point and term(point),
+        term(multiplier),
+        (),
+        family_tactic,
+    )
+
+
+@pytest.mark.parametrize("change", [{}, {"total": None, "point": None, "multiplier": "0"}], ids=str)
+def test_entries_that_are_each_best_are_best_together(change):
+    replay(squares_entry_by_entry(**change)())
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        pytest.param({"multiplier": "4"}, id="the point is not best"),
+        pytest.param({"point": "2", "multiplier": "4"}, id="the point misses the total"),
+        pytest.param({"multiplier": "4", "solved": "2"}, id="the solution for another multiplier"),
+        pytest.param({"multiplier": "0", "within": "[1, oo)"}, id="the solution on a smaller domain"),
+        pytest.param({"given_too": ("c > 0",)}, id="the solution under a further premise"),
+        pytest.param({"point": None, "multiplier": "0"}, id="a total but no point"),
+        pytest.param({"total": None}, id="a multiplier but no total"),
+        pytest.param({"total": None, "point": None}, id="a multiplier alone"),
+    ],
+)
+def test_entries_must_solve_this_problem_and_meet_its_total(change):
+    rule = squares_entry_by_entry(**change)
+    with refused():
+        rule()

@@ -30,6 +30,7 @@ def test_sum_has_this_closed_form(case):
     Sum((-1)**k, (k, 0, oo))
     Sum(2**k, (k, 0, oo))
     Sum(q**k, (k, 0, oo)); q <= -1
+    Sum((-1)**k*q**k, (k, 0, oo)); q <= -1
     Sum(2**(-k)*k/k, (k, 0, oo))
     Sum(2**(-k)*log(c), (k, 0, oo)); c < 0
     Sum(2**(-k), (k, 1/2, oo))
@@ -50,6 +51,10 @@ def test_divergent_or_undefined_series_gets_no_value(case):
     Sum(Abs(x)**k/factorial(k), (k, 0, oo)) = exp(Abs(x))
     Sum(x**k/factorial(2*k), (k, 0, oo)) = Piecewise((cosh(sqrt(x)), x >= 0), (cos(sqrt(-x)), True))
     Sum(k*x**(2*k)/factorial(2*k), (k, 0, oo)) = x*sinh(x)/2
+    Sum(Abs(x)*x**k*Abs(x)**k/factorial(2*k + 1), (k, 0, oo)) = Piecewise((sinh(x), x >= 0), (-sin(x), True))
+    Sum((k + 1)/factorial(2*k), (k, 0, oo)) = cosh(1) + sinh(1)/2
+    Sum(x**(2*k)/factorial(2*k), (k, m, oo)) = cosh(x) - m; m in {0, 1}
+    Sum(x**(2*k)/factorial(2*k), (k, 0, n)) = 1 + n*x**2/2; n in {0, 1}
     Sum(Abs(q)**k*q**k, (k, 0, oo)) = Piecewise((1/(1 - q*Abs(q)), Abs(q) < 1))
     Sum(x**k*sign(x)/factorial(k), (k, 0, oo)) = sign(x)*exp(x)
     Sum(x**k/factorial(k), (k, m, oo)) = exp(x) - m; m in {0, 1}

@@ -73,6 +73,15 @@ def test_z3_proves(case):
     x > 0; x**2*y > 0; y > 0
     x != 0; x*y >= 0
     x > 0; x + y > 0
+    x > 0; x + y >= 0; y <= 0
+    x > 0; x + y < 0; y <= 0
+    x >= 0; x + y > 0; y >= 0
+    x != 0; x + y > 0; y > 0
+    y > 1; x > y; x >= 1
+    x > 1; x < y; y >= 1
+    x < y or x > y
+    x <= y and x >= y
+    x <= y or x > 2*y
     x > 0; x > 0 or y > 0
     x > 1; x**2 > 1
     n >= 1; n >= 0; n in Integers

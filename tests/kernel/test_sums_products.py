@@ -51,6 +51,14 @@ def test_folds_have_one_normal_form(case):
     Sum(Piecewise((1/k, k > 0), (c, True)), (k, 0, n)); n >= 1
     Sum(Piecewise((c, k = 0), (1/k, True)), (k, 0, n)); n >= 1
     Sum(Piecewise((1, k < c), (2, k < 1), (3, True)), (k, 0, n)); n >= 1
+    Sum(1/n + Abs(n), (k, 1, n))
+    Sum(Piecewise((c, k = 1), (k, True)), (k, 1, n))
+    Product(n, (k, 1, n))
+    Product(exp(1/(k - c))/n, (k, 1, n))
+    log(Abs(Product(c - k, (k, 1, n))))
+    Sum(Sum(Piecewise((1/j, j > 0), (k, True)), (j, 0, n)), (k, 1, n)); j > 0; n >= 1
+    Sum(k*Sum(1/(j - 1), (j, m, 1)), (k, 1, n)); m in Integers
+    Sum(Piecewise((1/c, k < c), (k, True)), (k, 1, n)); n >= 1
 """)
 def test_normal_form_of_a_fold_has_its_value(case):
     context, item = posed(f"{case}; n in Integers")
