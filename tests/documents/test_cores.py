@@ -53,6 +53,7 @@ def test_no_sign_is_assumed_of_a_random_variable(statuses):
         r"\arg\min_\theta L = \arg\max_\theta L",
         r"\arg\min_w ((y - \hat y)^2 + w^2) = \arg\min_w w^2",
         r"\max_\theta (L + R) \le L + R",
+        r"\max_w (L + f(w)) = L + \max_w f(w)",
         r"\arg\max_q (E_q[f(z)] + H(q)) = \arg\max_q H(q)",
         r"\max_S \sum_{i \in S} a_i \le \sum_{i \in S} a_i",
         r"\arg\min_\theta (\theta_A - 1)^2 = \arg\min_\theta (\theta_A - 2)^2",

@@ -146,3 +146,10 @@ def test_messages_have_the_notation_of_the_author(steps):
     assert step.reading.startswith("2*H(X | Y) + x^(i) = H(X | Y) + ")
     assert "_given" not in step.message
     assert "_sup" not in step.message
+
+
+def test_a_gradient_reaches_over_the_factors_that_have_its_variable(steps):
+    (right,) = steps(r"$$\nabla_x x^\top A x = (A + A^\top) x$$")
+    assert (right.status, right.assumed) == ("proved", ())
+    assert steps(r"$$\nabla_x x^\top A x = A x$$")[0].status in ("refuted", "suspect")
+    assert steps(r"$$\nabla_x b^\top A x = A^\top b$$")[0].status == "proved"

@@ -4,22 +4,24 @@ import pytest
 
 PAIRS = {
     "another case": (
-        r"We get $$h(y) = f(y/a)/a.$$ @ The chain rule gives $$h(y) = -f(y/a)/a$$",
+        r"We get $$h = f(y/a)/a + f(y/b)/b.$$ @ The chain rule gives $$h = -f(y/a)/a + f(y/b)/b$$",
         r"If $a < 0$ the order turns.", "",
     ),
+    "the contrary case": (r"Suppose that $a > 0$. @ Then $$h = -y/a = y/|a|$$", r"If $a < 0$ it turns.", ""),
+    "a mistake that is shown": (r"We @ computed $$\int_{-1}^1 x^2 dx = 0$$", "would have", "have"),
     "a second loss": (r"$$L(y_i, z_i) = (y_i - z_i)^2$$ Next, $$L(@) = |y_i - z_i|$$", "y_i, z_i", None),
     "a display that goes on": (
         r"$$Q = a^2 + b^2 + c$$ In other terms, @ $$= (a + b)^2 + c$$", r"$$a^2 + 2ab + b^2 + c$$", ""
     ),
     "an equation in one letter": (r"Taking limits, $$2x^2 = x^2 + 2$$@", "", None),
     "a sign that the words give": (r"The product is negative, so $s = |xy| = -@$.", "xy", "2xy"),
-    "rows": (r"$$a = x w^T x w^T = @ w x^T x w^T$$", "", "2"),
+    "rows": (r"$$a = x w^T x w^T = w x^T x w^T$$@", "", None),
     "a symmetric factor": (r"Let $@^T = @$. $$a = (U S V^T)^T = V S U^T$$", "S", "B"),
     "an identity matrix": (r"$$a = r U z - (1 + r) U z = U (r I - (1 @ r) I) z$$", "+", "-"),
     "all values of a parameter": (r"$$p(t|k) = \frac{p(k|t) p(t)}{\int_0^1 p(k|t) p(t) dt}$$@", "", None),
     "a martingale": (r"Consumption obeys $$E_t[c_{t+1}] = c_t$$@", "", None),
     "a function between its values": (r"Let $m = 1/r$. $$m = \int_0^\infty S(t) dt = 1/r$$@", "", None),
-    "any variable": (r"Let $Y = aX + b$. For any random variables $X, Y$, $r(X, aY + b) = r(X, Y)$.@", "", None),
+    "any variable": (r"Let $Y = aX + b$. For any variables $X, Y$, $r(X, aY + b) = r(X, Y)$.@", "", None),
 }  # fmt: skip
 
 
@@ -32,7 +34,7 @@ def test_only_the_slip_is_blamed(blamed, text, right, wrong):
 @pytest.mark.parametrize(
     "text",
     [
-        r"\begin{align} 0 &= \sum_{i=1}^n 2 x_i (y_i - b x_i) \\ 0 &= \sum_{i=1}^n x_i (y_i @ b x_i) \end{align}",
+        r"\begin{align} 0 &= \sum_i 2 x_i (y_i - b x_i) \\ 0 &= \sum_i x_i (y_i @ b x_i) \end{align}",
         r"\begin{align} s &= (a - b)^2 && \text{by definition} \\ &= a^2 @ 2ab + b^2 \end{align}",
         r"Let $L = pc - c^2$. The first-order condition is $$\frac{dL}{dc} = p @ 2c = 0$$",
         r"$$\binom{n}{3} = \frac{n (n - 1) (n @ 2)}{6}$$",

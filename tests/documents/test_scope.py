@@ -84,3 +84,26 @@ def test_a_special_value_does_not_prove_a_later_step_about_its_letter(steps):
     special = "Let $n = N$. Then the sample is the population. Nothing varies. Now take a smaller one. "
     assert steps(special + r"$$V = s^2 (N - n) = s^3 (N - n)$$")[-1].status == "undecided"
     assert steps(special + r"$$V = n + n^2 = n (1 + N)$$")[-1].assumed == ("n = N of line 1 still holds",)
+
+
+@pytest.mark.parametrize(
+    ("items", "name"),
+    [
+        (r"\begin{itemize}\item Suppose that $x > 0$.\end{itemize}", "notes.tex"),
+        ("- Suppose that $x > 0$.", "notes.md"),
+    ],
+)
+def test_a_supposition_in_the_last_item_ends_with_the_list(steps, items, name):
+    assert steps(items + "\n\nIn general $$|x| + 1 = x + 1$$", name)[-1].assumed == ("x > 0",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"We have $s = \sum_{j=1}^T a_j$. With a temperature $T > 0$, $$1/T \le 1$$",
+        r"Let $A^\top x = 0$. $$\nabla_x b^\top A^\top x = 0$$",
+        r"Let $W$ be a random variable. $$E[P(A|W) + Z] = P(A|W) + E[Z]$$",
+    ],
+)
+def test_what_holds_in_one_place_is_not_carried_to_another(statuses, text):
+    assert statuses(text)[-1] != "proved"

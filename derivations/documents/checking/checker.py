@@ -135,7 +135,7 @@ class Checker:
                     Side(passage.subject, self.vocabulary, roles_of([spell(passage.subject.tokens)]))
                 ] * 2
             return
-        scope.condition = passage.sentence if passage.opens_a_case else scope.condition
+        scope.conditions.update([passage.sentence] * passage.opens_a_case)
         verb = self.pending
         self.pending = verb if passage.qualifies else ""
         if verb == "ignore":

@@ -138,11 +138,12 @@ def _without_operator(core: Core, left: Term, right: Term) -> Iterator[Core]:
     ):
         if stripped := Stripping(core.obligation, head).run():
             statement, factors, binder, name = stripped
-            inner = core.narrowed(statement, factors)
+            core = core.narrowed(core.obligation.statement, factors)
             if binder:
-                within = with_variable(inner.obligation, name, binder, _range(binder, name))
-                inner = inner._replace(obligation=within)
-            yield inner
+                core = core._replace(
+                    obligation=with_variable(core.obligation, name, binder, _range(binder, name))
+                )
+            yield core.narrowed(statement)
             return
 
 

@@ -36,7 +36,7 @@ class Unit(Enum):
 # A cue of the first kind governs its clause, and one of the second only a formula that directly follows it.
 _CUES = {
     Mood.DOUBTED: (
-        r"whether|claims that|mistake\w*|wrong\w*|false\w*|incorrect\w*|not (?:true|the case)",
+        r"whether|claims that|mistake\w*|wrong\w*|false\w*|incorrect\w*|not (?:true|the case)|would have",
         "not",
     ),
     Mood.AIMED: (r"(?:show|prove|verify|check) that", "show|prove|claim"),
@@ -177,7 +177,11 @@ def _turn(boundary: Boundary) -> Turn | None:
     unit = Unit[named.lastgroup or ""] if named else None
     if boundary.level:
         is_minor = boundary.level > 4 or unit in (Unit.PROOF, Unit.CASE)
-        return Turn(unit or Unit.CASE, boundary.level) if is_minor else Turn(Unit.SECTION, boundary.level)
+        return (
+            Turn(unit or Unit.CASE, boundary.level, boundary.closes)
+            if is_minor
+            else Turn(Unit.SECTION, boundary.level)
+        )
     return unit and Turn(unit, closes=boundary.closes, is_enclosed=True)
 
 

@@ -12,7 +12,16 @@ from ...errors import InputError
 from ...kernel import ZERO, Term, subterms
 from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of, parts
 from .arrays import NUMBER, Arrays
-from .ingredients import functions, is_concrete, is_nameable, names, symbols, symbols_in
+from .ingredients import (
+    PROBABILITY,
+    functions,
+    is_concrete,
+    is_nameable,
+    names,
+    one_sided,
+    symbols,
+    symbols_in,
+)
 from .inquiry import Attempt, Inquiry
 from .policy import Role
 from .repairs import Repair, is_telling, repairs
@@ -134,6 +143,7 @@ class EditSearch:
         """One function in the place of another, where a definition relates them."""
         old, new = repair.old, repair.new
         is_swap = old.op == new.op == "apply" and not is_name(old) and old.args == new.args
+        is_swap &= PROBABILITY not in one_sided(*self.case.state.terms[-2:])
         return is_swap and any(
             name_of(e.key) == name_of(old)
             for e in self.case.state.equations
@@ -146,6 +156,17 @@ class EditSearch:
             return unfolder.fully(repair.link.args, functions_only=True).terms
         return unfolded(repair.link.args, self.case.state.equations)
 
+    def _gives_a_second_formula(self) -> bool:
+        """Nothing has been derived of the name, so that this may be another definition."""
+        head, equations = self.inquiry.link.left.term, self.case.state.equations
+        is_defined = all(each.key == head and each.origin.standing == Standing.GIVEN for each in equations)
+        is_short = self.inquiry.link.right.term.size < 2 * _SHORTEST_COPIED
+        return self.role == Role.RESTATEMENT and is_defined and is_short
+
+    def _holds_alone(self, link: Term) -> bool:
+        alone = replace(self.case.obligation.claiming(link), source=None)
+        return try_out(alone, self.meter, points=1).outcome == Outcome.HOLDS
+
     def _is_idle(self, repair: Repair, sides: tuple[Term, ...], trial: Trial) -> bool:
         """Whether the edit only makes the link say nothing, as a variant of a definition does."""
         state, claim = self.case.state, self.case.obligation
@@ -157,6 +178,10 @@ class EditSearch:
             and symbols_in(*sides)
             and trial.vanishes(claim.stated(repair.link.with_args(sides)))
         ):
+            return True
+        if self.is_needed and not repair.is_slight and (is_set_to_zero or self._gives_a_second_formula()):
+            return True
+        if self.is_needed and claim.source and self._holds_alone(repair.link.with_args(sides)):
             return True
         has_values = any(each.key.op == "var" and not symbols(each.value) for each in state.equations)
         if self.is_needed and (

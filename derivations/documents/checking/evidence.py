@@ -134,9 +134,7 @@ class Prosecution:
         attempts = () if self.is_likely else self.inquiry.attempts
         for imbalance in range(_MOST_LONE + 1):
             alike = [each for each in attempts if each.state.imbalance == imbalance]
-            fair = (
-                each for each in alike if _is_fair(each.state) and not self._is_of_another_case(each.state)
-            )
+            fair = (each for each in alike if self._is_fair(each.state))
             failing = [
                 each for each in fair if each.trial.outcome in _FAILING and not _is_still(each.obligation)
             ]
@@ -144,19 +142,21 @@ class Prosecution:
                 return sorted(failing, key=rank)[:_CASES]
         return []
 
-    def _is_of_another_case(self, state: State) -> bool:
-        """Whether an earlier value may hold in other cases only: an "if" has come since, or much text."""
-        head, condition = self.inquiry.link.left.term, self.inquiry.scope.condition
-        earlier = (each for each in state.equations if each.is_left_behind or each.key == head)
-        is_renamed = head.op == "var" and self.role == Role.RESTATEMENT
-        return any(
-            not each.origin.is_directive
-            and (
-                each.origin.sentence <= condition
-                or (is_renamed and each.origin.standing == Standing.GIVEN and not self._is_fresh(each))
-            )
-            for each in earlier
+    def _is_of_another_case(self, equation: Equation) -> bool:
+        """Whether an earlier value may hold in other cases only: there was an "if" with it or since."""
+        head, scope, stated = self.inquiry.link.left.term, self.inquiry.scope, equation.origin.sentence
+        if equation.origin.is_directive:
+            return False
+        if equation.key != head and not equation.is_left_behind:
+            return stated in scope.conditions and stated != scope.sentence
+        is_renamed = (
+            head.op == "var" and self.role == Role.RESTATEMENT and equation.origin.standing == Standing.GIVEN
         )
+        return stated <= max(scope.conditions, default=-1) or (is_renamed and not self._is_fresh(equation))
+
+    def _is_fair(self, state: State) -> bool:
+        is_compared = bool(state.equations) or self.role != Role.THEOREM
+        return is_compared and _is_modeled(state) and not any(map(self._is_of_another_case, state.equations))
 
     def _may_be_mended(self, case: Attempt) -> bool:
         """Two quantities that are said to be equal are a fact about the subject, however alike they look."""
@@ -230,7 +230,8 @@ class Prosecution:
         scope, whole = self.inquiry.scope, add(*case.state.terms)
         substituted = {each.data for each in parts(whole, "antiderivative", "integral")}
         known = ((name, each) for name in sorted(whole.free | substituted) for each in scope.equations(name))
-        return any(
+        inverted = (name.removesuffix("_inverse") for name in names(whole) if name.endswith("_inverse"))
+        return (not self.inquiry.source and any(map(scope.equations, inverted))) or any(
             not e.assumes
             and (
                 bool(e.parameters and not is_name(e.key))
@@ -337,7 +338,7 @@ def _fails(case: Attempt) -> bool:
     )
 
 
-def _is_fair(state: State) -> bool:
+def _is_modeled(state: State) -> bool:
     """Whether a failure in the made-up world of a trial says anything about the author's."""
     if any(each.origin.standing == Standing.BLAMED for each in state.equations):
         return False
@@ -353,8 +354,17 @@ def _is_fair(state: State) -> bool:
     events = {event for each in chances for event in parts(each, "<", "<=", ">", ">=")}
     folds = (fold for term in state.terms for fold in parts(term, "sum", "product", "integral"))
     is_counted = any(
-        fold.args[1].op == "end" and symbols(fold.args[0]).keys() <= {fold.data} for fold in folds
+        fold.args[1].op == "end"
+        and (
+            symbols(fold.args[0]).keys() <= {fold.data}
+            or (fold.op == "integral" and fold.data not in fold.args[0].free)
+        )
+        for fold in folds
     )
+    ranges = [
+        {fold.args[1].op == "end" for term in half for fold in parts(term, "sum")} for half in (first, second)
+    ]
+    is_counted |= all(ranges) and ranges[0].isdisjoint(ranges[1])  # a range is named, and then spelled out
     is_odd = any(
         name_of(each) in ("tuple", "entry") for term in state.terms for each in functions(term)
     ) or any(arg.op in ("mul", "opaque") for each in chances for arg in each.args)

@@ -114,7 +114,7 @@ class Inquiry:
                 is_small
                 and state.terms[0] != state.terms[1]
                 and len(second - first) < 2
-                and bool(first & second)
+                and bool(first & second - _counts(*state.terms[:2]))
             )
         counts = symbols_in(*state.terms)
         lone = {name for name in first ^ second if counts[name] == 1}
@@ -297,6 +297,10 @@ class Inquiry:
         finding.is_consequence, finding.is_doubtful = bool(self.source), bool(doubts)
         finding.is_approximate = self.link.op == EXPANSION
         return finding
+
+
+def _counts(*terms: Term) -> set[str]:
+    return {name for term in terms for fold in parts(term, "sum", "product") for name in fold.args[2].free}
 
 
 def _is_worth_asking(state: State) -> bool:

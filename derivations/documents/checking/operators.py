@@ -108,7 +108,7 @@ def _held_fixed(objectives: Iterable[Term]) -> Iterator[str]:
         summands = [each for part in summands for each in (part.args if part.op == "add" else (part,))]
         varying = frozenset().union(*(names(each) for each in summands if objective.data in each.free))
         for name in sorted(set().union(*map(numeric_names, summands)) - varying - COUNTERS):
-            if name[0].isupper() or "_hat" in name:
+            if name[0].isupper() or "_hat" in name or name == "ell":
                 yield f"{name} does not depend on {objective.data}"
 
 

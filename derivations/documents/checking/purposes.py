@@ -118,7 +118,8 @@ class Purposes:
     def _opening(self, left: Term, right: Term) -> Purpose:
         setting = self.setting
         is_supposed = setting.supposes and not setting.previous
-        is_solved = is_supposed or (setting.passage.is_stationary and not is_slope(left))
+        is_worked_out = is_slope(left) and len(setting.sides) > 2
+        is_solved = (is_supposed or setting.passage.is_stationary) and not is_worked_out
         if is_nameable(left) and contains(right, left):
             role = Role.LAW if has_own_meaning(left) and not is_supposed else Role.UNASSERTED
         elif is_solved or setting.chain.in_system or self._is_solved_for_its_end():

@@ -36,8 +36,7 @@ def looks_random(name: str) -> bool:
 def _outcomes(term: Term) -> set[str]:
     """The x of p(x) and the X of P(A|X), outside any moment. A probability varies with them."""
     if term.op == "prob":
-        bare = (name_of(each) for arg in term.args for each in conjuncts(arg) if is_name(each))
-        return {name for name in bare if name.partition("_")[0].lower() in _DATA}
+        return {name_of(each) for arg in term.args for each in conjuncts(arg) if is_name(each)}
     inner = (_outcomes(arg) for arg in term.args if term.op not in MOMENTS and "prob" in arg.ops)
     return set().union(*inner) - ({term.data} if term.op in SCOPES else set())
 
@@ -70,7 +69,9 @@ def random_names(
         name for term in terms for node, names_ in with_bound(term) if node.op in MOMENTS for name in names_
     }
     sizes = {name for each in operands for fold in parts(each, "sum") for name in fold.args[2].free}
-    inside = set().union(*map(numeric_names, operands), *map(_outcomes, operands)) - bound
+    outcomes = (name for each in operands for name in _outcomes(each))
+    drawn = (name for name in outcomes if looks_random(name) or is_known(name))
+    inside = set(drawn).union(*map(numeric_names, operands)) - bound
     outside = set().union(*map(numeric_names, terms), *map(_outcomes, terms))
     nodes = [part for each in operands for part in parts(each, "var", "apply") if name_of(part) in inside]
     heads = {name_of(node) for node in nodes if not is_name(node)}

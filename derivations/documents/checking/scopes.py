@@ -110,7 +110,7 @@ class Scope:
         self.slopes: list[Relation] = []  # the latest derivatives, set to zero
         self.seen: set[str] = set()
         self.display = self.sentence = self.section = 0
-        self.condition = -1  # the latest sentence with an "if"
+        self.conditions: set[int] = set()  # the sentences that have an "if"
         self._ended: dict[Hashable, list[Equation]] = {}
         self._theorem: Region | None = None  # it has ended, but its proof may follow
 
@@ -234,6 +234,14 @@ class Scope:
         if region is self.directed:
             region.premises += premises
             return
+        if region is self.sentence_region:  # "if a < 0" ends the case a > 0
+            contrary = {
+                (each.term.args, ">" if each.term.op[0] == "<" else "<")
+                for each in premises
+                if each.term.op[0] in "<>"
+            }
+            outer = self.units[-1].premises
+            outer[:] = [each for each in outer if (each.term.args, each.term.op[0]) not in contrary]
         kept = (
             each
             for each in region.premises

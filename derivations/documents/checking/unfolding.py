@@ -92,9 +92,7 @@ def _put(term: Term, equations: Sequence[Equation], bound: Bound = ()) -> Term:
             is_free = each.is_general or term.free.isdisjoint(bound)
             if is_free and not (term.op in MOMENTS and each.value.free.difference(term.free) & {*bound}):
                 return instantiate(each.value, found)
-        elif (start := _run_of(each.key, term)) is not None and (
-            each.is_general or each.key.free.isdisjoint(bound)
-        ):
+        elif (start := _run_of(each.key, term)) is not None and each.key.free.isdisjoint(bound):
             before, after = term.args[:start], term.args[start + len(each.key.args) :]
             return mul(*before, each.value, *after)
     if term.op == "prob" or is_indexed(term):

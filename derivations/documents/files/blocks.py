@@ -41,7 +41,7 @@ class Directive(NamedTuple):
     comment: Token
 
 
-ITEM = Boundary("item", 6)
+ITEM, END_OF_LIST = Boundary("item", 6), Boundary("item", 6, closes=True)
 Block = Math | Prose | Boundary | Directive
 
 

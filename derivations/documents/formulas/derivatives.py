@@ -3,12 +3,14 @@ r"""Derivatives as documents write them: by `F(x)` or `\sigma^2`, at a point, as
 from __future__ import annotations
 
 from functools import partial, reduce
+from itertools import takewhile
 
 from ...kernel import ONE, Head, Term, apply, diff, var
 from ...notation import build
 from ...notation.latex.constructs import read_ratio
 from ...notation.latex.derivatives import DERIVATIVE_SIGNS, fraction_heads, read_nabla, read_quotient
 from ...notation.latex.parser import DIFFERENTIALS, Factor
+from ...notation.latex.symbols import base_name
 from . import opaque
 from .atoms import derivative_by, is_indexed, is_name, label, name_of, parts, with_bound
 from .brackets import holds_arguments
@@ -130,8 +132,10 @@ def read_gradient(reader: MemberParser) -> Term:
         if variable and not is_name(variable):
             raise reader.error("a gradient is taken by a variable")
         variables = [variable or _parameter(reader, body)] * order
-        is_whole = is_outer or body.op in ("apply", "call", "prob", "var")
         goes_on = reader.peek() in ("*", "/") or reader.starts_factor()
+        is_whole = is_outer or body.op in ("apply", "call", "prob", "var")
+        if goes_on and is_name(body):  # the x^T of x^T A x is no function
+            is_whole = body != variables[0] and not _follows(reader, variables[0])
         if goes_on and (not is_whole or reader.prefers("a gradient reaches over all factors")):
             operator = reader.take() if reader.peek() in ("*", "/") else ""
             second, *rest = reader.factors()
@@ -139,6 +143,12 @@ def read_gradient(reader: MemberParser) -> Term:
             is_outer = False
         gradient = reduce(derivative_by, variables, reader.as_expression(body, start))
     return first.with_args((gradient, *first.args[1:])) if is_outer else gradient
+
+
+def _follows(reader: MemberParser, variable: Term) -> bool:
+    """Whether the further factors have its letter."""
+    ahead = takewhile(lambda token: token not in ("+", "-", r"\nabla"), reader.tokens[reader.at :])
+    return name_of(variable).partition("_")[0] in map(base_name, ahead)
 
 
 def _has_outer_power(reader: MemberParser, term: Term, start: int, order: int) -> bool:

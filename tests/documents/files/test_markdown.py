@@ -202,5 +202,6 @@ def test_units_open_and_close(write):
         Boundary("exm", closes=True),
         Boundary("proof"),
         Boundary("item", 6),
+        Boundary("item", 6, closes=True),
         Boundary("proof", closes=True),
     ]

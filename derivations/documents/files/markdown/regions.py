@@ -10,7 +10,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-from ..blocks import UNIT, Boundary
+from ..blocks import END_OF_LIST, ITEM, UNIT, Boundary
 from ..sources import Source
 
 
@@ -91,7 +91,12 @@ def unit_of(name: str) -> str:
 def regions(
     source: Source, text: str, first_line: int, *, runs_code: bool, depth: int = 0
 ) -> Iterator[Region]:
+    list_end = 0
     for token in _PARSER.parse(text):
+        if token.type.endswith("list_open") and token.map and not token.level:
+            list_end = source.start_of(first_line + token.map[1])
+        elif token.type.endswith("list_close") and not token.level:
+            yield Region(list_end, list_end, boundary=END_OF_LIST)
         if token.map is None or token.type not in ("fence", "code_block", "heading_open", "list_item_open"):
             continue
         start, end = (source.start_of(first_line + line) for line in token.map)
@@ -99,7 +104,7 @@ def regions(
             yield Region(start, end)
         elif token.type != "fence":
             heading = Boundary("", len(token.markup)) if token.type == "heading_open" else None
-            yield Region(start, start, boundary=heading or Boundary("item", 6))
+            yield Region(start, start, boundary=heading or ITEM)
         else:
             line = first_line + token.map[0] + 1
             inside = source.start_of(line), source.start_of(line + len(re.findall(r".*\n|.+", token.content)))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..access import Access, Inputs
-from ..blocks import ITEM, UNIT, Block, Boundary, Document, Math, Prose
+from ..blocks import END_OF_LIST, ITEM, UNIT, Block, Boundary, Document, Math, Prose
 from ..sources import Source, Token
 from . import running_text as known
 from .expander import Expander, Runaway, package_macros
@@ -232,6 +232,8 @@ class Scanner:
             self._add(Boundary(unit))
             self._say("\n\nProof. " * (name == "proof"))
             group.on_end = lambda: self._add(Boundary(unit, closes=True))
+        elif name.rstrip("*") in ("itemize", "enumerate", "description"):
+            group.on_end = lambda: self._add(END_OF_LIST)
         if name in known.NO_ARGUMENT or self._is_boxed_away(name):
             group.hidden = True
         elif expander.is_defined_environment(name):
