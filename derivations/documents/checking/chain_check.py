@@ -118,7 +118,8 @@ class ChainCheck:
 
     def _relation(self, link: Link, index: int) -> Finding:
         purpose = self.purposes.of(link, index, self.findings.get(index - 1))
-        finding = purpose.role and (self._bridged(link, index) or self._claim(link, index, purpose))
+        direct = self.desk.inquiry(link)
+        finding = purpose.role and (self._bridged(direct, index) or self._claim(direct, index, purpose))
         if finding and (not is_open(finding) or not self._falls_back(purpose, finding, link, index)):
             return finding
         if blamed := self._as_consequence(link, index, purpose):
@@ -140,9 +141,8 @@ class ChainCheck:
         """After an arrow, `x = g(y) = y - c` defines g, and claims that x is y - c."""
         setting = self.setting
         if index == 2 and setting.chain.after_arrow and purpose.role and setting.sides[0].usual:
-            finding = self._claim(
-                link._replace(left=setting.sides[0]), index, Purpose(Role.UNASSERTED, None, True)
-            )
+            outer = self.desk.inquiry(link._replace(left=setting.sides[0]))
+            finding = self._claim(outer, index, Purpose(Role.UNASSERTED, None, True))
             return finding if finding.is_alarm else None
         return None
 
@@ -178,9 +178,9 @@ class ChainCheck:
                 return [Relation(Term("=", (diff(value, name.data), ZERO)), each.origin)]
         return []
 
-    def _claim(self, link: Link, index: int, purpose: Purpose) -> Finding:
+    def _claim(self, direct: Inquiry, index: int, purpose: Purpose) -> Finding:
         """An identity, given the equations in force; or else a consequence of one relation."""
-        setting, direct = self.setting, self.desk.inquiry(link)
+        setting, link = self.setting, direct.link
         if purpose.may_be_identity and (finding := direct.prove()):
             return finding
         announced = self._announced() if purpose.may_follow else []
@@ -238,8 +238,9 @@ class ChainCheck:
         fitting = (each for each in self.scope.relations if symbols(each.term).keys() <= mine)
         return [each for each in fitting if each.origin not in own and not _is_put_in(each.term, link)]
 
-    def _bridged(self, link: Link, index: int) -> Finding | None:
+    def _bridged(self, direct: Inquiry, index: int) -> Finding | None:
         """If the members on either side agree, the one between them is the slip, and is blamed once."""
+        link = direct.link
         before, outer = self.findings.get(index - 1), self.setting.sides[max(index - 2, 0)]
         if (
             not before
@@ -259,7 +260,7 @@ class ChainCheck:
             return None
         inquiry = self.desk.inquiry(link._replace(left=outer))
         inquiry.unfolder.ignored.update(self.record.origins)
-        if own := self.desk.inquiry(link).prove():
+        if own := direct.prove():
             return own
         if not (bridged := inquiry.prove()):
             return None

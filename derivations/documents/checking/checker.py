@@ -10,9 +10,10 @@ from flint import fmpq
 
 from ...errors import InputError
 from ...kernel import Exhausted, NotShown, Term, subterms
+from ...notation import to_text
 from ..files.blocks import Directive, Document, Prose
 from ..files.sources import Token, spell
-from ..formulas.atoms import as_written, plain_text, shown_name
+from ..formulas.atoms import as_written, plain, shown_name
 from ..formulas.chains import Chain
 from ..formulas.vocabulary import Vocabulary, roles_of
 from ..steps import DocumentStep, StepStatus
@@ -202,7 +203,7 @@ def _step(entry: _Entry) -> DocumentStep:
         end_column=end - source.start_of(end_line) + 1,
         status=finding.status,
         message=shown_name(finding.message),
-        reading=plain_text(formula) if formula else "",
+        reading=plain(to_text(formula)) if formula else "",
         assumed=tuple(map(shown_name, finding.assumed)),
         provided=finding.provided,
         uses=finding.uses,

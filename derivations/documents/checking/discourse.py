@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -99,7 +99,7 @@ _SPACE = re.compile(r"\s+")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Passage:
     """One formula, with its sentence."""
 
@@ -213,11 +213,17 @@ def _in_reading_order(blocks: list[Block]) -> Iterator[Passage | Turn | Directiv
             if block.displayed and sequel[:1].isupper():
                 sequel = "?" * (sequel.endswith("?") and bool(re.search(r"correct|true|right", sequel)))
             subject = chains[0].members[0] if chains else Member(block.tokens)
-            mood = mood_of(lead, "?" if _last_mark(block) == "?" else sequel, displayed=block.displayed)
+            ending = "?" if _last_mark(block) == "?" else sequel
+            mood = (
+                mood_of(lead, ending, displayed=block.displayed)
+                if chains or block.displayed
+                else Mood.ASSERTED
+            )
             passage = Passage(chains, block.displayed, order, subject, mood, lead, sequel, number)
             if last and last.displayed and block.displayed and not _WORD.search(between):
-                passage = replace(passage, mood=last.mood, lead=last.lead, adjoins=True)
-            yield (last := replace(passage, qualifies=qualifies, follows_matrices="matri" in between))
+                passage.mood, passage.lead, passage.adjoins = last.mood, last.lead, True
+            passage.qualifies, passage.follows_matrices = qualifies, "matri" in between
+            yield (last := passage)
             lead, between = "" if block.displayed else lead + FORMULA, ""
             qualifies &= not block.displayed
         elif isinstance(block, Boundary):
@@ -233,11 +239,12 @@ def passages(blocks: list[Block]) -> list[Passage | Turn | Directive]:
     host = number = 0
     for item in _in_reading_order(blocks):
         if isinstance(item, Passage) and item.qualifies and len(found) - host == 1:
-            found.insert(host, replace(item, sentence=number))
+            item.sentence = number
+            found.insert(host, item)
             host += 1
             continue
         if isinstance(item, Passage):
-            item, host, number = replace(item, qualifies=False), len(found), item.sentence
+            item.qualifies, host, number = False, len(found), item.sentence
         found.append(item)
     for start, turn in enumerate(found):
         if isinstance(turn, Turn) and turn.unit == Unit.THEOREM and not turn.closes:
@@ -247,13 +254,13 @@ def passages(blocks: list[Block]) -> list[Passage | Turn | Directive]:
 
 def _mark_conclusions(items: list[Passage | Turn | Directive], start: int) -> None:
     """What a theorem displays after its "then", or else last."""
-    stated, is_after_then = list[tuple[int, Passage, bool]](), False
+    stated, is_after_then = list[tuple[Passage, bool]](), False
     for place in range(start, len(items)):
         if isinstance(item := items[place], Turn) and item.unit != Unit.CASE and place > start:
             break
         if isinstance(item, Passage):
             is_after_then |= bool(_THEN.search(item.lead))
             is_claimed = item.displayed and item.mood == Mood.ASSERTED and not _WHERE.search(item.lead)
-            stated += [(place, item, is_after_then)] * is_claimed
-    for place, passage, _ in [each for each in stated if each[2]] or stated[-1:]:
-        items[place] = replace(passage, concludes=True)
+            stated += [(item, is_after_then)] * is_claimed
+    for passage, _ in [each for each in stated if each[1]] or stated[-1:]:
+        passage.concludes = True

@@ -179,6 +179,10 @@ class Inquiry:
                 yield state
 
     def prove(self) -> Finding | None:
+        return self._finding
+
+    @cached_property
+    def _finding(self) -> Finding | None:
         failed = 0
         for taken, left, right in self.link.readings():
             most = _STATES_OF_OTHER_READINGS if taken else _STATES_WITH_A_SOURCE if self.source else _STATES

@@ -425,9 +425,12 @@ def _atom_chance(place: Place, atom: Term, outcome: int) -> float:
     seed = name, tuple(map(place.of, subject.args)) if is_indexed(subject) else (), outcome, place.world.draw
     support = place.world.obligation.listed.get(name) or _support(place.world.obligation.terms, subject)
     shape = place.world.shapes.get((name, 0))
-    return wave(seed, [place.of(value)]) / sum(
-        wave(seed, [matrices.sample(shape, n) if shape else n]) for n in support
-    )
+    return wave(seed, [place.of(value)]) / _mass(seed, tuple(support), shape)
+
+
+@lru_cache(maxsize=2_000)
+def _mass(seed: Hashable, support: tuple[float, ...], shape: matrices.Shape | None) -> float:
+    return sum(wave(seed, [matrices.sample(shape, n) if shape else n]) for n in support)
 
 
 @lru_cache(maxsize=200)
@@ -460,7 +463,7 @@ def _chance(place: Place, events: Sequence[Term], outcome: int) -> float:
 
 def _probability(place: Place, term: Term) -> float:
     world, (event, given) = place.world, map(conjuncts, term.args)
-    outcomes = world.outcomes[: 1 if world.twist.independent else 3]
+    outcomes = world.outcomes[: 1 if world.twist.independent else 2]
     joint, total = (
         sum(world.weight("", n) * _chance(place, each, n) for n in outcomes)
         for each in (event + given, given)
@@ -474,7 +477,7 @@ def _extremum(place: Place, term: Term) -> Value:
     start = fraction_of(repr(inner.args[1].args[:1] and inner.args[1].args[0].data), inner.args[1].op) * (
         inner.args[1] != TRUE
     )
-    values = [_at(place, inner, start + step) for step in (0.3, 0.8, 1.7)]
+    values = [_at(place, inner, start + step) for step in (0.3, 1.7)]
     if term.data.startswith("arg"):
         return wave(term.data, values)
     return min(values) if term.data in ("min", "inf") else max(values)

@@ -105,7 +105,7 @@ class World:
         moments = (moment for term in terms for moment in parts(term, *MOMENTS))
         given = (each for moment in moments for each in conjuncts(moment_operands(moment)[1]))
         self.observed = sorted({name_of(each) for each in given if is_name(each)})[:2]
-        self.outcomes = range(16 if twist.independent else 4 << len(self.observed))
+        self.outcomes = range(16 if twist.independent else 3 << len(self.observed))
         self._is_bound = obligation.statement.op in ("<", "<=", ">", ">=")
         self.surcharge = 2 * bool(self.shapes)
         inverted = (
@@ -140,7 +140,9 @@ class World:
         if name == twist.imaginary:
             return 1j
         if name in self.sizes:
-            return float(SIZE if self.shapes else SIZE + int(2 * fraction) + (self.draw > 3) * 2)
+            return float(
+                SIZE if self.shapes or not self.draw else SIZE + int(2 * fraction) + (self.draw > 3) * 2
+            )
         if name in self._counts:  # at 1 or 2, too much is 0
             return float(5 + int(7 * fraction))
         if name in self._order:  # distinct at first, and then alike

@@ -93,8 +93,13 @@ def name_of(term: Term) -> str:
     return str(term.data.name if term.op == "apply" else term.data)
 
 
-def parts(term: Term, *ops: str) -> Iterator[Term]:
-    return (part for part in (() if term.ops.isdisjoint(ops) else subterms(term)) if part.op in ops)
+def parts(term: Term, *ops: str) -> tuple[Term, ...]:
+    return () if term.ops.isdisjoint(ops) else _parts(term, ops)
+
+
+@lru_cache(maxsize=5_000)
+def _parts(term: Term, ops: tuple[str, ...]) -> tuple[Term, ...]:
+    return tuple(part for part in subterms(term) if part.op in ops)
 
 
 def with_bound(term: Term, bound: Bound = ()) -> Iterator[tuple[Term, Bound]]:

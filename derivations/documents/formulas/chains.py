@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ...notation.latex.symbols import ACCENTS, LETTERS, VECTOR_MARKS
 from ..files.sources import Token, spell
 from .markup import CITES, DEFINES, DEMANDS, GAP, NAMES, REMARKED, ROW, strip_markup
 
@@ -34,6 +35,7 @@ _DIVIDERS = {
 _OPENERS = frozenset(("(", "[", r"\{", r"\langle"))
 _CLOSERS = frozenset((")", "]", r"\}", r"\rangle"))
 _OPERATORS = frozenset(("+", "-", r"\cdot", r"\times", "/", "*", r"\pm"))
+_PLAIN = frozenset((*" _^{}(),'+-", *LETTERS, *ACCENTS, *VECTOR_MARKS, r"\boldsymbol", r"\mathbb"))
 _CONNECTIVE = re.compile(
     r"[(\[,;]|(?:if|iff|for|and|or|where|with|when|whenever|since|because|as|so|thus|hence|then|therefore|such"
     r"|s\.t|subject|by|using|from|given|i\.e|otherwise|else|but|at|on|provided|which|while|unless)\b",
@@ -93,6 +95,8 @@ class _Item(NamedTuple):
 
 
 def split_chains(tokens: list[Token]) -> list[Chain]:
+    if all(token.text in _PLAIN or token.text.isalnum() for token in tokens):
+        return []  # as most inline formulas are
     tokens = strip_markup(tokens)
     visible = [token.text for token in tokens if not token.is_space and token.text not in ".,"]
     is_system = visible[:1] == [r"\begin{cases}"] and visible[-1] == r"\end{cases}"
