@@ -345,18 +345,19 @@ def rename_bound(binder: Term, taken: Iterable[str]) -> Term:
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Replace free variables, all at once, renaming bound ones that would capture."""
-    done: dict[Term, Term] = {}
+    return _substitute(term, values, {})
 
-    def visit(node: Term) -> Term:
-        if node.free.isdisjoint(values):
-            return node
-        if node.op == "var":
-            return values[node.data]
-        if node not in done:
-            done[node] = _substitute_binder(node, values) if node.op in SCOPES else map_args(node, visit)
-        return done[node]
 
-    return visit(term)
+def _substitute(node: Term, values: Mapping[str, Term], done: dict[Term, Term]) -> Term:
+    if node.free.isdisjoint(values):
+        return node
+    if node.op == "var":
+        return values[node.data]
+    if node not in done and node.op in SCOPES:
+        done[node] = _substitute_binder(node, values)
+    elif node not in done:
+        done[node] = node.with_args([_substitute(arg, values, done) for arg in node.args])
+    return done[node]
 
 
 def _substitute_binder(binder: Term, values: Mapping[str, Term]) -> Term:
@@ -377,13 +378,9 @@ def map_args(term: Term, change: Callable[[Term], Term]) -> Term:
 def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
     """Apply `rule` to every node, inner ones first. The rule must not bring in variables that are bound."""
     done: dict[Term, Term] = {}
-
-    def visit(node: Term) -> Term:
-        if node not in done:
-            done[node] = rule(map_args(node, visit))
-        return done[node]
-
-    return visit(term)
+    for node in subterms(term):
+        done[node] = rule(node.with_args(map(done.__getitem__, node.args)) if node.args else node)
+    return done[term]
 
 
 def replace(term: Term, old: Term, new: Term) -> Term:

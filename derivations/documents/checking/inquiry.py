@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from ...elaboration import Definitions
 from ...kernel import Term, call, num, relation, rewrite, var
@@ -43,17 +43,18 @@ _ABSORBING = (
 class Attempt:
     """One way to write a link out. It is stated and tried only when that is asked for."""
 
-    inquiry: Inquiry
     state: State
+    state_it: Callable[[State], Obligation]
+    meter: Meter
     refutation: Verdict | None = None  # the kernel's, although the trial did not fail
 
     @cached_property
     def obligation(self) -> Obligation:
-        return self.inquiry.obligation(self.state)
+        return self.state_it(self.state)
 
     @cached_property
     def trial(self) -> Trial:
-        return try_out(self.obligation, self.inquiry.prover.meter, stops_early=True)
+        return try_out(self.obligation, self.meter, stops_early=True)
 
     def with_trial(self, trial: Trial) -> Attempt:
         other = copy(self)
@@ -94,16 +95,10 @@ class Inquiry:
             right,
         )
 
-    def obligation(self, state: State, link: Term | None = None) -> Obligation:
-        source_op = self.source.term.op if self.source else ""
-        return obligation(
-            state,
-            link or self.link.term,
-            source_op,
-            self.scope,
-            self.unfolder,
-            self.link.left.vocabulary,
-        )
+    @cached_property
+    def _stating(self) -> Callable[[State], Obligation]:
+        source_op, vocabulary = self.source.term.op if self.source else "", self.link.left.vocabulary
+        return partial(obligation, self.link.term, source_op, self.unfolder, vocabulary)
 
     def _may_hold(self, state: State) -> bool:
         """A symbol that occurs once cannot cancel, unless a premise is about it."""
@@ -194,7 +189,7 @@ class Inquiry:
                     return None
                 if not self._may_hold(state):
                     continue
-                attempt, self.prover.failure = Attempt(self, state), None
+                attempt, self.prover.failure = Attempt(state, self._stating, self.prover.meter), None
                 self.attempts += [attempt] * (not taken)
                 if self._has_stray_name(state):
                     continue

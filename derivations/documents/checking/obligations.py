@@ -146,9 +146,9 @@ class Obligation:
 
 
 def obligation(
-    state: State, link: Term, source_op: str, scope: Scope, unfolder: Unfolder, vocabulary: Vocabulary
+    link: Term, source_op: str, unfolder: Unfolder, vocabulary: Vocabulary, state: State
 ) -> Obligation:
-    terms = state.terms
+    terms, scope = state.terms, unfolder.scope
     dependence = _dependence(terms, scope, unfolder)
     premises = _premises(state, scope)
     statement = _stated(link.with_args(terms[-2:]), dependence, premises)

@@ -26,7 +26,7 @@ from .worlds import Meter, Twist
 
 _BUDGET, _BUDGET_OF_A_STEP, _SECONDS, _STEPS_PER_SESSION = 10_000, 14_000, 20.0, 100
 _SAMPLING_OF_A_STEP = 16_000
-_SHORT, _SHORT_FORMULA = 20, 50
+_SHORT, _SHORT_FORMULA = 30, 50
 _SMOOTH = frozenset(("exp", "log", "sin", "cos", "tan", "tanh", "sigmoid", "gamma", "digamma", "factorial"))
 _WITH_EDGES = frozenset(("sqrt", "root", "cbrt", "log", "gamma", "beta", "digamma", "factorial", "binomial"))
 _LIMITS = frozenset(("integral", "limit", "oo")) | MOMENTS
@@ -118,6 +118,8 @@ class Prover:
         budget = _BUDGET // 4 if is_faint else _BUDGET
         limit = self.spent + budget if is_faint else _BUDGET_OF_A_STEP
         for goal, own in self._goals(obligation, trial):
+            if is_faint and has_arrays(*goal.obligation.terms) and not _is_short(goal.obligation):
+                continue
             options = self._options(goal, own, obligation)
             share = _BUDGET // 4 if len(options) > 1 and not options[0] else budget  # edge cases use up any
             if options and (proof := self._proof(goal, options[0], obligation, trial, share)):
