@@ -122,15 +122,19 @@ class Term:
             return known
         self = super().__new__(cls)
         free = frozenset((data,)) if op == "var" else _NOTHING
-        ops, size, depth = frozenset((op,)), 1, 0
+        ops, size, depth = args[0].ops if args else _NOTHING, 1, 0
         scope = SCOPES.get(op, 0)
-        for index, arg in enumerate(args):
-            if arg.free:
-                free |= arg.free - {data} if index < scope else arg.free
-            ops |= arg.ops
+        for index, arg in enumerate(args):  # a set that gains nothing is shared
+            own = arg.free - {data} if index < scope else arg.free
+            if not own <= free:
+                free = free | own if free else own
+            if not arg.ops <= ops:
+                ops |= arg.ops
             size += arg.size
             if arg.depth > depth:
                 depth = arg.depth
+        if op not in ops:
+            ops |= {op}
         self.op, self.args, self.data = op, args, data
         self.free, self.ops, self.size, self.depth = free, ops, size, depth + 1
         return _TERMS.add(key, self)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...kernel import ONE, ZERO, Term, all_of, diff, subterms
-from ..formulas.atoms import DERIVATIVES, is_indexed, is_name, label
+from ..formulas.atoms import DERIVATIVES, is_indexed, is_name, label, name_of
 from ..steps import StepStatus
 from .approximations import rounded, taylor_links
 from .customs import note_customs
@@ -11,7 +11,7 @@ from .desk import Desk
 from .discourse import Mood
 from .evidence import Prosecution
 from .ingredients import contains, is_nameable, symbols, symbols_in
-from .inquiry import Inquiry
+from .inquiry import Inquiry, undecorated
 from .members import Link
 from .misfits import misfit
 from .obligations import PROPORTIONAL
@@ -183,6 +183,9 @@ class ChainCheck:
         setting, link = self.setting, direct.link
         if purpose.may_be_identity and (finding := direct.prove()):
             return finding
+        head = link.left.term
+        if is_name(head) and self.scope.seen.isdisjoint(map(name_of, (head, undecorated(head)))):
+            return self._accuse(direct, purpose.role or Role.UNASSERTED, index)  # nothing speaks of it yet
         announced = self._announced() if purpose.may_follow else []
         if is_nameable(link.left.term) and not setting.passage.is_stationary:
             announced = [each for each in announced if each.term.args[0] != link.left.term]

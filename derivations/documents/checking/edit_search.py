@@ -23,6 +23,7 @@ from .ingredients import (
     symbols_in,
 )
 from .inquiry import Attempt, Inquiry
+from .obligations import ORDERS
 from .policy import Role
 from .repairs import Repair, is_telling, repairs
 from .scopes import Standing
@@ -60,7 +61,7 @@ class EditSearch:
         """Edits of the link as it is written out are quick to try, so they come first."""
         link, state = self.inquiry.link.term, self.case.state
         whole, lone = link.with_args(state.terms[-2:]), _lone_symbols(state)
-        is_far = len(lone) > 1 or state.imbalance > (0 if link.op in ("<", "<=", ">", ">=") else 3)
+        is_far = len(lone) > 1 or state.imbalance > (0 if link.op in ORDERS else 3)
         if whole.size > _LARGEST or (self.is_needed and (is_far or not self._may_be_edited())):
             return None
 
@@ -170,7 +171,7 @@ class EditSearch:
     def _is_idle(self, repair: Repair, sides: tuple[Term, ...], trial: Trial) -> bool:
         """Whether the edit only makes the link say nothing, as a variant of a definition does."""
         state, claim = self.case.state, self.case.obligation
-        if self.is_needed and self.inquiry.link.op in ("<", "<=", ">", ">="):
+        if self.is_needed and self.inquiry.link.op in ORDERS:
             return not repair.old.is_formula or bool(state.imbalance) or not is_concrete(claim.statement)
         is_set_to_zero = bool(self.inquiry.source) and ZERO in self.inquiry.link.term.args
         if (

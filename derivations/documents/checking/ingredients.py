@@ -81,15 +81,10 @@ def exposed(term: Term, *, linearly: bool) -> set[str]:
     return found
 
 
+@lru_cache(maxsize=20_000)
 def names(term: Term) -> frozenset[str]:
     """Its free variables, families and functions."""
-    return term.free | _heads(term) if "apply" in term.ops else term.free
-
-
-@lru_cache(maxsize=20_000)
-def _heads(term: Term) -> frozenset[str]:
-    own = frozenset([name_of(term)] if term.op == "apply" else [])
-    return own.union(*(_heads(arg) for arg in term.args if "apply" in arg.ops))
+    return term.free.union(map(name_of, parts(term, "apply")))
 
 
 def functions(term: Term) -> set[Term]:

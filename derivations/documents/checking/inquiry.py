@@ -26,7 +26,7 @@ from .trials import Outcome, Trial, try_out
 from .unfolding import State, Unfolder
 from .worlds import Meter
 
-_STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_A_SOURCE = 12, 3, 4
+_STATES, _STATES_OF_OTHER_READINGS, _STATES_WITH_A_SOURCE = 10, 2, 3
 _FAILED_PROOFS, _LARGEST_WITH_A_SOURCE = 2, 300
 _SAMPLING = 2_000
 _VARYING = DERIVATIVES | {"antiderivative"}
@@ -88,7 +88,7 @@ class Inquiry:
         if not self.source:
             return left, right
         old, new = _names(self.source.term), _names(left) | _names(right)
-        renaming = {bare: name for name in new - old if (bare := _undecorated(name)) in old - new}
+        renaming = {bare: name for name in new - old if (bare := undecorated(name)) in old - new}
         return (
             *(rewrite(side, lambda node: renaming.get(node, node)) for side in self.source.term.args),
             left,
@@ -115,7 +115,7 @@ class Inquiry:
         lone = {name for name in first ^ second if counts[name] == 1}
         if len(lone) <= 2 or self.link.op != "=":
             return len(lone) <= 3
-        return len(lone) <= 5 and any(term.ops & _ABSORBING for term in state.terms)
+        return len(lone) <= 4 and any(term.ops & _ABSORBING for term in state.terms)
 
     def _has_stray_name(self, state: State) -> bool:
         """Whether a side varies with a name of which neither the other side nor a premise knows."""
@@ -130,7 +130,7 @@ class Inquiry:
             (side, (symbols(side).keys() & names(side)) - names(other) - bound)
             for side, other in ((left, right), (right, left))
         ]
-        if not is_equation and all(own for _, own in lone):
+        if all(own for _, own in lone) and (not is_equation or sum(len(own) for _, own in lone) > 2):
             return True
         return any(
             counts[name] == 1
@@ -332,7 +332,7 @@ def _names(term: Term) -> set[Term]:
     return set(filter(is_name, parts(term, "var", "apply")))
 
 
-def _undecorated(name: Term) -> Term:
+def undecorated(name: Term) -> Term:
     if name.op == "var":
         return var(_DECORATIONS.sub("", name.data))
     return Term("apply", name.args, name.data._replace(name=_DECORATIONS.sub("", name.data.name)))
