@@ -142,3 +142,16 @@ def test_a_step_that_words_or_custom_justify_is_undecided(statuses, text):
 )
 def test_a_slip_that_no_custom_explains_is_refuted(statuses, text):
     assert statuses(text)[-1] == "refuted"
+
+
+def test_a_name_is_not_said_to_be_constant_if_it_may_as_well_be_random(steps):
+    assert steps(r"$$2G = 2(G - E[G]) + 2E[G]$$")[0].assumed == ()
+
+
+def test_a_sign_is_not_proved_by_assuming_it(statuses):
+    assert statuses(r"We have $$f(K) + g(K) > 1$$ and so $$f(K) > 0$$")[-1] != "proved"
+
+
+def test_two_members_of_a_family_have_one_joint_probability(statuses):
+    assert statuses(r"$$P(Z_i = 1, Z_j = 1) = P(Z_i = 1) P(Z_j = 1 | Z_i = 1)$$") == ["proved"]
+    assert statuses(r"$$P(Z_i = 1, Z_j = 0) = P(Z_i = 0, Z_j = 1)$$") != ["proved"]

@@ -96,6 +96,7 @@ class Obligation:
     notes: tuple[str, ...] = ()
     earlier: tuple[Term, ...] = ()  # the values that an earlier part listed for the variables of its events
     is_bound: bool = False  # it is written as an inequality
+    doubtful: frozenset[str] = frozenset()  # names that look random, and are taken to be constant
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -156,11 +157,10 @@ def obligation(
     if source and EITHER_SIGN.data in statement.free - source.free:
         statement = any_of(*(substitute(statement, {EITHER_SIGN.data: num(sign)}) for sign in (1, -1)))
     stated = (statement, source) if source else (statement,)
-    random, notes = random_names(stated, scope, unfolder)
+    random, doubtful = random_names(stated, scope, unfolder)
     if len(stated) == 1 and "mean" in statement.ops:
         stated = (statement := rewrite(statement, partial(_whole_mean, random)),)
-    notes += _held(terms, unfolder)
-    notes += _kinds_of_number(link.op, stated, scope, premises)
+    notes = _held(terms, unfolder) + _kinds_of_number(link.op, stated, scope, premises)
     premises = tuple(
         dict.fromkeys((*(_explicit(each, dependence) for each in premises), *_notation(stated, scope)))
     )
@@ -172,7 +172,7 @@ def obligation(
     )
     earlier = tuple(each for each in listed if each not in premises)
     return Obligation(
-        statement, source, premises, random, arrays, dependence, notes, earlier, link.op in ORDERS
+        statement, source, premises, random, arrays, dependence, notes, earlier, link.op in ORDERS, doubtful
     )
 
 

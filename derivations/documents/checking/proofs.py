@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from flint import fmpq
@@ -112,6 +113,16 @@ class Prover:
 
     def prove(self, obligation: Obligation, trial: Trial) -> Proof | None:
         """A proof that takes nothing for granted is looked for first."""
+        if obligation.doubtful:
+            wider = replace(obligation, random=obligation.random | obligation.doubtful)
+            own = try_out(wider, self.meter, stops_early=True)
+            if own.outcome == Outcome.HOLDS and (proof := self._prove(wider, own)):
+                return proof
+        proof = self._prove(obligation, trial)
+        held = (f"{name} is not random" for name in sorted(obligation.doubtful))
+        return proof and proof._replace(assumed=(*proof.assumed, *held))
+
+    def _prove(self, obligation: Obligation, trial: Trial) -> Proof | None:
         postponed: list[tuple[Goal, tuple[Term, ...]]] = []
         # Most bounds that pass a trial rest on a result that is only cited.
         is_faint = obligation.is_bound and not (obligation.is_declared or _is_short(obligation))
@@ -156,9 +167,11 @@ class Prover:
             needed += (bound for each in large for bound in (relation(each, ">", 0), relation(each, "<", 1)))
         if not all(_may_be_bounded(name, claim) for each in needed for name in symbols(each)):
             return []
-        return list(
-            dict.fromkeys((*dict.fromkeys(each),) for each in (needed, (*needed, *_interior(claim, free))))
+        options = dict.fromkeys(
+            (*dict.fromkeys(each),) for each in (needed, (*needed, *_interior(claim, free)))
         )
+        sides = {*claim.statement.args}
+        return [each for each in options if all({*bound.args} != sides for bound in each)]
 
     def _needs_symmetry(self, step: Obligation) -> bool:
         return bool(_symmetries(step)) and self._needs(step, Twist(symmetric=False), always=True)

@@ -43,11 +43,14 @@ def _outcomes(term: Term) -> set[str]:
 
 def random_names(
     terms: Sequence[Term], scope: Scope, unfolder: Unfolder
-) -> tuple[frozenset[str], tuple[str, ...]]:
-    """What the scope says comes first. A name that also stands outside all moments is otherwise constant."""
+) -> tuple[frozenset[str], frozenset[str]]:
+    """What the scope says comes first. A name that also stands outside all moments is otherwise constant.
+
+    The second set has those of them that look random.
+    """
     moments = [part for term in terms for part in parts(term, *MOMENTS)]
     if not moments:
-        return frozenset(), ()
+        return frozenset(), frozenset()
 
     def traits(name: str) -> Trait:
         return scope.declaration(name).traits | scope.declaration(name, True).traits
@@ -93,8 +96,6 @@ def random_names(
             random |= (own & open_) - heads or own & open_
     random -= bound
     doubtful = (inside & outside) - random - heads - sizes
-    return frozenset(random), tuple(
-        f"{name} is not random"
-        for name in sorted(doubtful)
-        if looks_random(name) and Trait.CONSTANT not in traits(name)
+    return frozenset(random), frozenset(
+        name for name in doubtful if looks_random(name) and Trait.CONSTANT not in traits(name)
     )

@@ -302,7 +302,7 @@ class _Generalizer:
     def _joint(self, events: list[Term], bound: Variables) -> Term:
         """The density of the variables that the events are about, as a function of their values."""
         values: dict[str, list[Term]] = {}
-        for event in dict.fromkeys(events):
+        for event in sorted(set(events), key=label):
             subject, value = event.args if event.op == "=" and is_name(event.args[0]) else (event, event)
             if event.op == "law":
                 values[f"law {event.data}"] = list(event.args)
