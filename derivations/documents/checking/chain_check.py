@@ -5,25 +5,25 @@ from __future__ import annotations
 from ...kernel import ONE, ZERO, Term, all_of, diff, subterms
 from ..formulas.atoms import DERIVATIVES, is_indexed, is_name, label, name_of
 from ..steps import StepStatus
-from .approximations import rounded, taylor_links
-from .customs import note_customs
+from .blame.evidence import Prosecution
+from .blame.misfits import misfit
+from .blame.shortfalls import shortfall
+from .context.customs import note_customs
+from .context.discourse import Mood
+from .context.ingredients import contains, is_nameable, symbols, symbols_in
+from .context.members import Link
+from .context.premises import membership
+from .context.scopes import Relation, Standing
+from .context.setting import Setting
+from .context.unfolding import Unfolder, values_of
 from .desk import Desk
-from .discourse import Mood
-from .evidence import Prosecution
-from .ingredients import contains, is_nameable, symbols, symbols_in
-from .inquiry import Inquiry, undecorated
-from .members import Link
-from .misfits import misfit
-from .obligations import PROPORTIONAL
+from .obligations.statements import PROPORTIONAL
 from .policy import Evidence, Finding, Given, Role, given
-from .premises import membership
+from .proofs.approximations import rounded, taylor_links
+from .proofs.inquiry import Inquiry, undecorated
 from .purposes import Purpose, Purposes, is_open
 from .record import Record
-from .scopes import Relation, Standing
-from .setting import Setting
-from .shortfalls import shortfall
-from .trials import Outcome
-from .unfolding import Unfolder, values_of
+from .trials.points import Outcome
 
 _SOURCES_TRIED = 3
 

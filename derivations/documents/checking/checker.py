@@ -18,17 +18,17 @@ from ..formulas.chains import Chain
 from ..formulas.vocabulary import Vocabulary, roles_of
 from ..steps import DocumentStep, StepStatus
 from .chain_check import ChainCheck
+from .context.discourse import Passage, Turn, Unit, passages
+from .context.ingredients import is_nameable
+from .context.members import Side
+from .context.mentions import Mentions
+from .context.premises import directed, listed_values
+from .context.scopes import Declaration, Equation, Origin, Region, Relation, Scope, Trait
+from .context.setting import Setting
+from .context.unfolding import parameters_of
 from .desk import Desk
-from .discourse import Passage, Turn, Unit, passages
-from .ingredients import is_nameable
-from .members import Side
-from .mentions import Mentions
-from .obligations import EXPANSION, PROPORTIONAL
+from .obligations.statements import EXPANSION, PROPORTIONAL
 from .policy import Finding
-from .premises import directed, listed_values
-from .scopes import Declaration, Equation, Origin, Region, Relation, Scope, Trait
-from .setting import Setting
-from .unfolding import parameters_of
 
 _SOURCE_LINES_KEPT = 4
 _TRAITS = {"random": Trait.RANDOM, "independent": Trait.RANDOM, "constant": Trait.CONSTANT}

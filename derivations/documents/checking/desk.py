@@ -9,13 +9,13 @@ from flint import fmpq
 
 from ...kernel import Term
 from ..formulas.vocabulary import Vocabulary
-from .evidence import Prosecution
-from .inquiry import Inquiry
-from .members import Link
+from .blame.evidence import Prosecution
+from .context.members import Link
+from .context.scopes import Relation, Scope, Standing
+from .context.unfolding import values_of
 from .policy import Finding, Role
-from .proofs import Prover
-from .scopes import Relation, Scope, Standing
-from .unfolding import values_of
+from .proofs.inquiry import Inquiry
+from .proofs.prover import Prover
 
 
 class Goal(NamedTuple):

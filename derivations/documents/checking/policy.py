@@ -7,7 +7,7 @@ from enum import Enum, Flag, auto
 
 from ...kernel import Term
 from ..steps import StepStatus
-from .scopes import Relation
+from .context.scopes import Relation
 
 
 class Role(Enum):

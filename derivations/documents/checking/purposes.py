@@ -8,14 +8,14 @@ from ...kernel import ZERO, Term, is_infinite
 from ..formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of
 from ..formulas.markup import DEFINES, DEMANDS, NAMES
 from ..steps import StepStatus
-from .discourse import Mood
-from .ingredients import contains, has_own_meaning, is_nameable, is_slope, names, symbols
-from .members import Link
+from .context.discourse import Mood
+from .context.ingredients import contains, has_own_meaning, is_nameable, is_slope, names, symbols
+from .context.members import Link
+from .context.premises import is_bound
+from .context.scopes import Scope, Standing
+from .context.setting import EQUALITIES, Setting
+from .context.unfolding import Unfolder, values_of
 from .policy import Finding, Given, Role
-from .premises import is_bound
-from .scopes import Scope, Standing
-from .setting import EQUALITIES, Setting
-from .unfolding import Unfolder, values_of
 
 
 class Purpose(NamedTuple):

@@ -8,15 +8,15 @@ from ...kernel import ONE, RELATIONS, ZERO, Term, all_of, call, cases, conjuncts
 from ..formulas.atoms import is_indexed, is_name, label, name_of, parts
 from ..formulas.markup import DEFINES, NAMES
 from ..steps import StepStatus
+from .context.discourse import Mood
+from .context.ingredients import contains, is_nameable, is_slope, names, symbols
+from .context.members import Link
+from .context.premises import listed_values
+from .context.scopes import Declaration, Equation, Origin, Region, Relation, Standing, Trait
+from .context.setting import Setting
+from .context.unfolding import parameters_of, values_of
 from .desk import Desk, Goal
-from .discourse import Mood
-from .ingredients import contains, is_nameable, is_slope, names, symbols
-from .members import Link
 from .policy import Finding, Given
-from .premises import listed_values
-from .scopes import Declaration, Equation, Origin, Region, Relation, Standing, Trait
-from .setting import Setting
-from .unfolding import parameters_of, values_of
 
 _DECIMALS_KEPT = 40
 _STANDINGS = {

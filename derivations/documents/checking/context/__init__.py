@@ -1,0 +1,1 @@
+"""What each formula is for, and what is in force where it stands."""
