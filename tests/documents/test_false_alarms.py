@@ -19,6 +19,15 @@ PAIRS = {
     "a symmetric factor": (r"Let $@^T = @$. $$a = (U S V^T)^T = V S U^T$$", "S", "B"),
     "an identity matrix": (r"$$a = r U z - (1 + r) U z = U (r I - (1 @ r) I) z$$", "+", "-"),
     "all values of a parameter": (r"$$p(t|k) = \frac{p(k|t) p(t)}{\int_0^1 p(k|t) p(t) dt}$$@", "", None),
+    "a table of rules": (
+        r"\begin{align} f(x) &= e^x \to f'(x) = e^x \\ f(x) &= \log x \to f'(x) = @/x \end{align}", "1", "2"
+    ),
+    "a posterior with indices": (r"$$p(Y_n = k|x_n) \propto p(x_n|Y_n = k) p(Y_n = k)$$@", "", None),
+    "a long denominator": (r"$$L = 2c p(x|A)/2c p(x|B) = p(x|A)/p(x|B)$$@", "", None),
+    "a zero vector": (r"$$c\boldsymbol{0} + c\boldsymbol{0} = c\boldsymbol{0}$$@", "", None),
+    "a dot product": (r"Let $u, v \in \mathbb{R}^n$. $$u @ v := s$$", r"\cdot", ""),
+    "a contradiction": (r"$$a = 1 \implies 0 @ = 1$$", "", "+ 2"),
+    "a recurrence": (r"$$v = a_t (1 - b_{t-1}) + 1 - a_t = 1 - b_t + a_t - a_t$$@", "", None),
     "a martingale": (r"Consumption obeys $$E_t[c_{t+1}] = c_t$$@", "", None),
     "a function between its values": (r"Let $m = 1/r$. $$m = \int_0^\infty S(t) dt = 1/r$$@", "", None),
     "any variable": (r"Let $Y = aX + b$. For any variables $X, Y$, $r(X, aY + b) = r(X, Y)$.@", "", None),

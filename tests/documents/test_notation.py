@@ -252,3 +252,7 @@ def test_a_chain_goes_on_below_a_bracketed_remark_which_is_its_condition(steps):
 def test_a_message_has_no_internal_names(steps):
     (step,) = steps(r"$$2(\mathbf{x} + x) = 2x + y' z_{\alpha/2}$$")
     assert r"\mathbf{x}, y', z_{alpha/2}" in step.message
+
+
+def test_an_i_with_two_indices_is_no_identity_matrix(steps):
+    assert "I[n, k]" in steps(r"$$a = \sum_{k=1}^K I_{nk} \mathbf{x}_n$$")[0].reading

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...kernel import ONE, ZERO, Term, all_of, diff, subterms
-from ..formulas.atoms import DERIVATIVES, is_indexed, is_name, label, name_of
+from ..formulas.atoms import DERIVATIVES, is_indexed, is_name, label, name_of, parts
 from ..steps import StepStatus
 from .blame.evidence import Prosecution
 from .blame.misfits import misfit
@@ -75,7 +75,7 @@ class ChainCheck:
             and not (setting.is_hedged(index) or setting.is_trusted)
         ):
             is_reported = index > 1 and self.findings[index - 1].is_alarm
-            finding = (not is_reported and misfit(link.term, self.scope)) or finding
+            finding = (not is_reported and misfit(link, self.scope)) or finding
         finding.is_bridged |= left is not setting.sides[index - 1] and finding.status == StepStatus.PROVED
         return finding
 
@@ -91,7 +91,8 @@ class ChainCheck:
         """In the variables of the density or function that the chain is about, or else in all shared ones."""
         head, (left, right) = self.setting.head.term if self.setting.head.usual else ONE, link.term.args
         subject = head.args[0] if head.op == "prob" or (head.op == "apply" and not is_indexed(head)) else None
-        variables = sorted((subject or left).free & left.free & right.free)
+        indices = (each.free for each in parts(left, "apply") if is_indexed(each))
+        variables = sorted(((subject or left).free & left.free & right.free).difference(*indices))
         is_new = is_nameable(left) and left.op != "prob" and not Unfolder(self.scope).about(left)
         if is_nameable(left) and (not variables or (is_new and link.left is self.setting.head)):
             return given(Given.DEFINITION)

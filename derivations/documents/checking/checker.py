@@ -150,6 +150,7 @@ class Checker:
             for chain in (*host.conditions, host):
                 is_next = chain is host and (chain.starts_row or chain.after_arrow)
                 setting = Setting(passage, chain, self.vocabulary, self.carried)
+                is_next &= not setting.opens_a_rule
                 setting.previous, setting.is_trusted = self.previous if is_next else None, verb == "given"
                 findings = self._run(setting)
                 decimals = {

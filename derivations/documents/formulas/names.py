@@ -56,7 +56,8 @@ def read_name(reader: MemberParser) -> Term:
         raise reader.error("orders of growth are not checked")
     if reader.at_bracket() and not symbol.turn and _is_applied(reader, symbol, is_word):
         return _application(reader, symbol)
-    if symbol.key == "I_" and not (symbol.accents or symbol.markers) and reader.near.has_arrays:
+    is_size = len({*symbol.indices}) < 2 and reader.indices.isdisjoint(each.data for each in symbol.indices)
+    if symbol.key == "I_" and not (symbol.accents or symbol.markers) and reader.near.has_arrays and is_size:
         symbol.label, symbol.indices = "", []  # the size of an identity matrix
     is_bare = symbol.name == symbol.base and not (symbol.exponent or symbol.indices or symbol.turn)
     if first in INCREMENTS and is_bare and reader.at_symbol() and reader.starts_factor():

@@ -32,9 +32,9 @@ _REWRITES = {
     r"\mp ": r"-\eithersign\cdot ",
     "{,}": "",
     r"\iint ": r"\int\int ",
-    r"\mathbf {0}": "0",
-    r"\boldsymbol {0}": "0",
-    r"\vec {0}": "0",
+    r"\mathbf {0}": " 0",
+    r"\boldsymbol {0}": " 0",
+    r"\vec {0}": " 0",
     r"\mathbf {1}": r"\mathbb{1}",
     r"\boldsymbol {1}": r"\mathbb{1}",
     r"\vec {1}": r"\mathbb{1}",
@@ -194,7 +194,9 @@ class MemberReader(MemberParser):
                 top, bottom = merged[-2].term, merged[-1].term
                 is_coefficient = not (top.free or bottom.free) and bool(factor.term.free)
                 stays_out = is_coefficient or factor.term.op not in ("var", "pow", "pi", "apply")
-                if stays_out == self.prefers("a slash reaches over a different part of the product"):
+                if stays_out == self.prefers(
+                    f"a slash reaches over {'all' if stays_out else 'no'} further factors"
+                ):
                     merged[-1] = merged[-1]._replace(term=mul(bottom, self.as_expression(factor.term, 0)))
                     continue
             merged.append(factor)

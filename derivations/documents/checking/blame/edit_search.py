@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ....errors import InputError
-from ....kernel import ZERO, Term, subterms
+from ....kernel import ZERO, Term, num, subterms
 from ...formulas.atoms import DERIVATIVES, MOMENTS, is_name, name_of, parts
 from ..context.ingredients import (
     PROBABILITY,
@@ -24,9 +24,10 @@ from ..context.ingredients import (
 from ..context.scopes import Standing
 from ..context.unfolding import State, unfolded
 from ..obligations.shapes import NUMBER, Arrays
-from ..obligations.statements import ORDERS
+from ..obligations.statements import ORDERS, PROPORTIONAL
 from ..policy import Role
 from ..proofs.inquiry import Attempt, Inquiry
+from ..trials.matrices import SIZE
 from ..trials.points import USUAL, Outcome, Trial, try_out
 from ..trials.worlds import Meter, Twist
 from .repairs import Repair, is_telling, repairs
@@ -157,12 +158,19 @@ class EditSearch:
             return unfolder.fully(repair.link.args, functions_only=True).terms
         return unfolded(repair.link.args, self.case.state.equations)
 
-    def _gives_a_second_formula(self) -> bool:
-        """Nothing has been derived of the name, so that this may be another definition."""
-        head, equations = self.inquiry.link.left.term, self.case.state.equations
-        is_defined = all(each.key == head and each.origin.standing == Standing.GIVEN for each in equations)
-        is_short = self.inquiry.link.right.term.size < 2 * _SHORTEST_COPIED
-        return self.role == Role.RESTATEMENT and is_defined and is_short
+    def _may_be_meant(self, repair: Repair) -> bool:
+        """Whether it is another definition, rests on one of another part, or swaps related letters."""
+        link, equations = self.inquiry.link, self.case.state.equations
+        is_defined = all(
+            each.key == link.left.term and each.origin.standing == Standing.GIVEN for each in equations
+        )
+        if self.role == Role.RESTATEMENT and is_defined and link.right.term.size < 2 * _SHORTEST_COPIED:
+            return True
+        is_swap = is_name(repair.old) and is_name(repair.new)
+        is_related = any(each.key == repair.old and repair.new in subterms(each.value) for each in equations)
+        return any(each.is_left_behind and not each.parameters for each in equations) or (
+            is_swap and (is_related or link.op == PROPORTIONAL)
+        )
 
     def _holds_alone(self, link: Term) -> bool:
         alone = replace(self.case.obligation.claiming(link), source=None)
@@ -180,7 +188,10 @@ class EditSearch:
             and trial.vanishes(claim.stated(repair.link.with_args(sides)))
         ):
             return True
-        if self.is_needed and not repair.is_slight and (is_set_to_zero or self._gives_a_second_formula()):
+        if self.is_needed and not repair.is_slight and (is_set_to_zero or self._may_be_meant(repair)):
+            return True
+        is_counted = bool(claim.arrays) or "end" in claim.statement.ops  # then all sizes are the same
+        if is_counted and num(SIZE) in {*subterms(repair.new)} - {*subterms(repair.old)}:
             return True
         if self.is_needed and claim.source and self._holds_alone(repair.link.with_args(sides)):
             return True

@@ -83,7 +83,12 @@ class Prosecution:
     def _of_case(self, case: Attempt, known: Evidence) -> Finding | None:
         is_explained = bool(self.premise) or self._has_hidden_dependence(case)  # all but a wrong sign
         own, others = (set(map(name_of, functions(each))) for each in case.state.terms[:-3:-1])
-        is_renamed = all(map(is_nameable, case.state.terms)) or not own <= others
+        first, second = case.state.halves
+        is_renamed = (
+            all(map(is_nameable, case.state.terms))
+            or not own <= others
+            or bool(first - second and second - first)
+        )
         known = (
             known if not is_renamed and EXPECTATION not in one_sided(*case.state.terms[-2:]) else NO_EVIDENCE
         )
@@ -216,9 +221,10 @@ class Prosecution:
         is_closed = not (symbols_in(*case.state.terms) or "I" in statement.free) and statement.ops.isdisjoint(
             ("oo", "cases")
         )
+        is_absurd = self.role != Role.LINK and all(side.op == "num" for side in inquiry.link.term.args)
         tests: dict[Evidence, Callable[[], bool]] = {
             Evidence.HELD: lambda: bool(case.state.equations) and self._holds_if_held(),
-            Evidence.ARITHMETIC: lambda: is_closed and is_concrete(statement),
+            Evidence.ARITHMETIC: lambda: is_closed and is_concrete(statement) and not is_absurd,
             Evidence.COMPUTATION: lambda: self._is_computed(case),
             Evidence.BALANCE: lambda: self._is_balanced(case),
         }
@@ -258,6 +264,8 @@ class Prosecution:
             link.op == "=" and symbols(left) and symbols(right) and is_concrete(case.obligation.statement)
         ):
             return False
+        if _entries(left) != _entries(right):
+            return False  # a recurrence may relate x_t to x_{t-1}
         written = one_sided(*link.args)
         if written - lone and all(written.isdisjoint(symbols(each.key)) for each in case.state.equations):
             return False  # only a factor that both sides have brought in what one side lacks
@@ -322,12 +330,13 @@ class Prosecution:
         return dependence.keys() <= defined and try_out(held, self.meter).outcome == Outcome.HOLDS
 
 
+def _entries(term: Term) -> set[Term]:
+    """Those that it has outside all sums."""
+    return {each for each in parts(term, "apply") if is_name(each) and each.free and each.free <= term.free}
+
+
 def _quantities(term: Term) -> set[Term]:
-    """Its probabilities, and the entries that it has outside all sums."""
-    entries = (
-        each for each in parts(term, "apply") if is_name(each) and each.free and each.free <= term.free
-    )
-    return {*parts(term, "prob"), *entries}
+    return {*parts(term, "prob"), *_entries(term)}
 
 
 def _fails(case: Attempt) -> bool:

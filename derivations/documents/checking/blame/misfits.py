@@ -11,6 +11,7 @@ from ....notation import build
 from ....probability import Unsupported
 from ...formulas.atoms import parts, plain, plain_text
 from ...steps import StepStatus
+from ..context.members import Link
 from ..context.scopes import Scope, Trait
 from ..policy import Finding
 
@@ -21,17 +22,20 @@ _PLAIN = frozenset(
 _LARGEST = 80
 
 
-def misfit(link: Term, scope: Scope) -> Finding | None:
+def misfit(link: Link, scope: Scope) -> Finding | None:
     """Only if a transpose or an exchange of two factors mends it, since sizes may be equal without a word."""
-    for term in _judged_parts(link):
+    head, has_dot = link.left.term, r"\cdot" in link.left.source + link.right.source
+    parameters = head.free if head.op == "apply" else frozenset()
+    for term in (each for each in _judged_parts(link.term) if each.free.isdisjoint(parameters)):
         declarations = list(_declarations(term, scope))
         error = _error(term, declarations) if len(declarations) > 1 else None
         if error is None or error.is_guess or _has_undeclared_factor(error.term, scope):
             continue
         for old, new in _edits(term):
-            if _fits(_with(term, old, new), declarations):
+            is_inner_product = has_dot and len(old.args) == 2 and all(each.op == "var" for each in old.args)
+            if not is_inner_product and _fits(_with(term, old, new), declarations):
                 message = f"{plain(error.message)}; they fit if {plain_text(old)} is {plain_text(new)}"
-                return Finding(StepStatus.SUSPECT, message, link)
+                return Finding(StepStatus.SUSPECT, message, link.term)
     return None
 
 

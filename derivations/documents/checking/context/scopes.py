@@ -59,7 +59,7 @@ class Equation:
     parameters: frozenset[str] = frozenset()
     is_general: bool = True  # it holds for all values of its names, and not only at a solution
     assumes: str = ""  # what it takes for granted, if the document does not state it here
-    is_left_behind: bool = False  # by the case or theorem that stated it
+    is_left_behind: bool = False  # by the case, theorem or section that stated it
 
     @cached_property
     def needed(self) -> frozenset[str]:
@@ -174,7 +174,11 @@ class Scope:
                 self.units[-1].equations[place] = [replace(each, is_left_behind=True) for each in lasting]
             elif lasting and isinstance(place, str) and not is_name(lasting[0].value):
                 self._ended[place] = [
-                    replace(each, assumes=f"line {each.origin.line} of an earlier part still applies")
+                    replace(
+                        each,
+                        assumes=f"line {each.origin.line} of an earlier part still applies",
+                        is_left_behind=True,
+                    )
                     for each in dict.fromkeys((lasting[0], lasting[-1]))
                 ]
 

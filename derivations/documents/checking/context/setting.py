@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from ....kernel import ZERO
 from ...files.sources import spell
 from ...formulas.chains import Chain
 from ...formulas.markup import CITES, DEFINES, DEMANDS, NAMES
@@ -36,7 +37,7 @@ class Setting:
         chain, mood = self.chain, self.passage.mood
         if (chain.after_arrow or self.goes_on) and mood != Mood.DOUBTED:
             return Mood.ASSERTED
-        if chain.lead.startswith(("where", "with", "let")):
+        if chain.lead.startswith(("where", "with", "let")) or self.opens_a_rule:
             return Mood.DEFINED
         return Mood.CONDITIONAL if chain.is_condition else mood
 
@@ -49,6 +50,18 @@ class Setting:
         chain = self.chain
         is_restricted = chain.doubtful or chain.members[index].remarked or chain.members[0].remarked
         return is_restricted or self.passage.is_inexact or self.mood == Mood.DOUBTED
+
+    @property
+    def opens_a_rule(self) -> bool:
+        """As the row `f(x) = x^2 -> f'(x) = 2x` of a table."""
+        head = self.sides[0].term if self.sides[0].usual else ZERO
+        following = (after for this, after in pairwise(self.passage.chains) if this is self.chain)
+        is_function = head.op == "apply" and not (
+            head.data.indexed or head.data.orders or self.chain.after_arrow
+        )
+        return is_function and any(
+            (each.after_arrow or each.lead == "to") and not each.starts_row for each in following
+        )
 
     @property
     def is_premise_of_arrow(self) -> bool:
