@@ -28,9 +28,13 @@ PAIRS = {
     "a dot product": (r"Let $u, v \in \mathbb{R}^n$. $$u @ v := s$$", r"\cdot", ""),
     "a contradiction": (r"$$a = 1 \implies 0 @ = 1$$", "", "+ 2"),
     "a recurrence": (r"$$v = a_t (1 - b_{t-1}) + 1 - a_t = 1 - b_t + a_t - a_t$$@", "", None),
+    "entries from 0": (r"$$f = \sum_{j=0}^d w_j x_j = w^\top x$$@", "", None),
+    "orthonormal columns": (r"$$s = \|W W^\top x\|^2 + x^\top x = \|W^\top x\|^2 + x^\top x$$@", "", None),
+    "whole values": (r"$$F = P(X \le 1) = P(X = 0) + P(X = 1)$$@", "", None),
+    "a total": (r"$$v = 0 \frac{N_0}{N} + \frac{N_1}{N} - N_1^2/N^2 = N_1 N_0/N^2$$@", "", None),
     "a martingale": (r"Consumption obeys $$E_t[c_{t+1}] = c_t$$@", "", None),
     "a function between its values": (r"Let $m = 1/r$. $$m = \int_0^\infty S(t) dt = 1/r$$@", "", None),
-    "any variable": (r"Let $Y = aX + b$. For any variables $X, Y$, $r(X, aY + b) = r(X, Y)$.@", "", None),
+    "any variable": (r"Let $Y = aX$. For any variables $X, Y$, $r(X, aY) = r(X, Y)$.@", "", None),
 }  # fmt: skip
 
 

@@ -107,3 +107,9 @@ def test_a_supposition_in_the_last_item_ends_with_the_list(steps, items, name):
 )
 def test_what_holds_in_one_place_is_not_carried_to_another(statuses, text):
     assert statuses(text)[-1] != "proved"
+
+
+def test_an_inequality_that_is_only_mentioned_does_not_last(steps):
+    mention, step = "For values $a b > 9$ the loss grows. ", r"$$s = |a b - 9| = a b - 9$$"
+    assert steps(mention + step)[-1].status == "proved"
+    assert steps(mention + "So it goes on. " * 9 + step)[-1].status != "proved"

@@ -11,11 +11,12 @@ from ..steps import StepStatus
 from .context.discourse import Mood
 from .context.ingredients import contains, is_nameable, is_slope, names, symbols
 from .context.members import Link
-from .context.premises import listed_values
+from .context.premises import is_bound, listed_values
 from .context.scopes import Declaration, Equation, Origin, Region, Relation, Standing, Trait
 from .context.setting import Setting
 from .context.unfolding import parameters_of, values_of
 from .desk import Desk, Goal
+from .obligations.statements import ORDERS
 from .policy import Finding, Given
 
 _DECIMALS_KEPT = 40
@@ -65,7 +66,9 @@ class Record:
     def close(self) -> None:
         scope = self.scope
         if self.premises and self._counts:
-            origin = scope.origin(self.setting.chain.signs[0].token.line)
+            is_composite = any(each.op in ORDERS and not is_bound(each) for each in self.premises)
+            standing = Standing.UNDECIDED if is_composite and not self.setting.supposes else Standing.GIVEN
+            origin = scope.origin(self.setting.chain.signs[0].token.line, standing)
             scope.add_premises([Relation(each, origin) for each in self.premises], self._region())
             listed = ((each, listed_values(each)) for each in self.premises)
             self.desk.vocabulary.values |= {min(each.free): values for each, values in listed if values}
@@ -207,11 +210,7 @@ class Record:
         ):
             return []
         bounds = (part for each in self.scope.sentence_region.premises for part in conjuncts(each.term))
-        return [
-            each
-            for each in bounds
-            if each.op in ("<", "<=", ">", ">=") and each.free and each.free <= parameters
-        ]
+        return [each for each in bounds if each.op in ORDERS and each.free and each.free <= parameters]
 
     def _rebinds(self, new: Equation, old: list[Equation]) -> bool:
         """Whether the name gets a new meaning, and not a second formula for the same one."""

@@ -33,7 +33,7 @@ from ..trials.worlds import Meter, Twist
 from .repairs import Repair, is_telling, repairs
 
 _LARGEST, _EDITS, _EDITS_TO_UNFOLD = 400, 600, 150
-_COST_OF_AN_EDIT = 20
+_COST_OF_AN_EDIT = 5
 _SHORTEST_COPIED = 12  # an edit that makes shorter sides identical shows nothing
 _SHORTEST_RESTATED, _TO_NAME_AN_EDIT = 5, 20_000
 Filter = Callable[[Term, Term], bool]
@@ -145,6 +145,7 @@ class EditSearch:
         """One function in the place of another, where a definition relates them."""
         old, new = repair.old, repair.new
         is_swap = old.op == new.op == "apply" and not is_name(old) and old.args == new.args
+        is_swap &= bool(self.inquiry.unfolder.about(new))
         is_swap &= PROBABILITY not in one_sided(*self.case.state.terms[-2:])
         return is_swap and any(
             name_of(e.key) == name_of(old)
@@ -208,9 +209,9 @@ class EditSearch:
             self.is_needed
             and repair.old.op == repair.new.op == "sum"
             and repair.old.data == repair.new.data
-            and "end" in claim.statement.ops
+            and is_counted
         ):
-            return True  # a range that is only named has made-up ends
+            return True  # an array, or a range that is only named, has made-up ends
         if self.is_needed and claim.dependence and repair.new.size < repair.old.size - 2:
             return True
         if self.is_needed and claim.arrays and _changes_its_kind(repair, claim.arrays):
@@ -238,10 +239,13 @@ def _in_order(term: Term) -> list[str]:
 
 
 def _changes_its_kind(repair: Repair, arrays: Arrays) -> bool:
-    """A matrix that acts as a number, or as its own square, has an eigenvector or is a projection."""
+    """Matrices may have an eigenvector, be projections, or have orthonormal columns."""
     old, new = repair.old, repair.new
     is_squared = new == old**2 or (old.op == "mul" and len({*old.args}) < len(old.args))
-    return arrays.shape_of(old) != NUMBER and (is_squared or arrays.shape_of(new) == NUMBER)
+    is_cancelled = old.op == "mul" and any(
+        each not in new.args and Term("transpose", (each,)) in new.args for each in old.args
+    )
+    return arrays.shape_of(old) != NUMBER and (is_squared or is_cancelled or arrays.shape_of(new) == NUMBER)
 
 
 def _repeats_an_argument(link: Term) -> bool:

@@ -89,6 +89,7 @@ class Prosecution:
             or not own <= others
             or bool(first - second and second - first)
         )
+        is_renamed |= not second - first <= symbols(self.inquiry.link.right.term).keys()
         known = (
             known if not is_renamed and EXPECTATION not in one_sided(*case.state.terms[-2:]) else NO_EVIDENCE
         )
@@ -264,8 +265,12 @@ class Prosecution:
             link.op == "=" and symbols(left) and symbols(right) and is_concrete(case.obligation.statement)
         ):
             return False
-        if _entries(left) != _entries(right):
+        if _entries(left) != _entries(right) and left.free == right.free:
             return False  # a recurrence may relate x_t to x_{t-1}
+        if any(
+            is_name(each) and not each.free and name_of(each) in left.free for each in parts(left, "apply")
+        ):
+            return False  # and N may be the total of N_0 and N_1
         written = one_sided(*link.args)
         if written - lone and all(written.isdisjoint(symbols(each.key)) for each in case.state.equations):
             return False  # only a factor that both sides have brought in what one side lacks

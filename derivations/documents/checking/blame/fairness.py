@@ -34,7 +34,13 @@ def is_modeled(state: State) -> bool:
 def _has_related_events(term: Term) -> bool:
     chances = parts(term, "prob")
     comparisons = {event for each in chances for event in parts(each, *ORDERS)}
-    return len(comparisons) > 1 or any(arg.op in ("mul", "opaque") for each in chances for arg in each.args)
+    subjects = {event.args[0] for each in chances for event in parts(each, "=")}
+    is_discrete = any(not subjects.isdisjoint(each.args) for each in comparisons)
+    return (
+        len(comparisons) > 1
+        or is_discrete
+        or any(arg.op in ("mul", "opaque") for each in chances for arg in each.args)
+    )
 
 
 def _turns_on_a_named_range(first: Term, second: Term) -> bool:

@@ -278,7 +278,7 @@ def is_telling(repair: Repair, link: Term) -> bool:
     if is_indexed(old) and old.data == new.data and not old.free and not new.free:
         return name_of(old) in symbols(link)  # an end of the family that is summed
     if is_name(old) and is_name(new):
-        if repair.is_in_moment or not symbols(old):  # they may be alike in distribution
+        if repair.is_in_moment or not (symbols(old) and symbols(new)):  # they may be alike in distribution
             return False
         is_index = is_indexed(old) and old.data == new.data and bool(old.free)
         return (

@@ -42,7 +42,7 @@ _CUES = {
     Mood.AIMED: (r"(?:show|prove|verify|check) that", "show|prove|claim"),
     Mood.DEFINED: (
         r"let(?! us|'s)|defin(?:e[ds]?|ing)|denot\w+|consider\w*",
-        r"where|with|put|tak(?:e|ing)|choos\w+|write|(?:^|we |and |to |now |us )set",
+        r"where|with|put|tak(?:e|ing)|choos\w+|write|(?:^|we |and |to |now |us )set|(?-i:Set)",
     ),
     Mood.SUPPOSED: (r"suppos\w+|assum(?:e|ing)", r"given|case ?\d*"),
     Mood.CONDITIONAL: (r"if|iff|when(?:ever)?|unless|provided|until", "for|at|on|or"),

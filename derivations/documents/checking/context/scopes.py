@@ -201,9 +201,16 @@ class Scope:
     def premises(self) -> list[Relation]:
         found, shadowed = list(self.directed.premises), set[str]()
         for region in self._regions():
-            found += (each for each in region.premises if shadowed.isdisjoint(names(each.term)))
+            lasting = (each for each in region.premises if not self._has_lapsed(each.origin))
+            found += (each for each in lasting if shadowed.isdisjoint(names(each.term)))
             shadowed |= region.shadowed
         return found
+
+    def _has_lapsed(self, origin: Origin) -> bool:
+        """An inequality that is only mentioned serves the sentences after it."""
+        return (
+            origin.standing == Standing.UNDECIDED and self.sentence - origin.sentence > _SENTENCES_OF_A_VALUE
+        )
 
     def declaration(self, name: str, is_indexed: bool = False) -> Declaration:
         regions = (self.directed, *self._regions())

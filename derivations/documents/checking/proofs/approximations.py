@@ -31,7 +31,11 @@ def rounded(inquiry: Inquiry) -> Finding | None:
 def taylor_links(link: Link) -> Iterator[Link]:
     """The ways in which the right side may be an expansion: in each of its variables, or in all."""
     left, (polynomial, remainder, is_strict) = link.left.term, _without_remainder(link.right)
-    if (link.op == "=" and not remainder) or "opaque" in left.ops | polynomial.ops:
+    if (
+        (link.op == "=" and not remainder)
+        or "opaque" in left.ops | polynomial.ops
+        or ("integral" in left.ops and link.decimals)
+    ):
         return
     names = [
         name
