@@ -49,10 +49,19 @@ def test_only_the_slip_is_blamed(blamed, text, right, wrong):
     [
         r"\begin{align} 0 &= \sum_i 2 x_i (y_i - b x_i) \\ 0 &= \sum_i x_i (y_i @ b x_i) \end{align}",
         r"\begin{align} s &= (a - b)^2 && \text{by definition} \\ &= a^2 @ 2ab + b^2 \end{align}",
+        r"\begin{align} s &= (a - b)^2 & k := a + 1, p := 1 - b \\ &= a^2 @ 2ab + b^2 \end{align}",
+        r"\begin{align} s &= (a + b)^2 & t &= (a - b)^2 \\ &= (b + a)^2 & &= a^2 @ 2ab + b^2 \end{align}",
         r"Let $L = pc - c^2$. The first-order condition is $$\frac{dL}{dc} = p @ 2c = 0$$",
         r"$$\binom{n}{3} = \frac{n (n - 1) (n @ 2)}{6}$$",
     ],
-    ids=["a row set to zero", "after a remark", "a first-order condition", "a count"],
+    ids=[
+        "a row set to zero",
+        "after a remark",
+        "after a substitution",
+        "in a second column",
+        "a first-order condition",
+        "a count",
+    ],
 )
 def test_a_wrong_sign_is_blamed(blamed, text):
     assert not blamed(text.replace("@", "-"))

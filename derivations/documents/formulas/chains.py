@@ -179,6 +179,9 @@ class _Splitter:
         self.chain = Chain()
         self.host: Chain | None = None  # what a condition here would qualify, and what a sign would continue
         self.separators: list[_Item] = []  # since the last piece of mathematics
+        self.column = 0
+        self.in_row: dict[int, Chain] = {}  # the chain that has a sign in each column
+        self.in_row_above: dict[int, Chain] = {}
 
     def run(self) -> list[Chain]:
         for index, item in enumerate(self.items):
@@ -187,13 +190,19 @@ class _Splitter:
             elif item.kind == "math":
                 self._math(index)
             else:
-                self.separators.append(item)
+                self._separator(item)
                 continue
             self.separators = []
         self._close()
         if self.host and _CONDITIONAL.search(self._words()):
             self.host.doubtful = True
         return self.chains
+
+    def _separator(self, item: _Item) -> None:
+        self.separators.append(item)
+        self.column = 0 if item.kind == "row" else self.column + (item.text == "&")
+        if item.kind == "row" and self.in_row:
+            self.in_row_above, self.in_row = self.in_row, {}
 
     def _seen(self, *kinds: str) -> bool:
         return any(item.kind in kinds for item in self.separators)
@@ -211,12 +220,21 @@ class _Splitter:
         elif self._seen("arrow"):
             self._start()
             chain = self.chain
+        elif (above := self.in_row_above.get(self.column, chain)) is not chain and self._is_cell_opening():
+            self._close()  # a sign carries on its own column, and not what stood further along the row
+            chain = self.chain = self.host = above
+        self.in_row[self.column] = chain
         if chain.signs and not chain.members[-1].tokens:  # "= \\ =", or "<=" as typed in a program
             pair = chain.signs[-1].kind + sign.kind
             chain.signs[-1] = sign._replace(kind=pair) if pair in ("<=", ">=") else sign
             return
         chain.signs.append(sign)
         chain.members.append(Member())
+
+    def _is_cell_opening(self) -> bool:
+        """Whether a sign here has no left side of its own."""
+        cells = sum(item.text == "&" for item in self.separators)
+        return bool(self.chain.signs) and not self.chain.after_arrow and (self._seen("row") or cells > 1)
 
     def _math(self, index: int) -> None:
         tokens = self.items[index].tokens
