@@ -113,3 +113,10 @@ def test_an_inequality_that_is_only_mentioned_does_not_last(steps):
     mention, step = "For values $a b > 9$ the loss grows. ", r"$$s = |a b - 9| = a b - 9$$"
     assert steps(mention + step)[-1].status == "proved"
     assert steps(mention + "So it goes on. " * 9 + step)[-1].status != "proved"
+
+
+@pytest.mark.parametrize("opening", ["Let $N$ be a random variable.", r"Let $N \sim Poisson(1)$."])
+def test_a_term_picked_at_random_is_not_taken_for_a_constant_in_silence(steps, opening):
+    claim = "$$E[Z a_N] = E[Z] a_N$$"
+    assert not steps(claim)[-1].assumed
+    assert steps(f"{opening} {claim}")[-1].assumed == ("a_N is not random",)

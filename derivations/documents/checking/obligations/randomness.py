@@ -67,6 +67,11 @@ def random_names(
             for name in numeric_names(each.value) - each.parameters
         )
 
+    def is_picked(name: str) -> bool:
+        """The N-th of the a, for a random N. A Greek letter, as in mu_X, is a parameter of the law."""
+        stem, *labels = name.split("_")
+        return len(stem) == 1 and any(Trait.RANDOM in traits(label) for label in labels)
+
     operands = [operand for moment in moments for operand in moment_operands(moment)[0]]
     bound = {
         name for term in terms for node, names_ in with_bound(term) if node.op in MOMENTS for name in names_
@@ -97,5 +102,7 @@ def random_names(
     random -= bound
     doubtful = (inside & outside) - random - heads - sizes
     return frozenset(random), frozenset(
-        name for name in doubtful if looks_random(name) and Trait.CONSTANT not in traits(name)
+        name
+        for name in doubtful
+        if (looks_random(name) or is_picked(name)) and Trait.CONSTANT not in traits(name)
     )
